@@ -1,0 +1,45 @@
+// Builds dist/: the engine, one loader for each kind of platform, the JavaScript and its types.
+import { execFileSync } from 'node:child_process';
+import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import asc from 'assemblyscript/asc';
+import { build } from 'esbuild';
+
+async function buildEngine() {
+  const { error, stderr } = await asc.main(['--config', 'asconfig.json']);
+  if (error) throw new Error(`The engine does not compile:\n${stderr}`);
+}
+
+/** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
+function writeLoaders() {
+  const imported = (specifier) => `import engine from '${specifier}';\nexport default () => engine;\n`;
+  const base64 = readFileSync('dist/wasm/engine.wasm').toString('base64');
+  writeFileSync('dist/wasm/workerd.js', imported('./engine.wasm'));
+  writeFileSync('dist/wasm/edge-light.js', imported('./engine.wasm?module'));
+  writeFileSync(
+    'dist/wasm/inline.js',
+    `export default () => new WebAssembly.Module(Uint8Array.from(atob('${base64}'), (c) => c.charCodeAt(0)));\n`,
+  );
+}
+
+/** One output file for each source file, so that a user's bundler drops what they do not import. */
+async function buildJavaScript() {
+  const sources = readdirSync('src', { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
+  await build({
+    entryPoints: sources.map((file) => `src/${file}`),
+    outbase: 'src',
+    outdir: 'dist',
+    format: 'esm',
+    target: 'es2022',
+  });
+  if (existsSync('dist/cli/main.js')) chmodSync('dist/cli/main.js', 0o755);
+}
+
+function buildTypes() {
+  execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
+}
+
+rmSync('dist', { recursive: true, force: true });
+await buildEngine();
+writeLoaders();
+await buildJavaScript();
+buildTypes();

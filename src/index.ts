@@ -1,0 +1,2 @@
+export { AcorError, type AcorErrorCode } from './format/errors.js';
+export { normalizeKeyword } from './format/keyword.js';

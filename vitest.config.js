@@ -1,0 +1,12 @@
+import { defineConfig } from 'vitest/config';
+
+const shared = { testTimeout: 60_000, hookTimeout: 120_000 };
+
+export default defineConfig({
+  test: {
+    projects: [
+      { test: { ...shared, name: 'main', include: ['test/**/*.test.js'], exclude: ['test/slow/**'] } },
+      { test: { ...shared, name: 'slow', include: ['test/slow/**/*.test.js'] } },
+    ],
+  },
+});
