@@ -5,6 +5,7 @@ export type FailureOutcome = 'refused' | 'unknown';
 
 const ERROR_WORD = /^[A-Z][A-Z_]+\b/;
 const QUOTED_ARGUMENTS = /,? (?:with args beginning with|command was):.*/s;
+const SIZE_CAP = /max request size exceeded/i;
 const MAX_MESSAGE_LENGTH = 300;
 
 /**
@@ -29,6 +30,14 @@ export class StoreError extends AcorError {
 /** An error reply of Redis, without the arguments that some of them quote. */
 export function refusal(commandName: string, reply: string): StoreError {
   const text = reply.replace(QUOTED_ARGUMENTS, '').slice(0, MAX_MESSAGE_LENGTH);
+  if (SIZE_CAP.test(text)) {
+    // Upstash gives this answer for a reply that is too large as well, by when the command has run.
+    return new StoreError(
+      'unknown',
+      'TOO_LARGE',
+      `${commandName.toUpperCase()} passed the size cap: ${text}`,
+    );
+  }
   const reason = ERROR_WORD.exec(text)?.[0] ?? 'ERR';
   return new StoreError('refused', reason, `Redis refused ${commandName.toUpperCase()}: ${text}`);
 }

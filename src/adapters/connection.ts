@@ -1,0 +1,100 @@
+// Turns what is particular to one client (a Connection) into a Transport, by adding what all clients need
+// alike: the script cache, cancellation and resubscribing.
+import { abortable } from './abortable.js';
+import { hashTag } from './hash-tag.js';
+import { keepSubscribed, type Listen } from './resubscribe.js';
+import { StoreError } from './store-error.js';
+import type { Command, Outcome, PlainCommand, Reply, ScriptCall, Transport } from './transport.js';
+
+/** A command as Redis takes it. EVAL and EVALSHA have their script where the others have a key. */
+export type WireCommand = PlainCommand;
+
+export interface Connection {
+  readonly maxPayloadBytes: number;
+  sendForText(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome[]>;
+  sendForBytes(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome<Uint8Array>[]>;
+  multi(commands: readonly WireCommand[], signal: AbortSignal | undefined): Promise<Reply[]>;
+  listen: Listen;
+}
+
+type Send<Text> = (commands: WireCommand[], signal: AbortSignal | undefined) => Promise<Outcome<Text>[]>;
+
+export function transportOver(connection: Connection): Transport {
+  const scripts = new ScriptCache();
+  return {
+    maxPayloadBytes: connection.maxPayloadBytes,
+    batch: (commands, { signal } = {}) =>
+      abortable(() => scripts.run(commands, connection.sendForText, signal), signal),
+    batchBytes: (commands, { signal } = {}) =>
+      abortable(() => scripts.run(commands, connection.sendForBytes, signal), signal),
+    multi: (commands, { signal } = {}) =>
+      abortable(async () => (commands.length === 0 ? [] : connection.multi(commands, signal)), signal),
+    subscribe: (channel, listener, { signal } = {}) =>
+      keepSubscribed(connection.listen, channel, listener, signal),
+  };
+}
+
+/**
+ * The first use of a script carries its source. Trying its digest first would save a kilobyte where the
+ * server knows it, but send megabytes of arguments twice where it does not.
+ */
+class ScriptCache {
+  readonly #digests = new Map<string, string>();
+
+  async run<Text>(
+    commands: readonly Command[],
+    send: Send<Text>,
+    signal: AbortSignal | undefined,
+  ): Promise<Outcome<Text>[]> {
+    if (commands.length === 0) return [];
+    const unseen = new Set(commands.filter(isScriptCall).map(({ script }) => script));
+    for (const script of unseen) {
+      if (this.#digests.has(script)) unseen.delete(script);
+      else this.#digests.set(script, await sha1(script));
+    }
+    signal?.throwIfAborted();
+    const outcomes = await send(this.#toWire(commands, unseen), signal);
+
+    const forgotten = [...outcomes.keys()].filter((index) => isUnknownScript(outcomes[index]));
+    if (forgotten.length === 0) return outcomes;
+    signal?.throwIfAborted();
+    const resent = await send(
+      forgotten.map((index) => withSource(commands[index] as ScriptCall)),
+      signal,
+    );
+    for (const [position, index] of forgotten.entries()) outcomes[index] = resent[position];
+    return outcomes;
+  }
+
+  /** Each hash tag may live on another node, so each gets the source of an unseen script once. */
+  #toWire(commands: readonly Command[], unseen: Set<string>): WireCommand[] {
+    const loaded = new Set<string>();
+    return commands.map((command) => {
+      if (!isScriptCall(command)) return command;
+      const digest = this.#digests.get(command.script) as string;
+      const place = digest + hashTag(command.keys[0]);
+      if (!unseen.has(command.script) || loaded.has(place)) {
+        return ['EVALSHA', digest, command.keys.length, ...command.keys, ...command.args];
+      }
+      loaded.add(place);
+      return withSource(command);
+    });
+  }
+}
+
+export function isScriptCall(command: Command): command is ScriptCall {
+  return 'script' in command;
+}
+
+function withSource({ script, keys, args }: ScriptCall): WireCommand {
+  return ['EVAL', script, keys.length, ...keys, ...args];
+}
+
+function isUnknownScript(outcome: unknown): boolean {
+  return outcome instanceof StoreError && outcome.reason === 'NOSCRIPT';
+}
+
+async function sha1(text: string): Promise<string> {
+  const digest = await crypto.subtle.digest('SHA-1', new TextEncoder().encode(text));
+  return Array.from(new Uint8Array(digest), (byte) => byte.toString(16).padStart(2, '0')).join('');
+}

@@ -1,0 +1,161 @@
+import { pause } from './abortable.js';
+import { transportOver, type WireCommand } from './connection.js';
+import { StoreError } from './store-error.js';
+import { type Outcome, type Reply, requireReplies, type Transport } from './transport.js';
+import { type UpstashClient, type UpstashCredentials, UpstashEndpoint } from './upstash-endpoint.js';
+import { listenOverUpstash } from './upstash-listen.js';
+import {
+  BRACKET_BYTES,
+  decodeOutcomes,
+  type EncodedCommand,
+  encodeCommands,
+  splitIntoRequests,
+  toBytesOutcome,
+} from './upstash-wire.js';
+
+export interface UpstashOptions {
+  /** The plan's cap on one request or reply. Default 10,000,000, which fits the smallest plans. */
+  maxRequestBytes?: number;
+  /** How long one request may take, its reply included. Default 30,000. */
+  timeoutMs?: number;
+}
+
+const MAX_OPTION_VALUE = 2 ** 31 - 1;
+/** Escaping JSON inside JSON can double it, base64 adds a third, and keys and scripts need some room. */
+const PAYLOAD_SHARE = 0.45;
+const READ_RETRY_DELAYS_MS = [20, 200];
+const READ_COMMAND =
+  /^(M?GET|GETRANGE|STRLEN|EXISTS|TYPE|P?TTL|HM?GET|HGETALL|HLEN|HSTRLEN|[HSZ]SCAN|SMEMBERS|[SZ]CARD|ZM?SCORE|ZCOUNT|ZRANGE(BY\w+)?)$/;
+
+interface RequestOptions {
+  signal: AbortSignal | undefined;
+  base64?: boolean;
+}
+
+/** Does no I/O and makes no timer or controller until it is used, so a Worker may call it at global scope. */
+export function upstashTransport(
+  source: UpstashClient | UpstashCredentials,
+  { maxRequestBytes = 10_000_000, timeoutMs = 30_000 }: UpstashOptions = {},
+): Transport {
+  requireInteger('maxRequestBytes', maxRequestBytes, 16_384);
+  requireInteger('timeoutMs', timeoutMs, 1);
+  const endpoint = new UpstashEndpoint(source);
+  const rest = new RestSession(endpoint, maxRequestBytes, timeoutMs);
+  return transportOver({
+    maxPayloadBytes: Math.floor(maxRequestBytes * PAYLOAD_SHARE),
+    sendForText: (commands, signal) => rest.pipeline(commands, { signal }),
+    sendForBytes: async (commands, signal) =>
+      (await rest.pipeline(commands, { signal, base64: true })).map(toBytesOutcome),
+    multi: (commands, signal) => rest.multi(commands, { signal }),
+    listen: (channel, events) => listenOverUpstash(endpoint, channel, events),
+  });
+}
+
+class RestSession {
+  readonly #endpoint: UpstashEndpoint;
+  readonly #maxRequestBytes: number;
+  readonly #timeoutMs: number;
+  /** Echoed so that a replica answers only once it holds what this store has already seen. */
+  #syncToken: string | undefined;
+
+  constructor(endpoint: UpstashEndpoint, maxRequestBytes: number, timeoutMs: number) {
+    this.#endpoint = endpoint;
+    this.#maxRequestBytes = maxRequestBytes;
+    this.#timeoutMs = timeoutMs;
+  }
+
+  async pipeline(commands: WireCommand[], options: RequestOptions): Promise<Outcome[]> {
+    let outcomes: Outcome[] = [];
+    let failure: StoreError | undefined;
+    for (const request of splitIntoRequests(encodeCommands(commands), this.#maxRequestBytes)) {
+      try {
+        // What follows a request that failed is not sent, or it could overtake that request.
+        if (failure) throw failure;
+        outcomes = outcomes.concat(await this.#sendRetryingReads('pipeline', request, options));
+      } catch (error) {
+        if (!(error instanceof StoreError)) throw error;
+        failure = error;
+        outcomes = outcomes.concat(request.map(() => error));
+      }
+    }
+    return outcomes;
+  }
+
+  async multi(commands: readonly WireCommand[], options: RequestOptions): Promise<Reply[]> {
+    return requireReplies(await this.#sendRetryingReads('multi-exec', encodeCommands(commands), options));
+  }
+
+  /** A pooled connection that the other side has closed fails its next request, so one failure says little. */
+  async #sendRetryingReads(
+    path: string,
+    commands: EncodedCommand[],
+    options: RequestOptions,
+  ): Promise<Outcome[]> {
+    const onlyReads = commands.every(({ name }) => READ_COMMAND.test(name));
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await this.#send(path, commands, onlyReads, options);
+      } catch (error) {
+        if (!onlyReads || attempt === READ_RETRY_DELAYS_MS.length || !mayPass(error)) throw error;
+        await pause(READ_RETRY_DELAYS_MS[attempt], options.signal);
+      }
+    }
+  }
+
+  async #send(
+    path: string,
+    commands: EncodedCommand[],
+    onlyReads: boolean,
+    { signal, base64 }: RequestOptions,
+  ): Promise<Outcome[]> {
+    signal?.throwIfAborted();
+    const label = path === 'pipeline' ? commands[0].name : 'MULTI';
+    this.#requireWithinCap(commands, label);
+    const controller = new AbortController();
+    const abort = (): void => controller.abort();
+    const timer = setTimeout(abort, this.#timeoutMs);
+    signal?.addEventListener('abort', abort);
+    const sentToken = this.#syncToken;
+    try {
+      const response = await this.#endpoint.post(path, label, {
+        body: `[${commands.map(({ json }) => json).join(',')}]`,
+        signal: controller.signal,
+        headers: {
+          'content-type': 'application/json',
+          ...(base64 && { 'upstash-encoding': 'base64' }),
+          ...(sentToken && { 'upstash-sync-token': sentToken }),
+        },
+      });
+      // A slow read must not replace the token of a write that finished meanwhile.
+      if (!onlyReads || this.#syncToken === sentToken) {
+        this.#syncToken = response.headers.get('upstash-sync-token') || this.#syncToken;
+      }
+      return decodeOutcomes(await response.text(), commands, label);
+    } catch (error) {
+      signal?.throwIfAborted();
+      if (!controller.signal.aborted) throw this.#endpoint.toStoreError(error, label);
+      throw new StoreError('unknown', 'TIMEOUT', `Upstash did not answer ${label} in ${this.#timeoutMs} ms`);
+    } finally {
+      clearTimeout(timer);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  #requireWithinCap(commands: EncodedCommand[], label: string): void {
+    const bytes = commands.reduce((sum, command) => sum + command.bytes, BRACKET_BYTES);
+    if (bytes <= this.#maxRequestBytes) return;
+    const message = `${label} needs a request of ${bytes} bytes, and maxRequestBytes is ${this.#maxRequestBytes}`;
+    throw new StoreError('refused', 'TOO_LARGE', message);
+  }
+}
+
+function mayPass(error: unknown): boolean {
+  if (!(error instanceof StoreError) || error.outcome === 'refused') return false;
+  return error.reason === 'NETWORK' || error.reason === 'BAD_RESPONSE';
+}
+
+function requireInteger(name: string, value: number, least: number): void {
+  if (!Number.isInteger(value) || value < least || value > MAX_OPTION_VALUE) {
+    throw new RangeError(`${name} must be an integer from ${least} to ${MAX_OPTION_VALUE}, not ${value}`);
+  }
+}
