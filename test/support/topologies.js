@@ -1,0 +1,196 @@
+// Sentinel, Cluster and Ring, from real processes. Each has `servers`, `connect()`, `flush()` and `stop()`.
+import { Cluster, Redis } from 'ioredis';
+import { HOST, startRedis } from './redis-server.js';
+import { waitUntil } from './wait.js';
+
+const SLOT_COUNT = 16_384;
+
+const startMany = (count, options) => Promise.all(Array.from({ length: count }, () => startRedis(options)));
+const isMaster = async (server) => (await server.admin.role())[0] === 'master';
+const isInSync = async (server) => (await server.admin.info('replication')).includes('master_link_status:up');
+
+class Topology {
+  #clients = [];
+
+  constructor(servers) {
+    this.servers = servers;
+  }
+
+  track(client) {
+    client.on('error', () => {});
+    this.#clients.push(client);
+    return client;
+  }
+
+  async flush() {
+    for (const server of this.servers) if (await isMaster(server)) await server.admin.flushall();
+  }
+
+  async stop() {
+    for (const client of this.#clients) client.disconnect();
+    await Promise.all(this.servers.map((server) => server.stop()));
+  }
+}
+
+/** A master, a replica and one Sentinel. */
+export async function startSentinel() {
+  const master = await startRedis();
+  const replica = await startRedis({ config: [`replicaof ${HOST} ${master.port}`] });
+  await waitUntil(() => isInSync(replica), 'the replica');
+  const sentinel = await startRedis({
+    sentinel: true,
+    config: [
+      `sentinel monitor acor ${HOST} ${master.port} 1`,
+      'sentinel down-after-milliseconds acor 2000',
+      'sentinel failover-timeout acor 5000',
+    ],
+  });
+  return new SentinelTopology([master, replica, sentinel]);
+}
+
+class SentinelTopology extends Topology {
+  masterName = 'acor';
+  sentinel = this.servers[2];
+
+  get clientOptions() {
+    return { sentinels: [{ host: HOST, port: this.sentinel.port }], name: this.masterName };
+  }
+
+  connect(options = {}, Client = Redis) {
+    const quickly = { retryStrategy: () => 50, sentinelRetryStrategy: () => 50 };
+    return this.track(new Client({ ...this.clientOptions, ...quickly, ...options }));
+  }
+
+  async master() {
+    const [, port] = await this.sentinel.admin.call('SENTINEL', 'GET-MASTER-ADDR-BY-NAME', this.masterName);
+    return this.servers.find((server) => server.port === Number(port));
+  }
+
+  /** Crashes the master and resolves to the promoted replica. The old one stays down until `start()`. */
+  async failover() {
+    const old = await this.master();
+    await waitUntil(async () => {
+      const replicas = await this.sentinel.admin.call('SENTINEL', 'REPLICAS', this.masterName);
+      return replicas.some((fields) => fields[fields.indexOf('master-link-status') + 1] === 'ok');
+    }, 'Sentinel to know the replica');
+    await old.kill();
+    await waitUntil(async () => (await this.master()) !== old, 'the failover');
+    return this.master();
+  }
+
+  async flush() {
+    await (await this.master()).admin.flushall();
+  }
+}
+
+/** Three masters; with `replicas`, one replica each. */
+export async function startCluster({ replicas = false } = {}) {
+  const config = ['cluster-node-timeout 3000', 'cluster-replica-validity-factor 0'];
+  const servers = await startMany(replicas ? 6 : 3, { cluster: true, config });
+  const masters = servers.slice(0, 3);
+  for (const [index, server] of servers.entries()) {
+    server.nodeId = await server.admin.cluster('MYID');
+    await server.admin.cluster('SET-CONFIG-EPOCH', index + 1);
+  }
+  for (const [index, { admin }] of masters.entries()) {
+    const edge = (share) => Math.floor((share * SLOT_COUNT) / masters.length);
+    await admin.cluster('ADDSLOTSRANGE', edge(index), edge(index + 1) - 1);
+  }
+  for (const [index, { admin }] of servers.entries()) {
+    for (const other of servers.slice(0, index)) await admin.cluster('MEET', HOST, other.port, other.busPort);
+  }
+  for (const [index, replica] of servers.slice(3).entries()) {
+    await waitUntil(() => replica.admin.cluster('REPLICATE', masters[index].nodeId), 'the nodes to meet');
+  }
+  for (const replica of servers.slice(3)) await waitUntil(() => isInSync(replica), 'a replica');
+  for (const { admin } of servers) {
+    await waitUntil(async () => (await admin.cluster('INFO')).includes('cluster_state:ok'), 'the Cluster');
+    await waitUntil(
+      async () => ((await admin.cluster('NODES')).match(/slave/g) ?? []).length === servers.length - 3,
+      'every node to know the replicas',
+    );
+  }
+  return new ClusterTopology(servers);
+}
+
+class ClusterTopology extends Topology {
+  #down = new Set();
+
+  get nodes() {
+    return this.servers.map(({ host, port }) => ({ host, port }));
+  }
+
+  get #running() {
+    return this.servers.filter((server) => !this.#down.has(server));
+  }
+
+  connect(options = {}, Client = Cluster) {
+    return this.track(new Client(this.nodes, { slotsRefreshTimeout: 10_000, ...options }));
+  }
+
+  /** The server that holds a key's slot, as `asked` sees it. */
+  async masterOf(key, asked = this.#running[0]) {
+    const slot = await asked.admin.cluster('KEYSLOT', key);
+    const ranges = await asked.admin.cluster('SLOTS');
+    const [, , [, port]] = ranges.find(([first, last]) => first <= slot && slot <= last);
+    return this.servers.find((server) => server.port === port);
+  }
+
+  /** Crashes the master of a key, for good, and resolves to its promoted replica. Needs `replicas`. */
+  async failover(key) {
+    const old = await this.masterOf(key);
+    this.#down.add(old);
+    await old.kill();
+    for (const server of this.#running) {
+      await waitUntil(async () => (await this.masterOf(key, server)) !== old, 'the failover');
+      await waitUntil(async () => (await server.admin.cluster('INFO')).includes('cluster_state:ok'));
+    }
+    return this.masterOf(key);
+  }
+
+  /** Moves a key's slot to another master, a few keys at a time, and resolves to that master. */
+  async moveSlot(key) {
+    const source = await this.masterOf(key);
+    const others = [];
+    for (const server of this.#running)
+      if (server !== source && (await isMaster(server))) others.push(server);
+    const [target, ...bystanders] = others;
+    const slot = await source.admin.cluster('KEYSLOT', key);
+    await target.admin.cluster('SETSLOT', slot, 'IMPORTING', source.nodeId);
+    await source.admin.cluster('SETSLOT', slot, 'MIGRATING', target.nodeId);
+    for (;;) {
+      const keys = await source.admin.cluster('GETKEYSINSLOT', slot, 100);
+      if (keys.length === 0) break;
+      await source.admin.migrate(HOST, target.port, '', 0, 30_000, 'REPLACE', 'KEYS', ...keys);
+    }
+    for (const { admin } of [target, source, ...bystanders]) {
+      await admin.cluster('SETSLOT', slot, 'NODE', target.nodeId);
+    }
+    return target;
+  }
+
+  async flush() {
+    for (const server of this.#running) if (await isMaster(server)) await server.admin.flushall();
+  }
+}
+
+/** Independent servers, one for each name. */
+export async function startRing(names = ['one', 'two', 'three']) {
+  return new RingTopology(await startMany(names.length), names);
+}
+
+class RingTopology extends Topology {
+  constructor(servers, names) {
+    super(servers);
+    this.shards = Object.fromEntries(names.map((name, index) => [name, servers[index]]));
+  }
+
+  /** `{ name: client }`, as `ioredisRingStore` takes it. */
+  connect(options = {}, Client = Redis) {
+    const clients = Object.entries(this.shards).map(([name, server]) => [
+      name,
+      server.connect(options, Client),
+    ]);
+    return Object.fromEntries(clients);
+  }
+}
