@@ -1,0 +1,16 @@
+import { MemoryCollection } from './memory-collection.js';
+import type { Store } from './store.js';
+
+/**
+ * Collections in this process's memory, with every guarantee of the Redis stores and no server.
+ * Dictionaries that open the same name on the same store share it, and follow each other's writes.
+ */
+export function memoryStore(): Store {
+  const collections = new Map<string, MemoryCollection>();
+  const open = (name: string): MemoryCollection => {
+    const collection = collections.get(name) ?? new MemoryCollection();
+    collections.set(name, collection);
+    return collection;
+  };
+  return { reader: open, writer: open };
+}

@@ -1,0 +1,60 @@
+import { ACTIVE_KEY } from '../format/keys.js';
+import { collectionKeys, eventsChannel, type KeyMaker } from './redis-keys.js';
+import { RedisWriter, toPairs } from './redis-writer.js';
+import type { CollectionReader, Store } from './store.js';
+import { StoreError } from './store-error.js';
+import { requireReplies, type Transport } from './transport.js';
+
+/** @internal */
+export interface RedisStore extends Store {
+  /** For V1 and V2 collections, which speak their own protocol over the same client. */
+  readonly transport: Transport;
+}
+
+/**
+ * V3 collections in Redis, over any transport.
+ * @internal
+ */
+export function redisStore(transport: Transport): RedisStore {
+  return {
+    transport,
+    reader: (name) => redisReader(transport, collectionKeys(name)),
+    writer: (name) => new RedisWriter(transport, collectionKeys(name)),
+  };
+}
+
+/** Sends HGETALL, MGET and SUBSCRIBE only, so that a replica or a read-only token is enough. */
+function redisReader(transport: Transport, keys: KeyMaker): CollectionReader {
+  return {
+    maxPayloadBytes: Number.isFinite(transport.maxPayloadBytes) ? transport.maxPayloadBytes : undefined,
+
+    async readHead(options) {
+      const [meta, active] = keys(undefined, 'meta', ACTIVE_KEY);
+      const outcomes = await transport.batch(
+        [
+          ['HGETALL', meta],
+          ['MGET', active],
+        ],
+        options,
+      );
+      const [fields, [version]] = requireReplies(outcomes) as [string[], (string | null)[]];
+      if (fields.length === 0) return undefined;
+      return { meta: Object.fromEntries(toPairs(fields)), version: version ?? undefined };
+    },
+
+    async read(groups, options) {
+      const commands = groups.map(
+        (group) => ['MGET', ...keys(group.shard, ...group.keys)] as [string, string],
+      );
+      const outcomes = await transport.batchBytes(commands, options);
+      return outcomes.map((outcome) =>
+        outcome instanceof StoreError
+          ? outcome
+          : (outcome as (Uint8Array | null)[]).map((value) => value ?? undefined),
+      );
+    },
+
+    watch: (onChange, options) =>
+      transport.subscribe(eventsChannel(keys), { onMessage: onChange, onResume: onChange }, options),
+  };
+}

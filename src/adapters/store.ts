@@ -1,0 +1,177 @@
+// The store contract. The read half is all that a read-only dictionary uses. The write half is the atomic
+// steps of ACOR's V3 protocol; the order in which they are taken is written once, in src/api.
+import type { ObjectKind } from '../format/keys.js';
+
+export interface StoreCallOptions {
+  signal?: AbortSignal;
+}
+
+/** Anything that can give back what a V3 collection stores. */
+export interface ReadableStore {
+  /** Does no I/O. */
+  reader(name: string): CollectionReader;
+}
+
+export interface Store extends ReadableStore {
+  /** Does no I/O. */
+  writer(name: string): CollectionWriter;
+}
+
+/** A shard's number, or `undefined` for the collection's global keys. */
+export type Place = number | undefined;
+
+export interface KeyGroup {
+  readonly shard: Place;
+  /** Without their prefix: `active`, `gen:<version>`, `manifest:<id>`, `chunk:<id>` and so on. */
+  readonly keys: readonly string[];
+}
+
+/** The exact bytes stored, or `undefined` where there are none. */
+export type StoredValue = Uint8Array | undefined;
+
+/** The `meta` hash and the `active` key. */
+export interface CollectionHead {
+  readonly meta: Readonly<Record<string, string>>;
+  readonly version: string | undefined;
+}
+
+export interface CollectionReader {
+  /** The most bytes of values that one `read` may return or one `stage` carry. Absent for no limit. */
+  readonly maxPayloadBytes?: number;
+  /** `undefined` when the collection does not exist. */
+  readHead(options: StoreCallOptions): Promise<CollectionHead | undefined>;
+  /** For each group, the value of each key, or the error of that group alone. May lag behind writes. */
+  read(groups: readonly KeyGroup[], options: StoreCallOptions): Promise<(StoredValue[] | Error)[]>;
+  /** Calls `onChange` after each commit, and whenever one may have been missed. Without it, readers poll. */
+  watch?(onChange: () => void, options: StoreCallOptions): Promise<{ close(): void }>;
+}
+
+/** Why a step did nothing. Failures of the store itself are thrown. */
+export type Refusal =
+  | { readonly refused: 'conflict'; readonly activeVersion: string }
+  | { readonly refused: 'absent' | 'maintenance' | 'writer' | 'fenced' | 'expired' | 'unprepared' }
+  | { readonly refused: 'differs'; readonly key: string };
+
+/** A member of `leases` (a reader) or of `writers`. */
+export interface LeaseName {
+  readonly role: 'reader' | 'writer';
+  readonly version: string;
+  readonly id: string;
+}
+
+export interface LeaseTerms {
+  /** In milliseconds of the store's clock. */
+  readonly expiresAt: number;
+  /** The highest prune token issued when the lease was last seen to be live. */
+  readonly fence: number;
+}
+
+/** Values of one kind, for one place. */
+export interface StagedGroup {
+  readonly shard: Place;
+  readonly kind: ObjectKind;
+  readonly objects: readonly { readonly id: string; readonly bytes: Uint8Array }[];
+}
+
+export interface NewCollection {
+  readonly version: string;
+  readonly caseSensitive: boolean;
+  readonly shardCount: number;
+  readonly manifest: Uint8Array;
+}
+
+export interface Commit {
+  readonly lease: LeaseName;
+  /** Equal to the lease's version when nothing changed. */
+  readonly version: string;
+  readonly sequence: number;
+  readonly shardCount: number;
+  readonly operationId: string;
+  readonly receipt: Uint8Array;
+}
+
+/** The collection as it was when a prune locked it. */
+export interface PruneStart {
+  readonly token: number;
+  /** In milliseconds of the store's clock. */
+  readonly now: number;
+  readonly activeVersion: string;
+  readonly leasedVersions: readonly string[];
+}
+
+export interface RegistryEntry {
+  readonly id: string;
+  /** In seconds of the store's clock. */
+  readonly time: number;
+}
+
+/** A prune's lock on one place. */
+export interface PruneLock {
+  readonly token: number;
+  readonly shard: Place;
+}
+
+/** Each step is atomic within one place, checks everything before it changes anything, and may run twice. */
+export interface CollectionWriter {
+  /** As `read` on global keys, but never behind the last commit. */
+  readLatest(keys: readonly string[], options: StoreCallOptions): Promise<StoredValue[]>;
+  /** The `version` and `keywords` fields of a V2 collection in the same store, read together. */
+  readV2(
+    source: string,
+    options: StoreCallOptions,
+  ): Promise<{ version: string; keywords: Uint8Array } | undefined>;
+  /** Does nothing if the collection exists. */
+  create(collection: NewCollection, options: StoreCallOptions): Promise<void>;
+
+  /** Grants the lease if its version is the active one. A lease that is already live is granted again. */
+  acquire(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal>;
+  renew(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal>;
+  /** Copies a writer's lease to shards, whose steps cannot see the global keys. */
+  mirror(lease: LeaseName, terms: LeaseTerms, shards: readonly number[]): Promise<Refusal | undefined>;
+  /** Removes the lease, then its mirrors. */
+  release(lease: LeaseName, shards: readonly number[]): Promise<void>;
+
+  /** Stores and registers values. Only the creation of a collection stages without a lease. */
+  stage(
+    lease: LeaseName | undefined,
+    groups: readonly StagedGroup[],
+    options: StoreCallOptions,
+  ): Promise<Refusal | undefined>;
+  /** Gives the stored receipt, which is an earlier one if the operation was committed before. */
+  commit(commit: Commit, options: StoreCallOptions): Promise<Uint8Array | Refusal>;
+
+  /** Takes the global lock. `owner` is a random id, by which a repeat of this step knows its own lock. */
+  beginPrune(owner: string): Promise<PruneStart | Refusal>;
+  /** Releases the global lock if it is still this owner's. */
+  endPrune(owner: string): Promise<void>;
+  /** The shards, of all 256, that hold a registry or a writer. */
+  findShards(options: StoreCallOptions): Promise<number[]>;
+  lockShard(token: number, shard: number): Promise<Refusal | undefined>;
+  unlockShard(token: number, shard: number): Promise<void>;
+  /** A page of a registry, empty past its end. Checks and extends the lock. */
+  listRegistry(
+    lock: PruneLock,
+    kind: ObjectKind,
+    offset: number,
+    options: StoreCallOptions,
+  ): Promise<RegistryEntry[] | Refusal>;
+  /** Deletes values and their registration. Checks and extends the lock, even with no ids. */
+  deleteObjects(
+    lock: PruneLock,
+    kind: ObjectKind,
+    ids: readonly string[],
+    options: StoreCallOptions,
+  ): Promise<Refusal | undefined>;
+}
+
+/** How long a prune's lock outlives its last step. */
+export const PRUNE_LOCK_MS = 30_000;
+
+export function isRefusal(result: unknown): result is Refusal {
+  return typeof result === 'object' && result !== null && 'refused' in result;
+}
+
+/** How a lease is spelled in `leases` and `writers`. */
+export function leaseMember({ version, id }: LeaseName): string {
+  return `${version}/${id}`;
+}
