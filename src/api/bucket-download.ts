@@ -1,0 +1,93 @@
+// Downloads buckets in batches and verifies them. Manifests give counts but no sizes, so a batch is sized
+// from the bytes per keyword seen so far.
+import type { CollectionReader } from '../adapters/store.js';
+import { type BucketEntry, MAX_CHUNK_BYTES, type StoredBucket, verifyBucket } from '../format/bucket.js';
+import { objectKey } from '../format/keys.js';
+import { entryOf, type Generation, homeOf } from '../format/manifest.js';
+import { readRequiredValues } from './stored-values.js';
+import { inRuns, mapInOrder } from './tasks.js';
+import { blameShard } from './version-source.js';
+
+/** Where requests are cheap, batches are small: little is held at once, and none stalls the event loop. */
+export const UNCAPPED_BATCH_BYTES = 512 * 1024;
+const TYPICAL_KEYWORD_BYTES = 32;
+/** A key with its prefix, which counts in the request. */
+const KEY_BYTES = 160;
+
+export class BucketDownload {
+  readonly #reader: CollectionReader;
+  readonly #generation: Generation;
+  readonly #concurrency: number;
+  readonly #budget: number;
+  #bytesSeen = 0;
+  #keywordsSeen = 0;
+
+  constructor(reader: CollectionReader, generation: Generation, concurrency: number) {
+    this.#reader = reader;
+    this.#generation = generation;
+    this.#concurrency = concurrency;
+    this.#budget = reader.maxPayloadBytes ?? UNCAPPED_BATCH_BYTES;
+  }
+
+  /** Shard by shard, which takes the fewest commands. Buckets that are empty are left out. */
+  readByShard(buckets: Iterable<number>, signal: AbortSignal): AsyncGenerator<StoredBucket[]> {
+    const shardCount = this.#generation.shards.length;
+    return this.readInOrder(
+      [...buckets].sort((a, b) => (a % shardCount) - (b % shardCount) || a - b),
+      signal,
+    );
+  }
+
+  async *readInOrder(buckets: number[], signal: AbortSignal): AsyncGenerator<StoredBucket[]> {
+    let wanted = buckets.filter((bucket) => entryOf(this.#generation, bucket));
+    const batches = (): Generator<number[]> =>
+      inRuns(wanted, this.#budget, (bucket) => this.#estimate(bucket));
+    if (this.#isBlind && wanted.length > 0) {
+      const [sample] = batches();
+      wanted = wanted.slice(sample.length);
+      yield await this.#readBatch(sample, signal);
+    }
+    yield* mapInOrder(batches(), this.#concurrency, signal, (batch, signal) =>
+      this.#readBatch(batch, signal),
+    );
+  }
+
+  /** Under a cap, and with nothing seen yet, every chunk has to be taken for a full one. */
+  get #isBlind(): boolean {
+    return this.#keywordsSeen === 0 && this.#reader.maxPayloadBytes !== undefined;
+  }
+
+  #estimate(bucket: number): number {
+    const { chunkIds, count } = entryOf(this.#generation, bucket) as BucketEntry;
+    if (chunkIds.length > 1 || this.#isBlind) return chunkIds.length * MAX_CHUNK_BYTES;
+    const keywordBytes =
+      this.#keywordsSeen > 0 ? this.#bytesSeen / this.#keywordsSeen : TYPICAL_KEYWORD_BYTES;
+    return Math.max(Math.min(count * keywordBytes, MAX_CHUNK_BYTES), KEY_BYTES);
+  }
+
+  async #readBatch(buckets: number[], signal: AbortSignal): Promise<StoredBucket[]> {
+    const entries = buckets.map((bucket) => entryOf(this.#generation, bucket) as BucketEntry);
+    const homes = buckets.map((bucket) => homeOf(bucket, this.#generation.shards.length));
+    const addresses = entries.flatMap(({ chunkIds }, i) =>
+      chunkIds.map((id) => ({ shard: homes[i], key: objectKey('chunk', id) })),
+    );
+    // A bucket on its own may be over the budget, and is then read a few chunks at a time.
+    const parts = buckets.length > 1 ? [addresses] : inRuns(addresses, this.#budget, () => MAX_CHUNK_BYTES);
+    let chunks: Uint8Array[] = [];
+    for (const part of parts) chunks = chunks.concat(await readRequiredValues(this.#reader, part, signal));
+
+    for (const chunk of chunks) this.#bytesSeen += chunk.length;
+    let taken = 0;
+    const batch = entries.map((entry, i) => {
+      this.#keywordsSeen += entry.count;
+      taken += entry.chunkIds.length;
+      return { bucket: buckets[i], entry, chunks: chunks.slice(taken - entry.chunkIds.length, taken) };
+    });
+    await Promise.all(
+      batch.map((stored, i) =>
+        verifyBucket(stored).catch((error) => Promise.reject(blameShard(error, homes[i]))),
+      ),
+    );
+    return batch;
+  }
+}

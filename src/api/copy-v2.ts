@@ -1,0 +1,32 @@
+import { abortable } from '../adapters/abortable.js';
+import type { CollectionWriter } from '../adapters/store.js';
+import { sortUnique } from '../format/bucket.js';
+import { AcorError } from '../format/errors.js';
+import { encodeGoJson } from '../format/go-json.js';
+import { sha256Hex } from '../format/sha256.js';
+import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from '../format/stored-json.js';
+import type { BucketedKeywords } from './keyword-input.js';
+
+export async function readV2Keywords(
+  writer: CollectionWriter,
+  source: string,
+  signal: AbortSignal,
+): Promise<{ version: string; keywords: string[] }> {
+  const stored = await abortable(() => writer.readV2(source, { signal }), signal);
+  if (!stored)
+    throw new AcorError(
+      'NOT_FOUND',
+      `There is no V2 collection named ${JSON.stringify(source)} in the store`,
+    );
+  const what = `the keyword list of the V2 collection ${JSON.stringify(source)}`;
+  // Go writes an empty list that was never allocated as null.
+  const keywords = parseJson(fromUtf8(stored.keywords, what), what) ?? [];
+  if (!isStringArray(keywords)) throw corrupt(`${what} is not an array of strings`);
+  return { version: stored.version, keywords };
+}
+
+/** What Go reports of a copy, so that the two can be compared. */
+export async function summarize(buckets: BucketedKeywords): Promise<{ count: number; checksum: string }> {
+  const keywords = sortUnique([...buckets.values()].flat());
+  return { count: keywords.length, checksum: await sha256Hex(toUtf8(encodeGoJson(keywords))) };
+}

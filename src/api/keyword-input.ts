@@ -1,0 +1,52 @@
+import { pause } from '../adapters/abortable.js';
+import { bucketOf } from '../format/bucket.js';
+import { normalizeKeywordAt, requireKeywordList } from '../format/keyword.js';
+import type { ProgressOptions } from './types.js';
+
+/** About 10 ms of normalising, hashing or encoding. */
+const KEYWORDS_PER_SLICE = 8192;
+
+export type Task = ProgressOptions & { signal: AbortSignal };
+
+/** Normalised keywords by bucket, in no order and with duplicates. */
+export type BucketedKeywords = ReadonlyMap<number, string[]>;
+
+/** A caller's keywords. They are copied, since an iterable may be read only once and a write may be retried. */
+export class KeywordInput {
+  readonly #keywords: string[];
+  #prepared: { caseSensitive: boolean; buckets: BucketedKeywords } | undefined;
+
+  constructor(keywords: Iterable<string>) {
+    requireKeywordList(keywords);
+    this.#keywords = Array.from(keywords);
+  }
+
+  /** One bad keyword fails them all. */
+  async toBuckets(caseSensitive: boolean, { signal, onProgress }: Task): Promise<BucketedKeywords> {
+    if (this.#prepared?.caseSensitive === caseSensitive) return this.#prepared.buckets;
+    const buckets = new Map<number, string[]>();
+    const total = this.#keywords.length;
+    for (let completed = 0; completed < total; ) {
+      if (completed > 0) await pause(0, signal);
+      for (const end = Math.min(completed + KEYWORDS_PER_SLICE, total); completed < end; completed++) {
+        const keyword = normalizeKeywordAt(this.#keywords[completed], caseSensitive, completed);
+        const bucket = bucketOf(keyword);
+        if (!buckets.get(bucket)?.push(keyword)) buckets.set(bucket, [keyword]);
+      }
+      onProgress?.({ phase: 'prepare', completed, total });
+    }
+    this.#prepared = { caseSensitive, buckets };
+    return buckets;
+  }
+}
+
+/** Gives a function to call with the keywords just handled. It lets the event loop run after each slice. */
+export function pacer(signal: AbortSignal): (keywords: number) => Promise<void> {
+  let handled = 0;
+  return async (keywords) => {
+    handled += keywords;
+    if (handled < KEYWORDS_PER_SLICE) return;
+    handled = 0;
+    await pause(0, signal);
+  };
+}

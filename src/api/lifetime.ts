@@ -1,0 +1,48 @@
+import { AcorError } from '../format/errors.js';
+
+/** The operations of one dictionary. Closing aborts them all, and waits until they have cleaned up. */
+export class Lifetime {
+  readonly #running = new Map<AbortController, Promise<unknown>>();
+  #closed = false;
+
+  get closed(): boolean {
+    return this.#closed;
+  }
+
+  requireOpen(): void {
+    if (this.#closed) throw closedError();
+  }
+
+  /** `work` gets a signal that fires with the caller's, and on close. It must settle soon after. */
+  async run<Result>(
+    signal: AbortSignal | undefined,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    this.requireOpen();
+    signal?.throwIfAborted();
+    const controller = new AbortController();
+    const abort = (): void => controller.abort(signal?.reason);
+    const result = work(controller.signal);
+    this.#running.set(controller, result);
+    signal?.addEventListener('abort', abort);
+    // `work` may have called back into code that aborted or closed, before its first await.
+    if (signal?.aborted) abort();
+    if (this.#closed) controller.abort(closedError());
+    try {
+      return await result;
+    } finally {
+      this.#running.delete(controller);
+      signal?.removeEventListener('abort', abort);
+    }
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    for (const controller of this.#running.keys()) controller.abort(closedError());
+    await Promise.allSettled(this.#running.values());
+  }
+}
+
+function closedError(): AcorError {
+  return new AcorError('CLOSED', 'The dictionary is closed');
+}

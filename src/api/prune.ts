@@ -1,0 +1,180 @@
+// Deletes what no kept generation names. Every deleting step proves that the prune still holds its lock, so
+// one that was paused past its lock's expiry cannot delete what a later write has staged.
+import { abortable } from '../adapters/abortable.js';
+import type { CollectionWriter, Place, PruneStart, Refusal, RegistryEntry } from '../adapters/store.js';
+import { type ObjectKind, objectKey } from '../format/keys.js';
+import { decodeGeneration, type Generation, homeOf, type ShardManifest } from '../format/manifest.js';
+import { randomId } from '../format/version.js';
+import type { Task } from './keyword-input.js';
+import { accepted } from './refusals.js';
+import type { StoredCollection } from './stored-collection.js';
+import { readRequiredValues } from './stored-values.js';
+import { cleanUp, inRuns, mapInOrder } from './tasks.js';
+import type { PruneResult } from './types.js';
+
+const DELETES_PER_STEP = 64;
+/** A manifest in layout 1 is about 700 KB. */
+const GENERATIONS_PER_READ = 4;
+
+export async function prune(
+  collection: StoredCollection,
+  writer: CollectionWriter,
+  retainMs: number,
+  task: Task,
+): Promise<PruneResult> {
+  const owner = randomId();
+  return holding(
+    () => writer.beginPrune(owner),
+    () => writer.endPrune(owner),
+    task.signal,
+    (start) => new Prune(collection, writer, start, task).run(retainMs),
+  );
+}
+
+/** The lock is released even when the reply that granted it was lost. */
+async function holding<Granted, Result>(
+  lock: () => Promise<Granted | Refusal>,
+  unlock: () => Promise<void>,
+  signal: AbortSignal,
+  work: (granted: Granted) => Promise<Result>,
+): Promise<Result> {
+  signal.throwIfAborted();
+  const locking = lock();
+  try {
+    return await work(accepted(await abortable(() => locking, signal)));
+  } finally {
+    await cleanUp(locking, unlock);
+  }
+}
+
+class Prune {
+  readonly #collection: StoredCollection;
+  readonly #writer: CollectionWriter;
+  readonly #start: PruneStart;
+  readonly #task: Task;
+  /** The ids that kept generations name, for each place. A chunk on two shards is two chunks. */
+  readonly #kept = new Map<Place, Set<string>>();
+
+  constructor(collection: StoredCollection, writer: CollectionWriter, start: PruneStart, task: Task) {
+    this.#collection = collection;
+    this.#writer = writer;
+    this.#start = start;
+    this.#task = task;
+  }
+
+  async run(retainMs: number): Promise<PruneResult> {
+    const { signal, onProgress } = this.#task;
+    const { now, activeVersion, leasedVersions } = this.#start;
+    const registered = await this.#list(undefined, 'generation', signal);
+    // A time is a whole second, rounded down, so a generation may be up to a second younger than it says.
+    const recent = retainMs > 0 ? registered.filter(({ time }) => (time + 1) * 1000 > now - retainMs) : [];
+    await this.#markKept([...new Set([activeVersion, ...leasedVersions, ...recent.map(({ id }) => id)])]);
+
+    const generations = await this.#sweep(undefined, 'generation', signal, registered);
+    let chunks = await this.#sweep(undefined, 'chunk', signal);
+    const shards = await abortable(() => this.#writer.findShards({ signal }), signal);
+    let completed = 0;
+    const report = (): void =>
+      onProgress?.({ phase: 'delete', completed: ++completed, total: shards.length + 1 });
+    report();
+    const { shardConcurrency } = this.#collection.settings;
+    for await (const deleted of mapInOrder(shards, shardConcurrency, signal, (shard, signal) =>
+      this.#sweepShard(shard, signal),
+    )) {
+      chunks += deleted;
+      report();
+    }
+    return { generations, chunks };
+  }
+
+  /** Fails, with nothing deleted yet, if a kept generation cannot be read. */
+  async #markKept(versions: string[]): Promise<void> {
+    const { signal, onProgress } = this.#task;
+    let completed = 0;
+    for (const run of inRuns(versions, GENERATIONS_PER_READ, () => 1)) {
+      const addresses = run.map((version) => ({ shard: undefined, key: objectKey('generation', version) }));
+      const manifests = await readRequiredValues(this.#collection.reader, addresses, signal);
+      for (const [i, version] of run.entries())
+        await this.#markGeneration(decodeGeneration(manifests[i], version));
+      await this.#confirmLock(signal);
+      completed += run.length;
+      onProgress?.({ phase: 'scan', completed, total: versions.length });
+    }
+  }
+
+  async #markGeneration(root: Generation): Promise<void> {
+    const unseen = [...root.shards.keys()].filter((index) => {
+      const shard = root.shards[index];
+      return typeof shard !== 'string' || !this.#keptIn(index).has(shard);
+    });
+    const { shards } = await this.#collection.readShards(root, this.#task.signal, unseen);
+    this.#keptIn(undefined).add(root.version);
+    for (const index of unseen) {
+      const { id, buckets } = shards[index] as ShardManifest;
+      const kept = this.#keptIn(homeOf(index, shards.length));
+      if (id) kept.add(id);
+      for (const { chunkIds } of buckets.values()) for (const chunkId of chunkIds) kept.add(chunkId);
+    }
+  }
+
+  #sweepShard(shard: number, signal: AbortSignal): Promise<number> {
+    const { token } = this.#start;
+    const sweep = async (): Promise<number> => {
+      await this.#confirmLock(signal);
+      await this.#sweep(shard, 'manifest', signal);
+      return this.#sweep(shard, 'chunk', signal);
+    };
+    return holding(
+      () => this.#writer.lockShard(token, shard),
+      () => this.#writer.unlockShard(token, shard),
+      signal,
+      sweep,
+    );
+  }
+
+  /** Counted here rather than by the store, where a step that ran twice would count nothing. */
+  async #sweep(
+    shard: Place,
+    kind: ObjectKind,
+    signal: AbortSignal,
+    registered?: RegistryEntry[],
+  ): Promise<number> {
+    const kept = this.#keptIn(shard);
+    const entries = registered ?? (await this.#list(shard, kind, signal));
+    const garbage = entries.map(({ id }) => id).filter((id) => !kept.has(id));
+    for (const ids of inRuns(garbage, DELETES_PER_STEP, () => 1)) {
+      // The shard's lock has been held since before this check, so no write can have reached the shard.
+      if (shard !== undefined) await this.#confirmLock(signal);
+      await this.#delete(shard, kind, ids, signal);
+    }
+    return garbage.length;
+  }
+
+  async #list(shard: Place, kind: ObjectKind, signal: AbortSignal): Promise<RegistryEntry[]> {
+    const lock = { token: this.#start.token, shard };
+    let entries: RegistryEntry[] = [];
+    for (;;) {
+      const page = accepted(
+        await abortable(() => this.#writer.listRegistry(lock, kind, entries.length, { signal }), signal),
+      );
+      if (page.length === 0) return entries;
+      entries = entries.concat(page);
+    }
+  }
+
+  #confirmLock(signal: AbortSignal): Promise<void> {
+    return this.#delete(undefined, 'chunk', [], signal);
+  }
+
+  async #delete(shard: Place, kind: ObjectKind, ids: string[], signal: AbortSignal): Promise<void> {
+    const lock = { token: this.#start.token, shard };
+    accepted(await abortable(() => this.#writer.deleteObjects(lock, kind, ids, { signal }), signal));
+  }
+
+  /** Versions, manifest ids and chunk ids differ in length, so one set holds all three. */
+  #keptIn(place: Place): Set<string> {
+    const kept = this.#kept.get(place) ?? new Set();
+    this.#kept.set(place, kept);
+    return kept;
+  }
+}

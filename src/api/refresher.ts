@@ -1,0 +1,228 @@
+// Holds the serving version and replaces it with what the source names. It decides nothing about when:
+// it has no timer, and does nothing until it is asked.
+import { abortable } from '../adapters/abortable.js';
+import { collectionIdOf } from '../format/version.js';
+import type { Lifetime } from './lifetime.js';
+import type { Settings } from './settings.js';
+import type { DictionaryStatus } from './types.js';
+import {
+  failedShardOf,
+  type LoadedVersion,
+  MissingDataError,
+  type Pointer,
+  type VersionSource,
+} from './version-source.js';
+
+/** Versions that one refresh will try when each is pruned from under it. */
+const MAX_VERSIONS_TRIED = 5;
+
+/** `held`: the source named an older version, and it is too soon to tell lag from a restore. */
+export type RefreshOutcome = 'current' | 'held' | 'failed';
+export type RefreshStatus = Omit<DictionaryStatus, 'activeLeases'>;
+type RefreshSettings = Pick<Settings, 'maxReplicaLagMs' | 'onVersion' | 'onRefreshError'>;
+
+export class Refresher {
+  readonly source: VersionSource;
+  /** Told of every refresh that ends, whoever asked for it. */
+  onOutcome: ((outcome: RefreshOutcome) => void) | undefined;
+  readonly #lifetime: Lifetime;
+  readonly #settings: RefreshSettings;
+  #serving: LoadedVersion | undefined;
+  #running: Promise<void> | undefined;
+  #queued: Promise<void> | undefined;
+  #wantsLatest = false;
+  /** Since when every read of the pointer has named an older version. */
+  #behindSince: number | undefined;
+  /** The collection served before this one was created in its place. A replica may still hold it. */
+  #retiredCollectionId: string | undefined;
+  readonly #status: RefreshStatus = {
+    activeVersion: '',
+    servingVersion: '',
+    building: false,
+    buildStarted: undefined,
+    buildDuration: 0,
+    lastError: undefined,
+    lastRefreshSuccess: undefined,
+    lastRefreshFailure: undefined,
+    refreshFailures: 0,
+    downloadedBuckets: 0,
+    reusedBuckets: 0,
+    completedBuilds: 0,
+    deltaSearch: false,
+    deltaKeywords: 0,
+    layoutVersion: 0,
+    shardCount: 0,
+    downloadedShards: 0,
+    reusedShards: 0,
+    refreshingShards: 0,
+    failedShard: -1,
+  };
+
+  constructor(source: VersionSource, lifetime: Lifetime, settings: RefreshSettings) {
+    this.source = source;
+    this.#lifetime = lifetime;
+    this.#settings = settings;
+  }
+
+  get serving(): LoadedVersion | undefined {
+    return this.#serving;
+  }
+
+  get status(): Readonly<RefreshStatus> {
+    return this.#status;
+  }
+
+  noteActiveVersion(version: string): void {
+    this.#status.activeVersion = version;
+  }
+
+  /**
+   * Resolves once a pointer that was read after this call is serving. Callers that arrive during a refresh
+   * share the next one. A caller's signal ends only its own wait. `latest` asks for a read that cannot lag.
+   */
+  refresh(signal?: AbortSignal, latest = false): Promise<void> {
+    return abortable(() => {
+      this.#wantsLatest ||= latest;
+      if (this.#queued) return this.#queued;
+      if (!this.#running) return this.#start();
+      const startQueued = (): Promise<void> => {
+        this.#queued = undefined;
+        return this.#start();
+      };
+      this.#queued = this.#running.then(startQueued, startQueued);
+      return this.#queued;
+    }, signal);
+  }
+
+  /** Builds the serving version afresh if a patch slows it. Dropped if another version gets there first. */
+  async compact(signal?: AbortSignal): Promise<void> {
+    const patched = this.#serving;
+    if (!patched?.compact) return;
+    const compacted = await this.#lifetime.run(signal, patched.compact);
+    if (this.#serving === patched) this.#swap(compacted);
+  }
+
+  /** Lets go of the matcher, once the lifetime has ended. */
+  release(): void {
+    this.#serving = undefined;
+  }
+
+  #start(): Promise<void> {
+    this.#running = this.#refreshOnce().finally(() => (this.#running = undefined));
+    return this.#running;
+  }
+
+  async #refreshOnce(): Promise<void> {
+    const status = this.#status;
+    const before = this.#serving;
+    let outcome: RefreshOutcome;
+    try {
+      outcome = await this.#lifetime.run(undefined, (signal) => this.#follow(signal));
+      this.#lifetime.requireOpen();
+    } catch (thrown) {
+      this.#lifetime.requireOpen();
+      const error = toError(thrown);
+      Object.assign(status, {
+        lastError: error,
+        lastRefreshFailure: new Date(),
+        failedShard: failedShardOf(error),
+      });
+      status.refreshFailures++;
+      this.onOutcome?.('failed');
+      if (before) this.#report(error);
+      throw error;
+    }
+    Object.assign(status, { lastError: undefined, lastRefreshSuccess: new Date(), failedShard: -1 });
+    this.onOutcome?.(outcome);
+    const { version, matcher } = this.#serving as LoadedVersion;
+    if (before && version !== before.version) {
+      const change = { version, previousVersion: before.version, size: matcher.size };
+      callSafely(this.#settings.onVersion, change, (error) => this.#report(toError(error)));
+    }
+  }
+
+  async #follow(signal: AbortSignal): Promise<RefreshOutcome> {
+    const { source } = this;
+    let isLatest = this.#wantsLatest && source.locateLatest !== undefined;
+    this.#wantsLatest = false;
+    let lost: { version: string; error: MissingDataError } | undefined;
+    for (let tried = 1; ; tried++) {
+      const pointer = await ((isLatest && source.locateLatest?.(signal)) || source.locate(signal));
+      if (pointer.version === lost?.version) throw lost.error;
+      try {
+        if (!isLatest && (await this.#isOlder(pointer, signal))) {
+          isLatest = source.locateLatest !== undefined;
+          if (isLatest) continue;
+          this.#behindSince ??= Date.now();
+          if (Date.now() - this.#behindSince < this.#settings.maxReplicaLagMs) return 'held';
+        }
+        this.#status.activeVersion = pointer.version;
+        if (pointer.version !== this.#serving?.version) await this.#build(pointer, signal);
+        this.#behindSince = undefined;
+        return 'current';
+      } catch (error) {
+        if (!(error instanceof MissingDataError) || tried >= MAX_VERSIONS_TRIED) throw error;
+        lost = { version: pointer.version, error };
+      }
+    }
+  }
+
+  /** Another version with the same sequence is no ancestor of the serving one: history was rewritten. */
+  async #isOlder(pointer: Pointer, signal: AbortSignal): Promise<boolean> {
+    const serving = this.#serving;
+    if (!serving || pointer.version === serving.version) return false;
+    const collectionId = collectionIdOf(pointer.version);
+    if (collectionId !== collectionIdOf(serving.version)) return collectionId === this.#retiredCollectionId;
+    return (await pointer.readSequence(signal)) < serving.sequence;
+  }
+
+  async #build(pointer: Pointer, signal: AbortSignal): Promise<void> {
+    const status = this.#status;
+    const previous = this.#serving;
+    const started = performance.now();
+    Object.assign(status, { building: true, buildStarted: new Date() });
+    try {
+      const loaded = await pointer.load({
+        signal,
+        previous,
+        onShards: (count) => (status.refreshingShards = count),
+      });
+      signal.throwIfAborted();
+      if (previous && collectionIdOf(previous.version) !== collectionIdOf(loaded.version)) {
+        this.#retiredCollectionId = collectionIdOf(previous.version);
+      }
+      this.#swap(loaded);
+      status.buildDuration = performance.now() - started;
+      status.completedBuilds++;
+    } finally {
+      Object.assign(status, { building: false, refreshingShards: 0 });
+    }
+  }
+
+  #swap(loaded: LoadedVersion): void {
+    const { deltaKeywords = 0 } = loaded.facts;
+    this.#serving = loaded;
+    Object.assign(this.#status, loaded.facts, {
+      servingVersion: loaded.version,
+      deltaKeywords,
+      deltaSearch: deltaKeywords > 0,
+    });
+  }
+
+  #report(error: Error): void {
+    callSafely(this.#settings.onRefreshError, error, () => {});
+  }
+}
+
+/** A caller's callback, which may be async, must neither break a refresh nor hold it up. */
+function callSafely<Value>(
+  callback: ((value: Value) => unknown) | undefined,
+  value: Value,
+  onError: (error: unknown) => void,
+): void {
+  if (callback) new Promise((resolve) => resolve(callback(value))).catch(onError);
+}
+
+function toError(thrown: unknown): Error {
+  return thrown instanceof Error ? thrown : new Error(String(thrown));
+}

@@ -1,0 +1,71 @@
+// Checks of what callers pass, made before any I/O.
+import { isShardCount, MAX_SHARD_COUNT } from '../format/manifest.js';
+import { isId } from '../format/version.js';
+import { requirePreset } from '../runtime/presets.js';
+import type { DictionaryOptions } from './types.js';
+
+/** A longer delay overflows a timer, which then fires at once. */
+const MAX_TIMER_MS = 2 ** 31 - 1;
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
+export type Settings = Required<Omit<DictionaryOptions, Unset | 'store' | 'signal'>> &
+  Pick<DictionaryOptions, Unset>;
+
+export function toSettings(options: DictionaryOptions): Settings {
+  const { name = 'default', readOnly = false, create = !readOnly, load = true, subscribe = true } = options;
+  const { shardCount = 1, shardConcurrency = 4, preset = 'balanced', caseSensitive } = options;
+  const { debounceMs = 20, pollIntervalMs = 30_000, maxReplicaLagMs = 10_000, leaseMs = 300_000 } = options;
+  const { onVersion, onRefreshError } = options;
+  requireName(name, 'name');
+  requireTypes('boolean', { readOnly, create, load, subscribe, caseSensitive });
+  requireTypes('function', { onVersion, onRefreshError });
+  if (readOnly && create) throw new TypeError('create cannot be true for a read-only dictionary');
+  requireShardCount(shardCount);
+  requireIntegers({ shardConcurrency }, 1, MAX_SHARD_COUNT);
+  requireIntegers({ debounceMs, pollIntervalMs, maxReplicaLagMs }, 0, MAX_TIMER_MS);
+  requireIntegers({ leaseMs }, 100, MAX_TIMER_MS);
+  return {
+    ...{ name, caseSensitive, readOnly, create, load, shardCount, preset: requirePreset(preset) },
+    ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
+    ...{ onVersion, onRefreshError },
+  };
+}
+
+export function requireName(value: string, name: string): void {
+  if (typeof value !== 'string' || value === '' || LONE_SURROGATE.test(value)) {
+    throw new TypeError(`${name} must be a string of valid Unicode that is not empty`);
+  }
+}
+
+/** Each value has that type, or was left out. */
+export function requireTypes(type: 'boolean' | 'function' | 'string', values: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(values)) {
+    if (value !== undefined && typeof value !== type) {
+      throw new TypeError(`${name} must be a ${type}, not ${typeof value}`);
+    }
+  }
+}
+
+export function requireIntegers(
+  values: Record<string, number>,
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): void {
+  for (const [name, value] of Object.entries(values)) {
+    if (typeof value !== 'number') throw new TypeError(`${name} must be a number, not ${typeof value}`);
+    if (!Number.isInteger(value) || value < least || value > most) {
+      const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+      throw new RangeError(`${name} must be an integer ${range}, not ${value}`);
+    }
+  }
+}
+
+export function requireShardCount(shardCount: number): void {
+  requireIntegers({ shardCount }, 1, MAX_SHARD_COUNT);
+  if (!isShardCount(shardCount)) throw new RangeError(`shardCount must be a power of two, not ${shardCount}`);
+}
+
+export function requireOperationId(operationId: string): void {
+  if (!isId(operationId)) throw new TypeError('operationId must be 32 lower-case hex digits');
+}

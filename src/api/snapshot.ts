@@ -1,0 +1,161 @@
+import { abortable } from '../adapters/abortable.js';
+import { BUCKET_COUNT, decodeBucket, sortUnique } from '../format/bucket.js';
+import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../format/cursor.js';
+import { AcorError } from '../format/errors.js';
+import { entryOf, type Generation } from '../format/manifest.js';
+import type { BucketDownload } from './bucket-download.js';
+import { diffBuckets, differingBuckets } from './drafts.js';
+import { KeywordInput } from './keyword-input.js';
+import type { Lease } from './lease.js';
+import type { Lifetime } from './lifetime.js';
+import { requireIntegers, requireTypes } from './settings.js';
+import type { StoredCollection } from './stored-collection.js';
+import type { AbortOptions, Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
+import { MissingDataError } from './version-source.js';
+import type { Writes } from './writes.js';
+
+const ITERATION_PAGE = 20_000;
+
+interface SnapshotParts {
+  readonly collection: StoredCollection;
+  readonly lifetime: Lifetime;
+  /** With all its shards read. */
+  readonly generation: Generation;
+  readonly caseSensitive: boolean;
+  /** A read-only dictionary cannot take one. */
+  readonly lease: Lease | undefined;
+}
+
+/** The keywords of one version, which writes do not change. Close it: until then a prune keeps its data. */
+export class Snapshot implements AsyncIterable<string> {
+  readonly version: string;
+  /** The number of keywords. */
+  readonly count: number;
+  readonly #parts: SnapshotParts;
+  readonly #download: BucketDownload;
+  #closed = false;
+
+  /** @internal */
+  constructor(parts: SnapshotParts) {
+    this.version = parts.generation.version;
+    this.count = parts.generation.count;
+    this.#parts = parts;
+    this.#download = parts.collection.download(parts.generation);
+  }
+
+  /** A page of keywords, by bucket and then in sorted order. */
+  async list({ cursor = '', limit = 1000, signal }: ListOptions = {}): Promise<KeywordPage> {
+    requireTypes('string', { cursor });
+    requireIntegers({ limit }, 1);
+    const start = decodeCursor(cursor, this.version);
+    const { buckets, next } = this.#planPage(start, limit);
+    return this.#read(signal, async (signal) => {
+      const keywords: string[] = [];
+      for await (const batch of this.#download.readInOrder(buckets, signal)) {
+        for (const stored of batch) {
+          const from = stored.bucket === start.bucket ? start.offset : 0;
+          const wanted = decodeBucket(stored).slice(from, from + limit - keywords.length);
+          for (const keyword of wanted) keywords.push(keyword);
+        }
+      }
+      return { keywords, nextCursor: next ? encodeCursor(this.version, next) : '' };
+    });
+  }
+
+  /** Compares with `target`, downloading only the buckets that differ. */
+  async diff(target: Iterable<string>, { signal, onProgress }: ProgressOptions = {}): Promise<Diff> {
+    requireTypes('function', { onProgress });
+    const { collection, generation, caseSensitive } = this.#parts;
+    const input = new KeywordInput(target);
+    return this.#read(signal, async (signal) => {
+      const task = { signal, onProgress };
+      const wanted = await input.toBuckets(caseSensitive, task);
+      const differing = [...(await differingBuckets(generation, wanted, task)).keys()];
+      const diffs = [];
+      for await (const diff of diffBuckets(collection, generation, wanted, differing, task)) diffs.push(diff);
+      const added = sortUnique(diffs.flatMap((diff) => diff.added));
+      const removed = sortUnique(diffs.flatMap((diff) => diff.removed));
+      return { version: this.version, added, removed, retained: this.count - removed.length };
+    });
+  }
+
+  /** Every keyword, in the order of `list`. */
+  async *keywords({ signal }: AbortOptions = {}): AsyncGenerator<string, void, undefined> {
+    let cursor = '';
+    do {
+      const page = await this.list({ cursor, limit: ITERATION_PAGE, signal });
+      yield* page.keywords;
+      cursor = page.nextCursor;
+    } while (cursor !== '');
+  }
+
+  [Symbol.asyncIterator](): AsyncGenerator<string, void, undefined> {
+    return this.keywords();
+  }
+
+  async close(): Promise<void> {
+    this.#closed = true;
+    await this.#parts.lease?.release();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  /** The manifest's counts say which buckets a page needs, and where the next one starts. */
+  #planPage(start: ListPosition, limit: number): { buckets: number[]; next?: ListPosition } {
+    const countOf = (bucket: number): number => entryOf(this.#parts.generation, bucket)?.count ?? 0;
+    if (start.offset > countOf(start.bucket)) throw invalidCursor();
+    const buckets: number[] = [];
+    for (let { bucket, offset } = start, room = limit; bucket < BUCKET_COUNT; bucket++, offset = 0) {
+      const available = countOf(bucket) - offset;
+      if (available > 0 && room > 0) buckets.push(bucket);
+      if (available > room) return { buckets, next: { bucket, offset: offset + room } };
+      room -= available;
+    }
+    return { buckets };
+  }
+
+  /** Renews first, which both checks the lease and keeps it alive where timers do not run. */
+  #read<Result>(
+    signal: AbortSignal | undefined,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const { collection, lifetime, lease } = this.#parts;
+    const renew = async (signal: AbortSignal): Promise<void> => {
+      if (this.#closed) throw new AcorError('CLOSED', 'The snapshot is closed');
+      if (lease) await abortable(() => lease.renew(), signal);
+    };
+    return lifetime.run(signal, async (signal) => {
+      await renew(signal);
+      try {
+        return await work(signal);
+      } catch (error) {
+        if (!(error instanceof MissingDataError)) throw error;
+        await renew(signal);
+        if (lease || (await collection.readHead(signal)).version === this.version) throw error;
+        throw new AcorError('LEASE_EXPIRED', 'The version was pruned: a read-only snapshot holds no lease');
+      }
+    });
+  }
+}
+
+/** @internal */
+export async function openSnapshot(
+  collection: StoredCollection,
+  lifetime: Lifetime,
+  writes: Writes | undefined,
+  signal: AbortSignal,
+): Promise<Snapshot> {
+  const lease = await writes?.leases.acquireActive('reader', writes.likelyVersion, signal);
+  try {
+    const version = lease?.name.version ?? (await collection.readHead(signal)).version;
+    const { caseSensitive } = await collection.headFor(version, signal);
+    const generation = await collection.readShards(await collection.readGeneration(version, signal), signal);
+    signal.throwIfAborted();
+    return new Snapshot({ collection, lifetime, generation, caseSensitive, lease });
+  } catch (error) {
+    await lease?.release();
+    throw error;
+  }
+}

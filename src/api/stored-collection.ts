@@ -1,0 +1,145 @@
+// A V3 collection as its readers see it: the pointer, the case policy and manifests, all checked.
+import { abortable } from '../adapters/abortable.js';
+import type { CollectionReader, CollectionWriter, StoredValue } from '../adapters/store.js';
+import { AcorError } from '../format/errors.js';
+import { ACTIVE_KEY, objectKey } from '../format/keys.js';
+import {
+  decodeGeneration,
+  decodeShard,
+  type Generation,
+  manifestIdOf,
+  requireShardCounts,
+} from '../format/manifest.js';
+import { corrupt, fromUtf8 } from '../format/stored-json.js';
+import { collectionIdOf, isVersion } from '../format/version.js';
+import { BucketDownload } from './bucket-download.js';
+import type { Settings } from './settings.js';
+import { readRequiredValues, readValues } from './stored-values.js';
+import { blameShard } from './version-source.js';
+
+export interface Head {
+  readonly version: string;
+  readonly caseSensitive: boolean;
+}
+
+export class StoredCollection {
+  readonly reader: CollectionReader;
+  /** Absent when read-only. */
+  readonly writer: CollectionWriter | undefined;
+  readonly settings: Settings;
+  /** The last generation that loaded whole. Manifests never change, so its own need not be read again. */
+  known: Generation | undefined;
+  /** The last head read. Its policy holds for every version with its collection id. */
+  #head: Head | undefined;
+
+  constructor(reader: CollectionReader, writer: CollectionWriter | undefined, settings: Settings) {
+    this.reader = reader;
+    this.writer = writer;
+    this.settings = settings;
+  }
+
+  get lastHead(): Head | undefined {
+    return this.#head;
+  }
+
+  /** One command, except the first time and when the collection was created again. */
+  async readHead(signal: AbortSignal, latest = false): Promise<Head> {
+    if (!this.#head) return this.#readWholeHead(signal);
+    const [active] = await this.readGlobal([ACTIVE_KEY], signal, latest);
+    const version = active && fromUtf8(active, 'the active version');
+    if (!isVersion(version) || !this.#knowsPolicyOf(version)) return this.#readWholeHead(signal);
+    this.#head = { version, caseSensitive: this.#head.caseSensitive };
+    return this.#head;
+  }
+
+  /** The head last read if it speaks for this version's collection, or else the store's. */
+  async headFor(version: string, signal: AbortSignal): Promise<Head> {
+    return this.#knowsPolicyOf(version) ? (this.#head as Head) : this.#readWholeHead(signal);
+  }
+
+  /** With `latest`, from the primary where this dictionary may run scripts. */
+  readGlobal(keys: readonly string[], signal: AbortSignal, latest: boolean): Promise<StoredValue[]> {
+    const { writer } = this;
+    if (latest && writer) return abortable(() => writer.readLatest(keys, { signal }), signal);
+    return readValues(
+      this.reader,
+      keys.map((key) => ({ shard: undefined, key })),
+      signal,
+    );
+  }
+
+  /** The generation's own manifest. Those of its shards are filled in where they are already known. */
+  async readGeneration(version: string, signal: AbortSignal): Promise<Generation> {
+    const { known } = this;
+    if (known?.version === version) return known;
+    const address = { shard: undefined, key: objectKey('generation', version) };
+    const [bytes] = await readRequiredValues(this.reader, [address], signal);
+    const generation = decodeGeneration(bytes, version);
+    if (known?.shards.length !== generation.shards.length) return generation;
+    const shards = generation.shards.map((id, shard) =>
+      id === manifestIdOf(known.shards[shard]) ? known.shards[shard] : id,
+    );
+    return { ...generation, shards };
+  }
+
+  /** Fills in the manifests of the wanted shards, by default all. Together they are under a megabyte. */
+  async readShards(
+    generation: Generation,
+    signal: AbortSignal,
+    wanted: Iterable<number> = generation.shards.keys(),
+  ): Promise<Generation> {
+    const shards = [...generation.shards];
+    const unread = [...wanted].filter((shard) => typeof shards[shard] === 'string');
+    const addresses = unread.map((shard) => ({ shard, key: objectKey('manifest', shards[shard] as string) }));
+    const values = await readRequiredValues(this.reader, addresses, signal);
+    for (const [i, shard] of unread.entries()) {
+      try {
+        shards[shard] = decodeShard(values[i], shards[shard] as string, shard, shards.length);
+      } catch (error) {
+        throw blameShard(error, shard);
+      }
+    }
+    const filled = { ...generation, shards };
+    requireShardCounts(filled);
+    return filled;
+  }
+
+  download(generation: Generation): BucketDownload {
+    return new BucketDownload(this.reader, generation, this.settings.shardConcurrency);
+  }
+
+  notFound(): AcorError {
+    return new AcorError(
+      'NOT_FOUND',
+      `There is no dictionary named ${JSON.stringify(this.settings.name)} in the store`,
+    );
+  }
+
+  #knowsPolicyOf(version: string): boolean {
+    return this.#head !== undefined && collectionIdOf(this.#head.version) === collectionIdOf(version);
+  }
+
+  async #readWholeHead(signal: AbortSignal, isRepeat = false): Promise<Head> {
+    const head = await abortable(() => this.reader.readHead({ signal }), signal);
+    if (!head) throw this.notFound();
+    const { meta, version } = head;
+    if (!isVersion(version) || collectionIdOf(version) !== meta.id) {
+      // The two keys are not read at one instant, and the collection may have been replaced in between.
+      if (!isRepeat) return this.#readWholeHead(signal, true);
+      throw corrupt(
+        version === undefined ? 'its active version is missing' : 'its active version is not one of its own',
+      );
+    }
+    if (meta.case !== 'true' && meta.case !== 'false') throw corrupt('it has no valid case policy');
+    if (!['1', '2', undefined].includes(meta.layout))
+      throw corrupt('it has a layout that this release does not know');
+    const caseSensitive = meta.case === 'true';
+    const { name, caseSensitive: asked = caseSensitive } = this.settings;
+    if (asked !== caseSensitive) {
+      const message = `The dictionary ${JSON.stringify(name)} was created with caseSensitive: ${caseSensitive}`;
+      throw new AcorError('CASE_POLICY', `${message}. Leave the option out to adopt that`);
+    }
+    this.#head = { version, caseSensitive };
+    return this.#head;
+  }
+}

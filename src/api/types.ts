@@ -1,0 +1,167 @@
+import type { ReadableStore, Store } from '../adapters/store.js';
+import type { Receipt } from '../format/receipt.js';
+import type { Preset } from '../runtime/types.js';
+
+export type { Receipt };
+
+export interface AbortOptions {
+  signal?: AbortSignal;
+}
+
+export interface DictionaryOptions extends AbortOptions {
+  /** Default: a new `memoryStore()`. One with only the read half of the contract is opened read-only. */
+  store?: Store | ReadableStore;
+  /** Default `'default'`. */
+  name?: string;
+  /** Left out, the stored policy is adopted, and a new collection ignores case. Given, it must match. */
+  caseSensitive?: boolean;
+  /** Sends only plain reads, and fails on a missing collection. Default false. */
+  readOnly?: boolean;
+  /** Whether to create a missing collection. Default true unless read-only. */
+  create?: boolean;
+  /** With false, no matcher is built until `refresh()` and no change is followed. Default true. */
+  load?: boolean;
+  /** For a new collection: a power of two from 1 to 256. Default 1. */
+  shardCount?: number;
+  /** Default `'balanced'`. */
+  preset?: Preset;
+  /** Whether to listen for commits. Default true. */
+  subscribe?: boolean;
+  /** How long notifications are gathered before one refresh. Default 20. */
+  debounceMs?: number;
+  /** How often to look for a commit whose notification was lost; 0 for never. Default 30,000. */
+  pollIntervalMs?: number;
+  /** How long an older version is taken for a replica's lag before it is taken for a restore. Default 10,000. */
+  maxReplicaLagMs?: number;
+  /** How many downloads, uploads or shard prunes one operation runs at once. Default 4. */
+  shardConcurrency?: number;
+  /** How long a lease outlives a process that died. It is renewed at a fifth of this. Default 300,000. */
+  leaseMs?: number;
+  /** Called when a version starts serving in place of another. */
+  onVersion?: (change: VersionChange) => unknown;
+  /** Called when a refresh fails, or `onVersion` throws. The serving version stays. */
+  onRefreshError?: (error: Error) => unknown;
+}
+
+export interface VersionChange {
+  readonly version: string;
+  readonly previousVersion: string;
+  /** The number of keywords. */
+  readonly size: number;
+}
+
+export interface DictionaryStatus {
+  /** The newest version that this dictionary has read or written. */
+  activeVersion: string;
+  /** The version that searches use; empty while none is loaded. */
+  servingVersion: string;
+  building: boolean;
+  /** When the running build, or the last one, started. */
+  buildStarted: Date | undefined;
+  /** How long the last completed build took, in milliseconds, download included. */
+  buildDuration: number;
+  /** Why the last refresh failed. The next one that succeeds clears it. */
+  lastError: Error | undefined;
+  lastRefreshSuccess: Date | undefined;
+  lastRefreshFailure: Date | undefined;
+  refreshFailures: number;
+  /** Held by this dictionary's open snapshots and running writes. */
+  activeLeases: number;
+  /** Buckets that the last completed build downloaded, and those that it kept. Empty ones are not counted. */
+  downloadedBuckets: number;
+  reusedBuckets: number;
+  completedBuilds: number;
+  /** Whether recent changes are served as a patch over the last full build, and how many keywords that is. */
+  deltaSearch: boolean;
+  deltaKeywords: number;
+  layoutVersion: number;
+  shardCount: number;
+  downloadedShards: number;
+  reusedShards: number;
+  /** Shards that the running build is downloading. */
+  refreshingShards: number;
+  /** The shard on which the last refresh failed, or -1. */
+  failedShard: number;
+}
+
+export interface Progress {
+  /** A write goes through `prepare`, `read`, `stage` and `commit`; a prune through `scan` and `delete`. */
+  readonly phase: 'prepare' | 'read' | 'stage' | 'commit' | 'scan' | 'delete';
+  readonly completed: number;
+  readonly total: number;
+}
+
+export interface ProgressOptions extends AbortOptions {
+  onProgress?: (progress: Progress) => void;
+}
+
+export interface WriteOptions extends ProgressOptions {
+  /** 32 lower-case hex digits. An id is committed at most once; using it again gives the first receipt. */
+  operationId?: string;
+  /** Awaited before the commit is sent, so that the id can be saved. If it fails, nothing is committed. */
+  onOperationId?: (operationId: string) => unknown;
+  /** Whether to refresh before resolving, so that the next search sees the write. Default true. */
+  wait?: boolean;
+}
+
+export interface ReplaceOptions extends WriteOptions {
+  /** Writes every bucket afresh without reading the old ones, to replace a version that has lost data. */
+  repair?: boolean;
+}
+
+/** Either `replace`, or `add` and `remove`. A keyword in both of those ends up in the dictionary. */
+export interface Changes {
+  add?: Iterable<string>;
+  remove?: Iterable<string>;
+  replace?: Iterable<string>;
+}
+
+export interface UpdateOptions extends WriteOptions {
+  /** How many times to try while other writers or a prune are in the way. Default 60. */
+  maxAttempts?: number;
+}
+
+export interface CopyOptions extends WriteOptions {
+  /** Whether a source with no keywords may empty the dictionary. Default false. */
+  allowEmpty?: boolean;
+}
+
+export interface CopyResult {
+  readonly sourceVersion: string;
+  /** Keywords after normalising. */
+  readonly count: number;
+  /** SHA-256 of the sorted keywords as one array in Go's JSON. */
+  readonly checksum: string;
+  readonly write: Receipt;
+}
+
+export interface PruneOptions extends ProgressOptions {
+  /** Generations younger than this are kept. Default 86,400,000, a day. */
+  retainMs?: number;
+}
+
+export interface PruneResult {
+  readonly generations: number;
+  readonly chunks: number;
+}
+
+export interface ListOptions extends AbortOptions {
+  /** The `nextCursor` of the page before. Default `''`, the start. */
+  cursor?: string;
+  /** Default 1,000. */
+  limit?: number;
+}
+
+export interface KeywordPage {
+  readonly keywords: string[];
+  /** Empty after the last keyword. */
+  readonly nextCursor: string;
+}
+
+/** What replacing the snapshot's keywords with the target would do. The lists are sorted. */
+export interface Diff {
+  readonly version: string;
+  readonly added: string[];
+  readonly removed: string[];
+  readonly retained: number;
+}

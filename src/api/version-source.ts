@@ -1,0 +1,70 @@
+// What a Refresher needs from wherever versions come from: read the pointer, and load what it names.
+import { AcorError } from '../format/errors.js';
+import type { Matcher } from '../runtime/matcher.js';
+import type { DictionaryStatus } from './types.js';
+
+export type LoadFacts = Pick<
+  DictionaryStatus,
+  | 'downloadedBuckets'
+  | 'reusedBuckets'
+  | 'downloadedShards'
+  | 'reusedShards'
+  | 'deltaKeywords'
+  | 'layoutVersion'
+  | 'shardCount'
+>;
+
+export interface LoadedVersion {
+  readonly version: string;
+  /** Orders the versions of one collection. */
+  readonly sequence: number;
+  readonly matcher: Matcher;
+  readonly facts: Partial<LoadFacts>;
+  /** Present while a patch slows searches. Gives the same version, built afresh. */
+  readonly compact?: (signal: AbortSignal) => Promise<LoadedVersion>;
+}
+
+export interface LoadContext {
+  readonly signal: AbortSignal;
+  /** What is serving, to reuse where the source can. The build must then leave the event loop free. */
+  readonly previous: LoadedVersion | undefined;
+  /** Says how many shards are being downloaded. */
+  readonly onShards: (count: number) => void;
+}
+
+export interface Pointer {
+  /** `<collection id>.<id>`. */
+  readonly version: string;
+  /** Asked for only when another version is serving. */
+  readSequence(signal: AbortSignal): Promise<number>;
+  load(context: LoadContext): Promise<LoadedVersion>;
+}
+
+export interface VersionSource {
+  /** May lag. Throws `NOT_FOUND` when there is no such dictionary. */
+  locate(signal: AbortSignal): Promise<Pointer>;
+  /** Present where the source can also give an answer that never lags. */
+  readonly locateLatest?: (signal: AbortSignal) => Promise<Pointer>;
+  /** The sequence of each version, or `undefined` for one that is not known to have been committed. */
+  readSequences(versions: readonly string[], signal: AbortSignal): Promise<(number | undefined)[]>;
+}
+
+/** Part of a version is not there. That is damage only if the pointer still names the version. */
+export class MissingDataError extends AcorError {
+  constructor(what: string) {
+    super('CORRUPT', `The dictionary is damaged: ${what} is missing`);
+  }
+}
+
+const failedShards = new WeakMap<object, number>();
+
+/** Notes on which shard an error arose, for `status().failedShard`. */
+export function blameShard<Failure>(error: Failure, shard: number | undefined): Failure {
+  if (shard !== undefined && error instanceof Error && !failedShards.has(error))
+    failedShards.set(error, shard);
+  return error;
+}
+
+export function failedShardOf(error: Error): number {
+  return failedShards.get(error) ?? -1;
+}

@@ -1,0 +1,40 @@
+import { pause } from '../adapters/abortable.js';
+import { AcorError } from '../format/errors.js';
+import { collectionIdOf } from '../format/version.js';
+import type { Refresher } from './refresher.js';
+import { backoff } from './tasks.js';
+
+const FIRST_RETRY_MS = 10;
+const LAST_RETRY_MS = 1000;
+
+/** Refreshes until that commit, or a later one, is serving. An unreachable store is waited for. */
+export async function waitForVersion(
+  refresher: Refresher,
+  version: string,
+  maxReplicaLagMs: number,
+  signal: AbortSignal,
+): Promise<void> {
+  const { source } = refresher;
+  // Where reads may lag, a version that is not there may be on its way.
+  const deadline = Date.now() + (source.locateLatest ? 0 : maxReplicaLagMs);
+  for (let attempt = 0; refresher.serving?.version !== version; attempt++) {
+    if (attempt > 0) await pause(backoff(attempt, FIRST_RETRY_MS, LAST_RETRY_MS), signal);
+    try {
+      await refresher.refresh(signal, true);
+      const serving = refresher.serving?.version ?? '';
+      if (serving === version) return;
+      // The serving version's sequence is read too: if a failover lost it, it is later than nothing.
+      const [wanted, reached] = await source.readSequences([version, serving], signal);
+      const isSameCollection = collectionIdOf(version) === collectionIdOf(serving);
+      if (isSameCollection && wanted !== undefined) {
+        if (reached !== undefined && reached > wanted) return;
+      } else if (!isSameCollection) {
+        throw new AcorError('INVALID_VERSION', `Version ${version} belongs to another collection`);
+      } else if (Date.now() >= deadline) {
+        throw new AcorError('NOT_FOUND', `Version ${version} was never committed, or the store has lost it`);
+      }
+    } catch (error) {
+      if (!(error instanceof AcorError) || error.code !== 'UNAVAILABLE') throw error;
+    }
+  }
+}
