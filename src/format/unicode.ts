@@ -18,7 +18,8 @@ export function lowercaseTable(): ReadonlyMap<number, number> {
 }
 
 export function isWhiteSpace(codePoint: number): boolean {
-  return WHITE_SPACE.includes(codePoint);
+  const mayBe = codePoint <= 0x20 || (codePoint >= 0x85 && codePoint <= 0x3000);
+  return mayBe && WHITE_SPACE.includes(codePoint);
 }
 
 /** A letter, a decimal digit, a mark or `_`. */

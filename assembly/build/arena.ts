@@ -1,0 +1,57 @@
+// A building instance allocates upwards and frees nothing: the host copies the image out and drops the rest.
+import type { Image } from '../image';
+import { alignTo64, ensureMemory, FIXED_END } from '../layout';
+
+export const NO_FAILURE = 0;
+export const NO_MEMORY = 1;
+export const TOO_LARGE = 2;
+
+/** Why the build trapped. */
+export let failure = NO_FAILURE;
+
+/** The end of what is allocated. */
+export let top: usize = FIXED_END;
+
+/** The image under construction. It is the last allocation, and grows table by table. */
+export let image = changetype<Image>(0);
+
+export function fail(reason: i32): void {
+  failure = reason;
+  unreachable();
+}
+
+/** Makes `bytes` above `top` usable. Memory grows by an eighth at least, since growing is slow. */
+export function reserve(bytes: u64): void {
+  const end = u64(top) + bytes + 128;
+  const size = u64(memory.size()) << 16;
+  if (end <= size) return;
+  if (end > u32.MAX_VALUE || !(ensureMemory(max(end, size + (size >> 3))) || ensureMemory(end)))
+    fail(NO_MEMORY);
+}
+
+export function setTop(address: usize): void {
+  top = address;
+}
+
+/** The bytes may hold anything. */
+export function allocate(bytes: u64): usize {
+  top = alignTo64(top);
+  reserve(bytes);
+  top += usize(bytes);
+  return top - usize(bytes);
+}
+
+export function allocateZeroed(bytes: u64): usize {
+  const address = allocate(bytes);
+  memory.fill(address, 0, usize(bytes));
+  return address;
+}
+
+export function beginImage(): void {
+  image = changetype<Image>(allocateZeroed(offsetof<Image>()));
+}
+
+/** Adds a zeroed table to the image and returns its offset. */
+export function addTable(bytes: u64): u32 {
+  return u32(allocateZeroed(bytes) - changetype<usize>(image));
+}

@@ -1,0 +1,116 @@
+// Turns the records into an image, a bounded step at a time, so that the host can serve between steps.
+import { addToFilter } from '../filter';
+import { buildAlphabet } from './alphabet';
+import { allocateZeroed, beginImage, image, top } from './arena';
+import { buildDense } from './dense';
+import { beginFilter, beginGramSurvey, shrinkFilter, surveyKeyword } from './grams';
+import { beginLinks, followIfOverlapping, growLinks } from './links';
+import { firstRecord, type KeywordRecord, longest, recordCount, shortest, stage } from './records';
+import { beginTails, clearTailMarks, writeTail } from './tails';
+import { addItem, allocateTrieScratch, beginTrie, growTrie, items } from './trie';
+
+enum Phase {
+  Items,
+  Trie,
+  Tails,
+  Survey,
+  Filter,
+  Overlaps,
+  Links,
+  Ids,
+  Done,
+}
+
+/** Vector loads in the last table may run this far past it. */
+const IMAGE_PADDING: u32 = 64;
+
+let phase = Phase.Items;
+let record = changetype<KeywordRecord>(0);
+let recordIndex: u32 = 0;
+
+let minFilterBits: u32 = 0;
+let maxFilterBits: u32 = 0;
+let filterSparsity: u32 = 0;
+let maxDenseBytes: u32 = 0;
+
+/** The last four arguments are a preset's: see `shrinkFilter` and `buildDense`. */
+export function beginBuild(
+  caseSensitive: bool,
+  minBits: u32,
+  maxBits: u32,
+  sparsity: u32,
+  denseBytes: u32,
+): void {
+  minFilterBits = minBits;
+  maxFilterBits = maxBits;
+  filterSparsity = sparsity;
+  maxDenseBytes = denseBytes;
+  stage(0, 0, 0);
+  allocateTrieScratch();
+  beginImage();
+  image.caseSensitive = u32(caseSensitive);
+  image.shortestKeyword = min(shortest, longest);
+  image.longestKeyword = longest;
+  buildAlphabet();
+  record = firstRecord();
+}
+
+/** Applies the phase to records, for about `budget` of work. True after the last. */
+function visitRecords(budget: i32): bool {
+  for (let left = budget; recordIndex < recordCount; recordIndex++) {
+    if (left <= 0) return false;
+    if (phase === Phase.Items) addItem(recordIndex, record);
+    else if (phase === Phase.Tails) writeTail(record);
+    else if (phase === Phase.Survey) surveyKeyword(recordIndex, record);
+    else if (phase === Phase.Filter) addToFilter(image, record.text, record.length);
+    else if (phase === Phase.Overlaps) followIfOverlapping(record);
+    else store<u32>(items + (recordIndex << 2), record.cell);
+    left -= 1 + (record.length >> (phase === Phase.Overlaps ? 3 : 6));
+    record = record.next;
+  }
+  record = firstRecord();
+  recordIndex = 0;
+  return true;
+}
+
+function endPhase(): void {
+  if (phase === Phase.Items) {
+    beginTrie();
+  } else if (phase === Phase.Trie) {
+    beginTails();
+  } else if (phase === Phase.Tails) {
+    clearTailMarks();
+    beginGramSurvey();
+  } else if (phase === Phase.Survey) {
+    beginFilter(maxFilterBits);
+  } else if (phase === Phase.Filter) {
+    shrinkFilter(minFilterBits, filterSparsity);
+    beginLinks();
+  } else if (phase === Phase.Links) {
+    buildDense(maxDenseBytes);
+    allocateZeroed(IMAGE_PADDING);
+    image.byteLength = u32(top - changetype<usize>(image));
+  }
+  phase++;
+}
+
+/** Does about `budget` of work, in units of some 20 ns. True when the image is complete. */
+export function continueBuild(budget: i32): bool {
+  const isPhaseOver =
+    phase === Phase.Trie
+      ? growTrie(budget)
+      : phase === Phase.Links
+        ? growLinks(budget)
+        : visitRecords(budget);
+  if (isPhaseOver) endPhase();
+  return phase === Phase.Done;
+}
+
+export function builtImage(): usize {
+  return changetype<usize>(image);
+}
+
+/** u32 by record: the id of its keyword. */
+export function builtIds(): usize {
+  return items;
+}

@@ -1,0 +1,106 @@
+// The keywords as given, one record after another, before duplicates are found.
+import { FIXED_END } from '../layout';
+import { foldBlock, isHighSurrogate, isLowSurrogate } from '../text/fold';
+import { reserve, setTop, top } from './arena';
+
+/** A header, then the keyword's units. */
+@unmanaged
+export class KeywordRecord {
+  length: u32;
+  /** The keyword's id, once the trie is built. */
+  cell: u32;
+
+  @inline get text(): usize {
+    return changetype<usize>(this) + offsetof<KeywordRecord>();
+  }
+
+  @inline get next(): KeywordRecord {
+    return changetype<KeywordRecord>(this.text + (this.length << 1));
+  }
+
+  @inline unitAt(index: u32): u32 {
+    return load<u16>(this.text + (index << 1));
+  }
+}
+
+/** u32 by unit: how often keywords use it. */
+export const UNIT_COUNTS: usize = FIXED_END;
+const FIRST_RECORD: usize = UNIT_COUNTS + 0x10000 * 4;
+
+export let recordCount: u32 = 0;
+export let unitTotal: u32 = 0;
+/** Every unit ORed together, which bounds the highest. */
+export let unitBits: u32 = 0;
+export let shortest: u32 = u32.MAX_VALUE;
+export let longest: u32 = 0;
+
+export function firstRecord(): KeywordRecord {
+  return changetype<KeywordRecord>(FIRST_RECORD);
+}
+
+/**
+ * Returns where the host may write `bytes` of input. It lies beyond the room that records made from the input
+ * can need: `keywordCount` headers and `unitCount` units.
+ */
+export function stage(keywordCount: u32, unitCount: u32, bytes: u32): usize {
+  if (recordCount === 0) setTop(FIRST_RECORD);
+  const recordBytes = u64(keywordCount) * offsetof<KeywordRecord>() + u64(unitCount) * 2;
+  reserve(recordBytes + bytes + 64);
+  return (top + usize(recordBytes) + 16) & ~7;
+}
+
+/** The place for the next record, to fill and then to commit. */
+export function draftRecord(): KeywordRecord {
+  return changetype<KeywordRecord>(top);
+}
+
+export function countUnit(unit: u32): void {
+  store<u32>(unit << 2, load<u32>(unit << 2, UNIT_COUNTS) + 1, UNIT_COUNTS);
+}
+
+export function commitRecord(record: KeywordRecord, length: u32, bits: u32): void {
+  record.length = length;
+  recordCount++;
+  unitTotal += length;
+  unitBits |= bits;
+  shortest = min(shortest, length);
+  longest = max(longest, length);
+  setTop(changetype<usize>(record.next));
+}
+
+function isWellFormed(record: KeywordRecord, length: u32): bool {
+  let wantsLow = false;
+  for (let i: u32 = 0; i < length; i++) {
+    if (isLowSurrogate(record.unitAt(i)) !== wantsLow) return false;
+    wantsLow = isHighSurrogate(record.unitAt(i));
+  }
+  return !wantsLow;
+}
+
+/**
+ * Adds staged keywords: `count` u32 lengths, then their `unitCount` units end to end. Returns how many were
+ * added, which is less than `count` when the next holds a lone surrogate.
+ */
+export function addKeywords(staged: usize, count: u32, unitCount: u32, folds: bool): u32 {
+  let source = staged + (count << 2);
+  if (folds) {
+    for (let at = source; at < source + (unitCount << 1); at += 32) inline.always(foldBlock(at, at));
+  }
+  for (let index: u32 = 0; index < count; index++) {
+    const length = load<u32>(staged + (index << 2));
+    const record = draftRecord();
+    let bits: u32 = 0;
+    let hasSurrogate: u32 = 0;
+    for (let offset: u32 = 0; offset < length << 1; offset += 2) {
+      const unit = u32(load<u16>(source + offset));
+      store<u16>(record.text + offset, unit);
+      countUnit(unit);
+      bits |= unit;
+      hasSurrogate |= u32(unit >> 11 === 0xd800 >> 11);
+    }
+    if (hasSurrogate && !isWellFormed(record, length)) return index;
+    commitRecord(record, length, bits);
+    source += length << 1;
+  }
+  return count;
+}

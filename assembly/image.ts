@@ -1,0 +1,182 @@
+// An image is a compiled dictionary: this header, then tables at offsets from it. It holds no addresses, so
+// it can be copied anywhere. Any change to a layout in this file needs a new ENGINE_REVISION.
+
+export const ENGINE_REVISION: u32 = 1;
+
+// The trie is a double array of 8-byte cells: a u32 parent (0 when vacant), then a u32 link. The child of a
+// cell by a class is at `payload + class`, if that cell names it as parent.
+export const CELL_SHIFT: u32 = 3;
+export const CELL_LINK: usize = 4;
+export const ROOT: u32 = 1;
+
+/** A keyword ends at this cell. */
+export const TERMINAL: u32 = 1;
+/** One keyword runs on from this cell, as text. The payload is the offset of its tail header. */
+export const TAIL: u32 = 2;
+/** The installed patch has removed this cell's keyword. Never set in a stored image. */
+export const REMOVED: u32 = 4;
+/** The cell has children. The payload is their base. */
+export const BRANCH: u32 = 8;
+export const PAYLOAD_SHIFT: u32 = 4;
+export const MAX_PAYLOAD: u32 = u32.MAX_VALUE >> PAYLOAD_SHIFT;
+
+// A tail is its units, as bytes where all fit, followed by a u32 header: `keywordLength << 1 | isWide`.
+// The header comes last so that a unit's address follows from its depth alone.
+export const TAIL_HEADER_BYTES: u32 = 4;
+
+/** A state of depth SHALLOW_DEPTH or more. All states inside a tail share its cell. Cell 0 means none. */
+@unmanaged
+export class DeepState {
+  cell: u32;
+  depth: u32;
+}
+
+/** The failure link of a state whose longest proper suffix in the trie is itself deep. */
+@unmanaged
+export class FailureLink {
+  cell: u32;
+  depth: u32;
+  failCell: u32;
+  failDepth: u32;
+  /** The longest keyword, above SHALLOW_DEPTH, that is a proper suffix of the state. */
+  outputCell: u32;
+  outputDepth: u32;
+}
+
+/** One state of the dense automaton. Row 0 is the root, and stands for none in `output` and `nextOutput`. */
+@unmanaged
+export class DenseRow {
+  cell: u32;
+  depth: u16;
+  nextOutput: u16;
+}
+
+@unmanaged
+export class Image {
+  byteLength: u32;
+  keywordCount: u32;
+  shortestKeyword: u32;
+  longestKeyword: u32;
+  caseSensitive: u32;
+
+  /** u16 class by unit, up to `unitLimit`, which has class 0 like every unit that is in no keyword. */
+  classesOffset: u32;
+  unitLimit: u32;
+  /** u16 unit by class. */
+  unitsOffset: u32;
+  classCount: u32;
+
+  cellsOffset: u32;
+  cellCount: u32;
+  tailsOffset: u32;
+
+  /** `1 << filterBits` bytes. Bit `n` of `gramLengths` says that grams of `n` units are hashed into it. */
+  filterOffset: u32;
+  filterBits: u32;
+  gramLengths: u32;
+
+  /** An open-addressed table of FailureLink. */
+  linksOffset: u32;
+  linkSlots: u32;
+
+  /** u16 next row at `row << rowShift | class`. The offset is 0 when there is no dense automaton. */
+  transitionsOffset: u32;
+  rowShift: u32;
+  rowsOffset: u32;
+  /** u16 by row: the row of the longest keyword that ends there. */
+  outputsOffset: u32;
+  /** i32 by cell: a state's row less its depth. */
+  rowBiasOffset: u32;
+
+  @inline at(offset: u32): usize {
+    return changetype<usize>(this) + offset;
+  }
+
+  @inline cellAddress(cell: u32): usize {
+    return this.at(this.cellsOffset) + (cell << CELL_SHIFT);
+  }
+
+  @inline parentOf(cell: u32): u32 {
+    return load<u32>(this.cellAddress(cell));
+  }
+
+  @inline linkOf(cell: u32): u32 {
+    return load<u32>(this.cellAddress(cell), CELL_LINK);
+  }
+
+  @inline setLink(cell: u32, link: u32): void {
+    store<u32>(this.cellAddress(cell), link, CELL_LINK);
+  }
+
+  @inline classOf(unit: u32): u32 {
+    return load<u16>(this.at(this.classesOffset) + (min(unit, this.unitLimit) << 1));
+  }
+
+  @inline unitOf(unitClass: u32): u32 {
+    return load<u16>(this.at(this.unitsOffset) + (unitClass << 1));
+  }
+
+  @inline tailHeaderAddress(link: u32): usize {
+    return this.at(this.tailsOffset) + (link >> PAYLOAD_SHIFT);
+  }
+
+  @inline tailKeywordLength(link: u32): u32 {
+    return load<u32>(this.tailHeaderAddress(link)) >> 1;
+  }
+
+  /** The unit that leads on from `depth`, which must be inside the tail. */
+  @inline tailUnit(link: u32, depth: u32): u32 {
+    const address = this.tailHeaderAddress(link);
+    const header = load<u32>(address);
+    const remaining = (header >> 1) - depth;
+    return header & 1 ? u32(load<u16>(address - (remaining << 1))) : u32(load<u8>(address - remaining));
+  }
+
+  /** The goto function: the cell of the state one unit deeper, or 0. */
+  @inline advance(cell: u32, depth: u32, unit: u32): u32 {
+    const link = this.linkOf(cell);
+    if (link & BRANCH) {
+      const child = (link >> PAYLOAD_SHIFT) + this.classOf(unit);
+      return this.parentOf(child) === cell ? child : 0;
+    }
+    const isInsideTail = (link & TAIL) !== 0 && depth < this.tailKeywordLength(link);
+    return isInsideTail && this.tailUnit(link, depth) === unit ? cell : 0;
+  }
+
+  /** The cell of the state that `length` units at `text` spell, or 0. */
+  descend(text: usize, length: u32): u32 {
+    let cell = ROOT;
+    for (let depth: u32 = 0; depth < length && cell !== 0; depth++) {
+      cell = this.advance(cell, depth, load<u16>(text + (depth << 1)));
+    }
+    return cell;
+  }
+
+  @inline isKeyword(cell: u32, depth: u32): bool {
+    const link = this.linkOf(cell);
+    return link & TAIL ? depth === this.tailKeywordLength(link) : (link & TERMINAL) !== 0;
+  }
+
+  /** The slot that holds the state's failure link, or the vacant one (cell 0) where it would go. */
+  @inline linkSlot(cell: u32, depth: u32): FailureLink {
+    const slots = this.linkSlots;
+    const table = this.at(this.linksOffset);
+    const hash = (cell * 0x2545f491 + depth) * 0x9e3779b1;
+    let slot = u32((u64(hash) * slots) >> 32);
+    let link = changetype<FailureLink>(table + slot * offsetof<FailureLink>());
+    // A built table always has a vacancy; the count bounds the probing of a damaged one.
+    for (
+      let left = slots;
+      left !== 0 && link.cell !== 0 && (link.cell !== cell || link.depth !== depth);
+      left--
+    ) {
+      slot = slot + 1 === slots ? 0 : slot + 1;
+      link = changetype<FailureLink>(table + slot * offsetof<FailureLink>());
+    }
+    return link;
+  }
+
+  @inline row(index: u32): DenseRow {
+    return changetype<DenseRow>(this.at(this.rowsOffset) + index * offsetof<DenseRow>());
+  }
+}

@@ -1,0 +1,72 @@
+// The fixed part of an instance's memory. What follows FIXED_END depends on the instance's job: a
+// serving instance holds an image and its result buffers, a building instance holds an arena.
+
+/** Most UTF-16 units that one scan reads. */
+export const WINDOW_UNITS: u32 = 4096;
+
+/**
+ * Keywords up to this long are found by walking down the trie from each candidate; states from this depth
+ * on have stored failure links. It is also how much of the previous window is kept before the next.
+ */
+export const SHALLOW_DEPTH: u32 = 16;
+
+/** A position counts units from the start of the lookback, so new text begins here. */
+export const TEXT_START: u32 = SHALLOW_DEPTH;
+
+/** Vector loads and walks may run this far past the text. What they find there is dropped. */
+const OVERRUN_UNITS: u32 = 112;
+export const POSITIONS: u32 = TEXT_START + WINDOW_UNITS + OVERRUN_UNITS;
+
+/** A lone low surrogate: no keyword can start with it, so it stands for "no text". */
+export const FILLER_UNIT: u16 = 0xdc00;
+
+/** Lowercasing, by blocks of 256 code points: a byte for each block names its page of u16 deltas. */
+export const FOLD_DIRECTORY: usize = 1024;
+export const FOLD_BLOCKS: u32 = 512;
+export const FOLD_PAGES: usize = FOLD_DIRECTORY + FOLD_BLOCKS;
+const FOLD_PAGE_BYTES: u32 = 512;
+const FOLD_PAGE_COUNT: u32 = 25;
+
+/** What a search keeps between windows: a DeepState for each automaton, then the lookback. */
+export const CARRY: usize = FOLD_PAGES + FOLD_PAGE_COUNT * FOLD_PAGE_BYTES + 48;
+export const BASE_STATE: usize = CARRY;
+export const PATCH_STATE: usize = CARRY + 8;
+
+/** u16 by position: the text as given. Its first TEXT_START units are the end of the carry. */
+export const RAW: usize = CARRY + 16;
+export const RAW_TEXT: usize = RAW + TEXT_START * 2;
+/** u16 by position: the text lowercased. */
+export const FOLDED: usize = RAW + POSITIONS * 2;
+/** u8 by position: each folded unit hashed to a byte, so that one load covers eight units. */
+export const NARROW: usize = FOLDED + POSITIONS * 2;
+
+/** A bit by position. Each stage that uses it leaves it clear. */
+export const MARKS: usize = NARROW + POSITIONS;
+/** u16 list: the positions at which a keyword may start. */
+export const CANDIDATES: usize = MARKS + 576;
+/** Lists of Walk (see scan/walk.ts): those still descending, and those that reached a tail. */
+export const WALKS: usize = CANDIDATES + POSITIONS * 2;
+export const TAIL_WALKS: usize = WALKS + POSITIONS * 8;
+/** u16 by end position: bit `n - 1` says that a keyword of length `n` ends there. Left clear. */
+export const LENGTH_SETS: usize = TAIL_WALKS + POSITIONS * 8;
+/** u32 by position: the cell that the walk ending there reached at SHALLOW_DEPTH, or 0. */
+export const SEED_CELLS: usize = LENGTH_SETS + POSITIONS * 2;
+/** A bit by position: which SEED_CELLS are set. Left clear. */
+export const SEED_MARKS: usize = SEED_CELLS + POSITIONS * 4;
+/** u16 by unit of new text, and one more: its offset in the window, in bytes or code points. */
+export const OFFSETS: usize = SEED_MARKS + 576;
+
+export const FIXED_END: usize = OFFSETS + POSITIONS * 2;
+
+/** UTF-8 waits here to be decoded. No walk is under way then. */
+export const UTF8_INPUT: usize = WALKS;
+
+/** Grows memory to hold `end` bytes. False when the platform refuses. */
+export function ensureMemory(end: u64): bool {
+  const missingPages = i32((end + 0xffff) >> 16) - memory.size();
+  return missingPages <= 0 || memory.grow(missingPages) >= 0;
+}
+
+export function alignTo64(address: usize): usize {
+  return (address + 63) & ~63;
+}

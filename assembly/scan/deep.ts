@@ -1,0 +1,87 @@
+// The deep part of the automaton: classic Aho-Corasick over the states of depth SHALLOW_DEPTH and more.
+//
+// The state is the longest suffix of the text read that is in the trie, if that is deep. When a state has no
+// deep failure link, the run ends, and the first seed beyond that point starts the next. Seeds that a run
+// passes over are in its failure chain already, so no unit is read twice.
+import { BRANCH, type DeepState, type Image, TAIL } from '../image';
+import { FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TEXT_START } from '../layout';
+import { capacity, OVERFLOW, spare, writeMatch } from './results';
+
+/** The first seed after `position`, or a position beyond `end`. */
+function nextSeed(position: u32, end: u32): u32 {
+  for (let first = position + 1; first <= end; first = (first | 63) + 1) {
+    const marks = load<u64>((first >> 6) << 3, SEED_MARKS) >> (first & 63);
+    if (marks !== 0) return first + u32(ctz(marks));
+  }
+  return end + 1;
+}
+
+export function clearSeeds(end: u32): void {
+  for (let first: u32 = 0; first <= end; first += 64) store<u64>(first >> 3, 0, SEED_MARKS);
+}
+
+/** Writes to `spare` the matches longer than SHALLOW_DEPTH and counts them. Moves `state` to `end`. */
+export function runDeep(image: Image, state: DeepState, end: u32): i32 {
+  let cell = state.cell;
+  let depth = state.depth;
+  let count: u32 = 0;
+  let position = TEXT_START;
+  while (position < end) {
+    if (cell !== 0) {
+      const next = image.advance(cell, depth, load<u16>(position << 1, FOLDED));
+      if (next === 0) {
+        const link = image.linkSlot(cell, depth);
+        // A failure link always leads up. Checking it keeps a damaged image from looping.
+        cell = link.failDepth < depth ? link.failCell : 0;
+        depth = link.failDepth;
+        continue;
+      }
+      cell = next;
+      depth++;
+      position++;
+      let outputCell = cell;
+      let outputDepth = depth;
+      let isOutput = image.isKeyword(cell, depth);
+      do {
+        if (isOutput) {
+          if (count === capacity || outputDepth > image.longestKeyword) return OVERFLOW;
+          writeMatch(spare, count++, position - TEXT_START, outputDepth, outputCell);
+        }
+        const link = image.linkSlot(outputCell, outputDepth);
+        outputCell = link.outputCell;
+        outputDepth = link.outputDepth;
+        isOutput = true;
+      } while (outputCell !== 0);
+    } else {
+      position = nextSeed(position, end);
+      if (position > end) break;
+      cell = load<u32>(position << 2, SEED_CELLS);
+      depth = SHALLOW_DEPTH;
+    }
+  }
+  state.cell = cell;
+  state.depth = depth;
+  return count;
+}
+
+function canContinue(image: Image, cell: u32, depth: u32): bool {
+  const link = image.linkOf(cell);
+  return link & TAIL ? depth < image.tailKeywordLength(link) : (link & BRANCH) !== 0;
+}
+
+/** The length, at most `limit`, of the longest suffix of the text read that more text could make a keyword. */
+export function longestPending(image: Image, state: DeepState, limit: u32): u32 {
+  let cell = state.cell;
+  let depth = state.depth;
+  while (cell !== 0) {
+    if (depth <= limit && canContinue(image, cell, depth)) return depth;
+    const link = image.linkSlot(cell, depth);
+    cell = link.failDepth < depth ? link.failCell : 0;
+    depth = link.failDepth;
+  }
+  for (depth = min(limit, SHALLOW_DEPTH); depth > 0; depth--) {
+    cell = image.descend(FOLDED + ((TEXT_START - depth) << 1), depth);
+    if (cell !== 0 && canContinue(image, cell, depth)) break;
+  }
+  return depth;
+}

@@ -1,0 +1,98 @@
+// Scans one window: fold, filter, then the walks and the deep run, or the dense automaton.
+import { findCandidates } from '../filter';
+import { type DeepState, type Image, REMOVED } from '../image';
+import { BASE_STATE, FILLER_UNIT, FOLDED, NARROW, PATCH_STATE, RAW, TEXT_START } from '../layout';
+import { foldBlock, narrowBlock } from '../text/fold';
+import { clearSeeds, longestPending, runDeep } from './deep';
+import { runDense } from './dense';
+import { base, hasAdditions, hasRemovals, patch, sharesFilter } from './installed';
+import { orderHits } from './order';
+import { matchAt, matches, mergeSpare, spare, writeMatch } from './results';
+import { hasSeeds, walkCandidates } from './walk';
+
+/** Above one candidate in this many positions, walking costs more than the dense automaton does. */
+const DENSE_FROM_ONE_IN: u32 = 4;
+
+/** Fills FOLDED and NARROW. Filler follows the text, so that stale units make no candidates. */
+function prepareText(from: u32, end: u32): void {
+  const filler = i16x8.splat(FILLER_UNIT);
+  const isCaseSensitive = base().caseSensitive;
+  // Spaces, unlike the filler, keep the last block on the fast path of folding.
+  v128.store(end << 1, i16x8.splat(0x20), RAW);
+  v128.store(end << 1, i16x8.splat(0x20), RAW + 16);
+  let position = from;
+  for (; position < end; position += 16) {
+    const offset = position << 1;
+    if (isCaseSensitive) {
+      v128.store(offset, v128.load(offset, RAW), FOLDED);
+      v128.store(offset, v128.load(offset, RAW + 16), FOLDED + 16);
+    } else {
+      inline.always(foldBlock(RAW + offset, FOLDED + offset));
+    }
+    v128.store(position, narrowBlock(FOLDED + offset), NARROW);
+  }
+  v128.store(position << 1, filler, FOLDED);
+  v128.store(position, i8x16.splat(0), NARROW);
+}
+
+/** Merges the deep matches of `image` into the `count` matches so far. */
+function addDeep(image: Image, state: DeepState, count: i32, end: u32, firstId: u32): i32 {
+  if (!hasSeeds && state.cell === 0) return count;
+  const deepCount = runDeep(image, state, end);
+  clearSeeds(end);
+  return mergeSpare(count, deepCount, firstId);
+}
+
+function dropRemoved(count: i32): i32 {
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const match = matchAt(matches, i);
+    if (base().linkOf(match.id) & REMOVED) continue;
+    if (kept !== i) writeMatch(matches, kept, match.end, match.length, match.id);
+    kept++;
+  }
+  return kept;
+}
+
+/**
+ * Finds the matches that end in the `unitCount` units at RAW_TEXT, and returns their number or OVERFLOW.
+ * With `resumes`, the text continues from the carry, whose states are then moved to the end of the window.
+ */
+export function scanWindow(unitCount: u32, resumes: bool): i32 {
+  const from = resumes ? 0 : TEXT_START;
+  const end = TEXT_START + unitCount;
+  const image = base();
+  const state = changetype<DeepState>(BASE_STATE);
+  const patchState = changetype<DeepState>(PATCH_STATE);
+  if (!resumes) {
+    state.cell = 0;
+    patchState.cell = 0;
+    store<u16>((TEXT_START - 1) << 1, FILLER_UNIT, RAW);
+  }
+  prepareText(from, end);
+
+  let candidateCount = findCandidates(image, from, end);
+  let count: i32;
+  if (image.transitionsOffset !== 0 && candidateCount * DENSE_FROM_ONE_IN > end - from) {
+    count = runDense(image, state, from, end);
+  } else {
+    count = orderHits(walkCandidates(image, candidateCount, end), end, matches);
+    count = addDeep(image, state, count, end, 0);
+  }
+  if (hasRemovals && count > 0) count = dropRemoved(count);
+  if (hasAdditions && count >= 0) {
+    if (!sharesFilter) candidateCount = findCandidates(patch(), from, end);
+    const added = orderHits(walkCandidates(patch(), candidateCount, end), end, spare);
+    count = addDeep(patch(), patchState, mergeSpare(count, added, image.cellCount), end, image.cellCount);
+  }
+  return count;
+}
+
+/** The length, at most `limit`, of the longest suffix of the carried text that could still become a match. */
+export function pendingLength(limit: u32): u32 {
+  prepareText(0, TEXT_START);
+  const pending = longestPending(base(), changetype<DeepState>(BASE_STATE), limit);
+  return hasAdditions
+    ? max(pending, longestPending(patch(), changetype<DeepState>(PATCH_STATE), limit))
+    : pending;
+}

@@ -1,0 +1,63 @@
+// Fills the window from UTF-8, and measures it in the units that callers want offsets in.
+import { OFFSETS, RAW_TEXT, UTF8_INPUT } from '../layout';
+import { isHighSurrogate, isLowSurrogate } from './fold';
+import { CODE_POINT_MASK, decodeSequence, WIDTH_SHIFT, writeUtf16 } from './utf8';
+
+/** From a unit's address to that of its offset. */
+const TO_OFFSET: usize = OFFSETS - RAW_TEXT;
+
+/**
+ * Decodes the sequences that start in the first `byteCount` bytes of UTF8_INPUT and returns the number of
+ * units. OFFSETS then holds each unit's byte offset and, last, the number of bytes used.
+ */
+export function decodeWindow(byteCount: u32): u32 {
+  let offset: u32 = 0;
+  let target = RAW_TEXT;
+  while (offset < byteCount) {
+    const lead = u32(load<u8>(offset, UTF8_INPUT));
+    if (lead < 0x80) {
+      // Writes 16 units and keeps those before the first byte that is not ASCII.
+      const bytes = v128.load(offset, UTF8_INPUT);
+      const offsets = i16x8.add(i16x8.splat(i16(offset)), i16x8(0, 1, 2, 3, 4, 5, 6, 7));
+      v128.store(target, i16x8.extend_low_i8x16_u(bytes));
+      v128.store(target, i16x8.extend_high_i8x16_u(bytes), 16);
+      v128.store(target, offsets, TO_OFFSET);
+      v128.store(target, i16x8.add(offsets, i16x8.splat(8)), TO_OFFSET + 16);
+      const nonAscii = i8x16.bitmask(bytes);
+      if (nonAscii === 0 && offset + 16 <= byteCount) {
+        offset += 16;
+        target += 32;
+      } else {
+        const kept = min<u32>(ctz(nonAscii), byteCount - offset);
+        offset += kept;
+        target += kept << 1;
+      }
+    } else {
+      const decoded = inline.always(decodeSequence(UTF8_INPUT + offset));
+      store<u16>(target, offset, TO_OFFSET);
+      target = writeUtf16(target, decoded & CODE_POINT_MASK);
+      offset += decoded >> WIDTH_SHIFT;
+    }
+  }
+  store<u16>(target, offset, TO_OFFSET);
+  return u32(target - RAW_TEXT) >> 1;
+}
+
+/**
+ * Fills OFFSETS for the window's units, in UTF-8 bytes or else in code points. A lone surrogate counts as
+ * the U+FFFD that encoding it would give.
+ */
+export function measureWindow(unitCount: u32, inBytes: bool): void {
+  const end = RAW_TEXT + (unitCount << 1);
+  let offset: u32 = 0;
+  for (let at = RAW_TEXT; at < end; at += 2) {
+    const unit = u32(load<u16>(at));
+    store<u16>(at, offset, TO_OFFSET);
+    if (isHighSurrogate(unit) && at + 2 < end && isLowSurrogate(load<u16>(at, 2))) {
+      at += 2;
+      offset += u32(inBytes);
+    }
+    offset += inBytes ? 1 + u32(unit >= 0x80) + u32(unit >= 0x800) : 1;
+  }
+  store<u16>(end, offset, TO_OFFSET);
+}

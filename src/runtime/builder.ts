@@ -1,0 +1,172 @@
+// Compiles keywords into an image, in an instance of its own. WebAssembly memory never shrinks, so the scratch
+// of a build can only be given back by dropping the instance that holds it.
+import { AcorError } from '../format/errors.js';
+import { normalizeKeywordAt, trimWhiteSpace } from '../format/keyword.js';
+import { type Pacer, SLICE_WORK } from './pacer.js';
+import type { PresetSettings } from './presets.js';
+import { outOfMemory, WasmInstance } from './wasm.js';
+
+export const MAX_KEYWORDS = 1 << 24;
+export const MAX_KEYWORD_UNITS = 1 << 24;
+export const MAX_TOTAL_UNITS = 1 << 28;
+
+const BATCH_KEYWORDS = 2048;
+const BATCH_UNITS = 1 << 16;
+
+/** Mirrors assembly/build/arena.ts. */
+const NO_MEMORY = 1;
+const TOO_LARGE = 2;
+/** By the negated result of `addBucket`, less one. */
+const BUCKET_FAULTS = [
+  "is not in ACOR's JSON encoding",
+  'is not sorted',
+  'holds more keywords than its manifest says',
+];
+
+export interface BucketChunks {
+  bucket: number;
+  /** The number of keywords that the manifest gives. */
+  count: number;
+  /** JSON arrays whose hashes the caller has verified. None for an empty bucket. */
+  chunks: Uint8Array[];
+}
+
+/** Views of the builder's memory. */
+export interface BuiltImage {
+  image: Uint8Array;
+  /** The id of each keyword, in the order added. */
+  ids: Int32Array;
+}
+
+export class ImageBuilder {
+  readonly #wasm = new WasmInstance();
+  readonly #caseSensitive: boolean;
+  /** Keywords added, duplicates included. */
+  count = 0;
+
+  constructor(caseSensitive: boolean) {
+    this.#caseSensitive = caseSensitive;
+  }
+
+  /** Adds keywords as a user gives them, or, with `areNormalized`, exactly as they are. */
+  async addKeywords(keywords: Iterable<string>, areNormalized: boolean, pacer: Pacer): Promise<void> {
+    const iterator = keywords[Symbol.iterator]();
+    try {
+      for (let added = 1; added > 0; ) {
+        added = this.#addBatch(iterator, areNormalized);
+        await pacer.spend(added * 4);
+      }
+    } catch (error) {
+      iterator.return?.();
+      throw error;
+    }
+  }
+
+  /** Adds normalised keywords that lie end to end in `units`. */
+  addUnits(lengths: Int32Array, units: Uint16Array): void {
+    const staged = this.#stage(lengths.length, units.length, lengths.byteLength + units.byteLength);
+    this.#wasm.words.set(lengths, staged >>> 2);
+    this.#wasm.units.set(units, (staged + lengths.byteLength) >>> 1);
+    this.count += this.#wasm.exports.addKeywords(staged, lengths.length, units.length, false);
+  }
+
+  addBucket({ bucket, count, chunks }: BucketChunks): void {
+    const byteCount = chunks.reduce((sum, chunk) => sum + chunk.length, 0);
+    const mostKeywords = Math.min(count, byteCount >>> 2);
+    const staged = this.#stage(mostKeywords, byteCount, byteCount);
+    let at = staged;
+    for (const chunk of chunks) {
+      this.#wasm.bytes.set(chunk, at);
+      at += chunk.length;
+    }
+    const added = this.#wasm.exports.addBucket(staged, byteCount, mostKeywords);
+    if (added !== count) {
+      const fault = BUCKET_FAULTS[-added - 1] ?? 'holds fewer keywords than its manifest says';
+      throw new AcorError('CORRUPT', `bucket ${bucket} ${fault}`);
+    }
+    this.count += added;
+  }
+
+  async finish(settings: PresetSettings, pacer: Pacer): Promise<BuiltImage> {
+    const { exports } = this.#wasm;
+    const { minFilterBits, maxFilterBits, filterSparsity, maxDenseBytes } = settings;
+    this.#requireWithinLimits(0, 0);
+    this.#guard(() =>
+      exports.beginBuild(this.#caseSensitive, minFilterBits, maxFilterBits, filterSparsity, maxDenseBytes),
+    );
+    const stepWork = Math.min(SLICE_WORK, exports.unitTotal.value >>> 2);
+    while (!this.#guard(() => exports.continueBuild(SLICE_WORK))) await pacer.spend(stepWork);
+
+    const image = exports.builtImage() >>> 0;
+    const ids = exports.builtIds() >>> 2;
+    return {
+      image: this.#wasm.bytes.subarray(image, image + (exports.imageByteLength(image) >>> 0)),
+      ids: this.#wasm.words.subarray(ids, ids + this.count),
+    };
+  }
+
+  /** One string is copied for a whole batch; the engine lowercases it and checks its surrogates. */
+  #addBatch(iterator: Iterator<string>, areNormalized: boolean): number {
+    const given: string[] = [];
+    const trimmed: string[] = [];
+    let unitCount = 0;
+    while (given.length < BATCH_KEYWORDS && unitCount < BATCH_UNITS) {
+      const { done, value } = iterator.next();
+      if (done) break;
+      const keyword = typeof value !== 'string' ? '' : areNormalized ? value : trimWhiteSpace(value);
+      given.push(value);
+      if (keyword === '') this.#refuse(given);
+      trimmed.push(keyword);
+      unitCount += keyword.length;
+    }
+    const count = given.length;
+    if (count === 0) return 0;
+    this.#requireWithinLimits(count, unitCount, trimmed[count - 1].length);
+
+    const staged = this.#stage(count, unitCount, count * 4 + unitCount * 2);
+    const { words, exports } = this.#wasm;
+    for (let i = 0, first = staged >>> 2; i < count; i++) words[first + i] = trimmed[i].length;
+    this.#wasm.writeString(staged + count * 4, trimmed.join(''), 0, unitCount);
+    if (exports.addKeywords(staged, count, unitCount, !areNormalized && !this.#caseSensitive) < count) {
+      this.#refuse(given);
+    }
+    this.count += count;
+    return count;
+  }
+
+  /** Throws for the first bad keyword of a batch that is known to hold one. */
+  #refuse(batch: string[]): void {
+    for (const [i, keyword] of batch.entries()) normalizeKeywordAt(keyword, true, this.count + i);
+  }
+
+  #requireWithinLimits(addedKeywords: number, addedUnits: number, addedLength = 0): void {
+    const { longest, unitTotal } = this.#wasm.exports;
+    const refuse = (what: string): never => {
+      throw new AcorError('INPUT_LIMIT', `a matcher takes at most ${what}`);
+    };
+    if (this.count + addedKeywords > MAX_KEYWORDS) refuse(`${MAX_KEYWORDS} keywords`);
+    if (Math.max(longest.value, addedLength) > MAX_KEYWORD_UNITS)
+      refuse(`${MAX_KEYWORD_UNITS} UTF-16 units a keyword`);
+    if (unitTotal.value + addedUnits > MAX_TOTAL_UNITS) refuse(`${MAX_TOTAL_UNITS} UTF-16 units of keywords`);
+  }
+
+  #stage(keywordCount: number, unitCount: number, bytes: number): number {
+    this.#requireWithinLimits(0, 0);
+    return this.#guard(() => this.#wasm.exports.stage(keywordCount, unitCount, bytes)) >>> 0;
+  }
+
+  /** Runs a call that may grow memory, and that traps when it cannot. */
+  #guard<Result>(call: () => Result): Result {
+    try {
+      return call();
+    } catch (cause) {
+      const failure = this.#wasm.exports.failure.value;
+      if (failure === NO_MEMORY) throw outOfMemory();
+      throw failure === TOO_LARGE
+        ? new AcorError('INPUT_LIMIT', "the dictionary outgrows the engine's tables")
+        : cause;
+    } finally {
+      this.#wasm.refreshViews();
+    }
+  }
+}

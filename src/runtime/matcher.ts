@@ -1,0 +1,78 @@
+import { requireKeywordList } from '../format/keyword.js';
+import { compileIndex, type EngineIndex } from './engine-index.js';
+import { requireBoolean } from './options.js';
+import { Pacer } from './pacer.js';
+import { PRESETS, requirePreset } from './presets.js';
+import { INDEX } from './rules.js';
+import { Searcher } from './searcher.js';
+import type { Preset } from './types.js';
+
+export interface MatcherOptions {
+  /** Default false: keywords and text are lowercased, one code point to one. */
+  caseSensitive?: boolean;
+  /** Default `'balanced'`. */
+  preset?: Preset;
+  signal?: AbortSignal;
+}
+
+/** An immutable set of keywords. It needs no closing: its memory goes when it is collected. */
+export class Matcher extends Searcher {
+  readonly #index: EngineIndex;
+  readonly preset: Preset;
+  /** The dictionary version that it serves, if it came from one. */
+  readonly version: string | undefined;
+
+  /** @internal */
+  constructor(index: EngineIndex, preset: Preset, version?: string) {
+    super();
+    this.#index = index;
+    this.preset = preset;
+    this.version = version;
+  }
+
+  /** The number of distinct keywords. */
+  get size(): number {
+    return this.#index.size;
+  }
+
+  get caseSensitive(): boolean {
+    return this.#index.engine.caseSensitive;
+  }
+
+  /** WebAssembly memory and cached strings. Versions that differ by a few keywords share nearly all of it. */
+  get memoryBytes(): number {
+    return this.#index.memoryBytes;
+  }
+
+  /** The normalised keywords, in no set order. */
+  keywords(): IterableIterator<string> {
+    return this.#index.keywords();
+  }
+
+  /** @internal */
+  [INDEX](): EngineIndex {
+    return this.#index;
+  }
+}
+
+/**
+ * Compiles keywords into a matcher. They are trimmed, lowercased unless `caseSensitive`, and deduplicated.
+ *
+ * @example
+ * const matcher = await createMatcher(['he', 'she', 'hers']);
+ * matcher.find('Ushers'); // ['she', 'he', 'hers']
+ */
+export async function createMatcher(
+  keywords: Iterable<string>,
+  options: MatcherOptions = {},
+): Promise<Matcher> {
+  requireKeywordList(keywords);
+  const preset = requirePreset(options.preset);
+  const index = await compileIndex(keywords, {
+    caseSensitive: requireBoolean('caseSensitive', options.caseSensitive),
+    areNormalized: false,
+    settings: PRESETS[preset],
+    pacer: new Pacer({ signal: options.signal }),
+  });
+  return new Matcher(index, preset);
+}

@@ -1,0 +1,38 @@
+// What the search methods need of a dictionary. An engine provides it; so can a layer that rewrites the text
+// on its way to one.
+import type { TextHistory } from './history.js';
+import type { WindowSource } from './text-window.js';
+
+/** Integers in `Reader.matches` for each match: its end less `origin`, its length, and its keyword's id. */
+export const MATCH_FIELDS = 3;
+
+/** Reads one text, a window at a time. */
+export interface Reader {
+  /**
+   * Reads a window of `text` from `from`, and returns where it stopped. `isLast` says that no text follows
+   * this piece. A piece must not end inside a code point.
+   */
+  read(text: WindowSource, from: number, isLast: boolean): number;
+  /** What the last `read` found. It may be engine memory: take it before anything else can search. */
+  readonly matches: Int32Array;
+  readonly matchCount: number;
+  readonly origin: number;
+}
+
+/** Reports every occurrence that ends in each window: by end, then longest first, in UTF-16 units. */
+export interface Cursor extends Reader {
+  /** Units read so far. */
+  readonly position: number;
+  /** The earliest start, from `notBefore` on, that a match not yet reported can have; else `position`. */
+  pendingStart(notBefore: number): number;
+}
+
+export interface SearchIndex {
+  /** No match is longer, in UTF-16 units. */
+  readonly longestMatch: number;
+  /** Each window that the cursor reads is recorded in `history`. */
+  open(history?: TextHistory): Cursor;
+  keyword(id: number): string;
+  keywords(): IterableIterator<string>;
+  decode(bytes: Uint8Array): string;
+}

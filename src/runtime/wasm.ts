@@ -1,0 +1,162 @@
+// One instance of the engine, and typed views of its memory.
+import loadEngineModule from '#engine-module';
+import { AcorError } from '../format/errors.js';
+import { lowercaseTable } from '../format/unicode.js';
+
+type Variable = { readonly value: number };
+type Flag = boolean | number;
+
+/** Declared in assembly/index.ts, where each is described. */
+export interface EngineExports extends Record<keyof Addresses, Variable> {
+  memory: WebAssembly.Memory;
+
+  imageByteLength(image: number): number;
+  imageKeywordCount(image: number): number;
+  imageLongestKeyword(image: number): number;
+  imageCellCount(image: number): number;
+  imageIsCaseSensitive(image: number): number;
+
+  failure: Variable;
+  longest: Variable;
+  unitTotal: Variable;
+  stage(keywordCount: number, unitCount: number, bytes: number): number;
+  addKeywords(staged: number, count: number, unitCount: number, folds: Flag): number;
+  addBucket(staged: number, byteCount: number, maxCount: number): number;
+  beginBuild(
+    caseSensitive: Flag,
+    minBits: number,
+    maxBits: number,
+    sparsity: number,
+    denseBytes: number,
+  ): void;
+  continueBuild(budget: number): number;
+  builtImage(): number;
+  builtIds(): number;
+
+  matches: Variable;
+  spare: Variable;
+  patchAddress: Variable;
+  openBase(byteLength: number): number;
+  setPatch(additions: Flag, removals: Flag, isFilterShared: Flag): void;
+  setRemoved(id: number, isRemoved: Flag): void;
+  decodeWindow(byteCount: number): number;
+  measureWindow(unitCount: number, inBytes: Flag): void;
+  scanWindow(unitCount: number, resumes: Flag): number;
+  pendingLength(limit: number): number;
+  spell(id: number): number;
+  spellBatch(count: number): number;
+  listIds(firstCell: number): number;
+  lookUp(length: number): number;
+  admitToFilter(length: number): number;
+}
+
+const ADDRESS_NAMES = [
+  'ENGINE_REVISION',
+  'BASE_IMAGE',
+  'CARRY',
+  'FOLD_DIRECTORY',
+  'FOLD_PAGES',
+  'IDS',
+  'LENGTHS',
+  'OFFSETS',
+  'RAW_TEXT',
+  'UTF8_INPUT',
+] as const;
+
+/** The engine's constants, read once: reading a WebAssembly global is slow. */
+export type Addresses = Record<(typeof ADDRESS_NAMES)[number], number>;
+
+/** Mirrors assembly/layout.ts. */
+export const WINDOW_UNITS = 4096;
+export const LOOKBACK_UNITS = 16;
+const PAGE_BYTES = 65536;
+
+/** `Buffer` copies a string in at memory speed. No web standard does, so elsewhere a loop does the copying. */
+interface StringWriter {
+  ucs2Write(text: string, byteOffset: number, maxBytes: number): number;
+}
+const HostBuffer = (globalThis as { Buffer?: { from(memory: ArrayBuffer): unknown } }).Buffer;
+/** Below this length the loop beats the cost of calling into the host. */
+const MIN_HOST_COPY = 24;
+
+let module: WebAssembly.Module | undefined;
+let addresses: Addresses | undefined;
+let foldTable: Uint8Array | undefined;
+
+export function engineModule(): WebAssembly.Module {
+  module ??= loadEngineModule();
+  return module;
+}
+
+export function outOfMemory(cause?: unknown): AcorError {
+  return new AcorError('OUT_OF_MEMORY', 'there is not enough memory for the dictionary', { cause });
+}
+
+/** Lays the lowercase table out as assembly/text/fold.ts reads it. Page 0 stays zero, for blocks with no case. */
+function buildFoldTable({ FOLD_DIRECTORY, FOLD_PAGES, CARRY }: Addresses): Uint8Array {
+  const table = new Uint8Array(CARRY - FOLD_DIRECTORY);
+  const deltas = new Uint16Array(table.buffer, FOLD_PAGES - FOLD_DIRECTORY);
+  let pageCount = 0;
+  for (const [from, to] of lowercaseTable()) {
+    table[from >> 8] ||= ++pageCount;
+    deltas[(table[from >> 8] << 8) | (from & 0xff)] = to - from;
+  }
+  return table;
+}
+
+export class WasmInstance {
+  readonly exports: EngineExports;
+  readonly addresses: Addresses;
+  /** Growing memory empties these views: call `refreshViews` after anything that may grow it. */
+  bytes!: Uint8Array;
+  units!: Uint16Array;
+  words!: Int32Array;
+  #writer: StringWriter | undefined;
+
+  constructor() {
+    const compiled = engineModule();
+    try {
+      this.exports = new WebAssembly.Instance(compiled).exports as unknown as EngineExports;
+    } catch (cause) {
+      throw cause instanceof RangeError ? outOfMemory(cause) : cause;
+    }
+    addresses ??= Object.fromEntries(
+      ADDRESS_NAMES.map((name) => [name, this.exports[name].value]),
+    ) as Addresses;
+    foldTable ??= buildFoldTable(addresses);
+    this.addresses = addresses;
+    this.refreshViews();
+    this.bytes.set(foldTable, addresses.FOLD_DIRECTORY);
+  }
+
+  refreshViews(): void {
+    if (this.bytes?.length) return;
+    const { buffer } = this.exports.memory;
+    this.bytes = new Uint8Array(buffer);
+    this.units = new Uint16Array(buffer);
+    this.words = new Int32Array(buffer);
+    const writer = HostBuffer?.from(buffer) as Partial<StringWriter> | undefined;
+    this.#writer = writer?.ucs2Write && (writer as StringWriter);
+  }
+
+  growTo(byteLength: number): void {
+    const missingPages = Math.ceil((byteLength - this.bytes.length) / PAGE_BYTES);
+    try {
+      if (missingPages > 0) this.exports.memory.grow(missingPages);
+    } catch (cause) {
+      throw outOfMemory(cause);
+    }
+    this.refreshViews();
+  }
+
+  /** Writes the units of `text` from `start` to `end` at an even address. */
+  writeString(address: number, text: string, start: number, end: number): void {
+    const length = end - start;
+    if (length >= MIN_HOST_COPY && this.#writer !== undefined) {
+      this.#writer.ucs2Write(start === 0 ? text : text.substring(start, end), address, length * 2);
+      return;
+    }
+    const { units } = this;
+    for (let i = start, at = address >>> 1; i < end; i++) units[at++] = text.charCodeAt(i);
+  }
+}
