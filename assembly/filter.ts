@@ -3,7 +3,7 @@
 // Each keyword is entered by its first few units, its gram. A dictionary uses up to three gram lengths, and
 // a keyword takes the longest that fits. The gram's hash picks a byte of the table and its first unit picks
 // a bit, so the bits of 16 positions are tested in one step. The filter errs only by passing too much.
-import type { Image } from './image';
+import { Image } from './image';
 import { CANDIDATES, FOLDED, MARKS, NARROW } from './layout';
 import { narrowBlock } from './text/fold';
 

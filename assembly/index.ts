@@ -1,5 +1,5 @@
 // What the host sees. src/runtime/wasm.ts declares the same names.
-import type { Image } from './image';
+import { Image } from './image';
 
 export { failure } from './build/arena';
 export { beginBuild, builtIds, builtImage, continueBuild } from './build/build';

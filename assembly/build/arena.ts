@@ -1,5 +1,5 @@
 // A building instance allocates upwards and frees nothing: the host copies the image out and drops the rest.
-import type { Image } from '../image';
+import { Image } from '../image';
 import { alignTo64, ensureMemory, FIXED_END } from '../layout';
 
 export const NO_FAILURE = 0;

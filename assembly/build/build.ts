@@ -5,7 +5,7 @@ import { allocateZeroed, beginImage, image, top } from './arena';
 import { buildDense } from './dense';
 import { beginFilter, beginGramSurvey, shrinkFilter, surveyKeyword } from './grams';
 import { beginLinks, followIfOverlapping, growLinks } from './links';
-import { firstRecord, type KeywordRecord, longest, recordCount, shortest, stage } from './records';
+import { firstRecord, KeywordRecord, longest, recordCount, shortest, stage } from './records';
 import { beginTails, clearTailMarks, writeTail } from './tails';
 import { addItem, allocateTrieScratch, beginTrie, growTrie, items } from './trie';
 

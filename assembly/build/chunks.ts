@@ -1,7 +1,7 @@
 // Reads a V3 bucket's chunks into records. Go checks a bucket by encoding it again, so only the very bytes
 // that Go's encoder writes are accepted here.
 import { CODE_POINT_MASK, decodeSequence, INVALID_BYTE, WIDTH_SHIFT, writeUtf16 } from '../text/utf8';
-import { commitRecord, countUnit, draftRecord, type KeywordRecord } from './records';
+import { commitRecord, countUnit, draftRecord, KeywordRecord } from './records';
 
 export const NOT_CANONICAL: i32 = -1;
 export const UNSORTED: i32 = -2;

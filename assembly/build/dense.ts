@@ -1,6 +1,6 @@
 // Builds the dense automaton, breadth first: a state's row is a copy of its failure state's row with its own
 // children written over it.
-import { BRANCH, type DenseRow, ROOT, TAIL } from '../image';
+import { BRANCH, DenseRow, ROOT, TAIL } from '../image';
 import { addTable, allocate, image, setTop, top } from './arena';
 import { stateCount } from './trie';
 

@@ -6,7 +6,7 @@ import { MAX_GRAM } from '../filter';
 import { ROOT } from '../image';
 import { FOLDED, SHALLOW_DEPTH, WINDOW_UNITS } from '../layout';
 import { addTable, allocateZeroed, image, setTop, top } from './arena';
-import { type KeywordRecord, recordCount, shortest } from './records';
+import { KeywordRecord, recordCount, shortest } from './records';
 
 const MAX_GRAM_LENGTHS: u32 = 3;
 /** One pass of the filter over this many positions costs as much as one step of a walk. */

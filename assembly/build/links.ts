@@ -1,9 +1,9 @@
 // Computes the failure links that lead to deep states. A keyword has such links only where SHALLOW_DEPTH units
 // of its inside begin some keyword, which is rare, so only those keywords are followed, a level at a time.
-import type { FailureLink } from '../image';
+import { FailureLink } from '../image';
 import { SHALLOW_DEPTH } from '../layout';
 import { addTable, image, setTop } from './arena';
-import type { KeywordRecord } from './records';
+import { KeywordRecord } from './records';
 import { items } from './trie';
 
 /** A keyword, its state at the current level, and that state's failure link. Takes the room of an Item. */

@@ -1,7 +1,7 @@
 // Writes each tail as text. Most states of a large dictionary lie in tails, at a byte or two each.
 import { MAX_PAYLOAD, PAYLOAD_SHIFT, REMOVED, TAIL, TAIL_HEADER_BYTES } from '../image';
 import { addTable, fail, image, reserve, setTop, TOO_LARGE, top } from './arena';
-import type { KeywordRecord } from './records';
+import { KeywordRecord } from './records';
 
 /** Marks a written tail, so that a duplicate record passes it by. `clearTailMarks` takes it off. */
 const WRITTEN = REMOVED;

@@ -3,7 +3,7 @@
 import { BRANCH, PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
 import { allocate, allocateZeroed, image } from './arena';
 import { baseForMany, baseForOne, beginCells, endCells, occupy } from './cells';
-import { type KeywordRecord, recordCount, unitBits } from './records';
+import { KeywordRecord, recordCount, unitBits } from './records';
 
 /** A keyword being partitioned. `key` caches its next classes (0 past its end), to spare a cache miss a level. */
 @unmanaged

@@ -3,7 +3,7 @@
 // The state is the longest suffix of the text read that is in the trie, if that is deep. When a state has no
 // deep failure link, the run ends, and the first seed beyond that point starts the next. Seeds that a run
 // passes over are in its failure chain already, so no unit is read twice.
-import { BRANCH, type DeepState, type Image, TAIL } from '../image';
+import { BRANCH, DeepState, Image, TAIL } from '../image';
 import { FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TEXT_START } from '../layout';
 import { capacity, OVERFLOW, spare, writeMatch } from './results';
 

@@ -1,6 +1,6 @@
 // The dense automaton: one table lookup a unit, whatever the text. It takes the windows in which the
 // prefilter passes too much for walking to pay.
-import type { DeepState, Image } from '../image';
+import { DeepState, Image } from '../image';
 import { FOLDED, SHALLOW_DEPTH, TEXT_START, WALKS } from '../layout';
 import { capacity, matches, OVERFLOW, writeMatch } from './results';
 

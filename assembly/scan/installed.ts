@@ -1,6 +1,6 @@
 // What a serving instance holds: a base image, and at times a patch that adds and removes a few keywords.
 import { MAX_GRAM } from '../filter';
-import { CELL_SHIFT, type FailureLink, type Image, REMOVED } from '../image';
+import { CELL_SHIFT, FailureLink, Image, REMOVED } from '../image';
 import { alignTo64, ensureMemory, FIXED_END } from '../layout';
 import { placeBuffers } from './results';
 

@@ -1,6 +1,6 @@
 // Scans one window: fold, filter, then the walks and the deep run, or the dense automaton.
 import { findCandidates } from '../filter';
-import { type DeepState, type Image, REMOVED } from '../image';
+import { DeepState, Image, REMOVED } from '../image';
 import { BASE_STATE, FILLER_UNIT, FOLDED, NARROW, PATCH_STATE, RAW, TEXT_START } from '../layout';
 import { foldBlock, narrowBlock } from '../text/fold';
 import { clearSeeds, longestPending, runDeep } from './deep';

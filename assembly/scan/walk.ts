@@ -3,7 +3,7 @@
 // and takes no branch, so cache misses overlap and nothing is mispredicted.
 //
 // A Walk is a u64: `cell << 32 | depth << 16 | position`, where position is that of the next unit to read.
-import { BRANCH, CELL_LINK, CELL_SHIFT, type Image, PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
+import { BRANCH, CELL_LINK, CELL_SHIFT, Image, PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
 import { CANDIDATES, FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
 import { capacity, hits, OVERFLOW } from './results';
 
