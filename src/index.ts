@@ -1,3 +1,15 @@
+export { memoryStore } from './adapters/memory-store.js';
+export type {
+  CollectionHead,
+  CollectionReader,
+  KeyGroup,
+  ReadableStore,
+  Store,
+} from './adapters/store.js';
+export type { Dictionary } from './api/dictionary.js';
+export { openDictionary } from './api/open-dictionary.js';
+export type { Snapshot } from './api/snapshot.js';
+export type * from './api/types.js';
 export { AcorError, type AcorErrorCode } from './format/errors.js';
 export { normalizeKeyword } from './format/keyword.js';
 export { createMatcher, type Matcher, type MatcherOptions } from './runtime/matcher.js';
