@@ -1,0 +1,230 @@
+import { type MigrationOptions, migrate } from '../../adapters/legacy/migration.js';
+import { readCounts, readSchema } from '../../adapters/legacy/reads.js';
+import type { LegacySession } from '../../adapters/legacy/session.js';
+import { createV2, flush, rollBack } from '../../adapters/legacy/writes.js';
+import type { CallOptions } from '../../adapters/transport.js';
+import { AcorError } from '../../format/errors.js';
+import { normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
+import type { Matcher } from '../../runtime/matcher.js';
+import { AsyncSearcher } from './async-searcher.js';
+import { changeKeywords } from './change-keywords.js';
+import { HeldKeywords } from './held-keywords.js';
+import { Invalidation } from './invalidation.js';
+import { type Change, KeywordBatch, toStored } from './keyword-batch.js';
+import { type CollectionSettings, checkMigrationOptions, resolveSettings } from './settings.js';
+import { Turns } from './turns.js';
+import type {
+  AddManyResult,
+  BatchOptions,
+  BatchResult,
+  CollectionInfo,
+  CollectionOptions,
+  MigrationResult,
+  RemoveManyResult,
+} from './types.js';
+
+/**
+ * Opens a V1 or V2 collection of Go ACOR. The schema is detected before anything is created.
+ *
+ * @example
+ * const collection = await openCollection({ store: ioredisStore(redis), name: 'banned' });
+ * await collection.find('some text');
+ */
+export async function openCollection(options: CollectionOptions): Promise<Collection> {
+  return Collection.open(resolveSettings(options), { signal: options.signal });
+}
+
+/** A V1 or V2 collection. It follows the stored schema, whoever migrates it or rolls it back. */
+export class Collection extends AsyncSearcher {
+  readonly name: string;
+  readonly caseSensitive: boolean;
+  readonly #session: LegacySession;
+  readonly #readOnly: boolean;
+  readonly #held: HeldKeywords;
+  readonly #invalidation: Invalidation | undefined;
+  /** This instance's own writes would otherwise all read one version, and all but one conflict. */
+  readonly #writes = new Turns();
+  #missingIsEmpty: boolean;
+  #closed = false;
+
+  private constructor({ session, caseSensitive, preset, create, readOnly, cache }: CollectionSettings) {
+    super();
+    this.name = session.keys.name;
+    this.caseSensitive = caseSensitive;
+    this.#session = session;
+    this.#readOnly = readOnly;
+    this.#missingIsEmpty = create;
+    this.#held = new HeldKeywords(session, { caseSensitive, preset, onMissing: this.#onMissing });
+    this.#invalidation = cache && new Invalidation(this.#held, cache);
+  }
+
+  /** @internal */
+  static async open(settings: CollectionSettings, options: CallOptions): Promise<Collection> {
+    const collection = new Collection(settings);
+    if ((await readSchema(settings.session, options)) === undefined) {
+      collection.#onMissing();
+      await createV2(settings.session, options);
+    }
+    if (!collection.#invalidation) return collection;
+    try {
+      // Subscribing comes first, or a write between the two would never be heard of.
+      await collection.#invalidation.start(settings.session, options);
+      await collection.matcher(options);
+      return collection;
+    } catch (error) {
+      await collection.close();
+      throw error;
+    }
+  }
+
+  /** A matcher of the current keywords, for many synchronous searches. Later writes do not change it. */
+  async matcher(options: CallOptions = {}): Promise<Matcher> {
+    return this.#current().matcher(options);
+  }
+
+  /** The keywords that start with `prefix`: in the order added for V2, by code point for V1. */
+  async suggest(prefix: string, options: CallOptions = {}): Promise<string[]> {
+    if (typeof prefix !== 'string') throw new TypeError(`prefix must be a string, not ${typeof prefix}`);
+    const held = this.#current();
+    if (isBlank(prefix) || LONE_SURROGATE.test(prefix)) return [];
+    const start = normalizeKeyword(prefix, this);
+    return (await held.keywords(options)).filter((keyword) => keyword.startsWith(start));
+  }
+
+  /** As `suggest`, with each keyword mapped to `[0]`. */
+  async suggestIndex(prefix: string, options?: CallOptions): Promise<Map<string, number[]>> {
+    return new Map((await this.suggest(prefix, options)).map((keyword) => [keyword, [0]]));
+  }
+
+  async info(options: CallOptions = {}): Promise<CollectionInfo> {
+    this.#requireOpen();
+    const counts = await readCounts(this.#session, options);
+    if (!counts) this.#onMissing();
+    return counts ?? { keywords: 0, nodes: 0 };
+  }
+
+  async schemaVersion(options: CallOptions = {}): Promise<1 | 2> {
+    this.#requireOpen();
+    const schema = await readSchema(this.#session, options);
+    if (!schema) this.#onMissing();
+    return schema ?? 2;
+  }
+
+  /** Resolves to 1, or to 0 if the keyword was there already or is blank. */
+  add(keyword: string, options: CallOptions = {}): Promise<number> {
+    return this.#changeOne('add', keyword, options);
+  }
+
+  /** Resolves to 1, or to 0 if the keyword was not there or is blank. */
+  remove(keyword: string, options: CallOptions = {}): Promise<number> {
+    return this.#changeOne('remove', keyword, options);
+  }
+
+  /** One atomic write, however many keywords. */
+  async addMany(keywords: Iterable<string>, options: BatchOptions = {}): Promise<AddManyResult> {
+    const { changed, ...rest } = await this.#changeMany('add', keywords, options);
+    return { added: changed, ...rest };
+  }
+
+  async removeMany(keywords: Iterable<string>, options: BatchOptions = {}): Promise<RemoveManyResult> {
+    const { changed, ...rest } = await this.#changeMany('remove', keywords, options);
+    return { removed: changed, ...rest };
+  }
+
+  /** Removes every keyword. V2 stays as an empty collection; of V1 no key remains. */
+  async flush(options: CallOptions = {}): Promise<void> {
+    await this.#write(async () => {
+      await flush(this.#session, options);
+      this.#missingIsEmpty = true;
+    }, options);
+  }
+
+  /** Readers see all of V1 until they see all of V2. A migration that fails can be run again. */
+  async migrateV1ToV2(options: MigrationOptions = {}): Promise<MigrationResult> {
+    checkMigrationOptions(options);
+    const { dryRun = false } = options;
+    const startedAt = performance.now();
+    const counts = await this.#write(() => migrate(this.#session, options), options);
+    return {
+      status: dryRun ? 'dry-run' : 'success',
+      collection: this.name,
+      fromSchema: 1,
+      toSchema: 2,
+      dryRun,
+      ...counts,
+      keysBefore: 2 + counts.prefixes + counts.keywords,
+      keysAfter: 3,
+      durationMs: Math.round(performance.now() - startedAt),
+    };
+  }
+
+  /** Returns to the V1 keys that a migration kept. Every write made to V2 since is lost. */
+  async rollbackToV1(options: CallOptions = {}): Promise<void> {
+    await this.#write(() => rollBack(this.#session, options), options);
+  }
+
+  /** Ends the subscription and the polling. Calls already made run on, and the store's client stays open. */
+  async close(): Promise<void> {
+    this.#closed = true;
+    this.#invalidation?.stop();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #changeOne(change: Change, keyword: string, options: CallOptions): Promise<number> {
+    const keywords = isBlank(keyword) ? [] : [toStored(change, keyword, this.caseSensitive)];
+    return (await this.#change(change, keywords, options)).length;
+  }
+
+  async #changeMany(
+    change: Change,
+    keywords: Iterable<string>,
+    options: BatchOptions,
+  ): Promise<BatchResult & { changed: string[] }> {
+    const batch = new KeywordBatch(change, keywords, this.caseSensitive, options.mode);
+    return batch.report(await this.#change(change, batch.keywords, options));
+  }
+
+  #change(change: Change, keywords: string[], { signal }: CallOptions): Promise<string[]> {
+    const options = { signal, onMissing: this.#onMissing };
+    return this.#write(async () => {
+      const { changed, written } = await changeKeywords(this.#session, change, keywords, options);
+      if (written) this.#held.remember(written);
+      return changed;
+    }, options);
+  }
+
+  /** Invalidates whatever the outcome: a write that failed may have been stored, or have met newer keywords. */
+  async #write<T>(task: () => Promise<T>, { signal }: CallOptions): Promise<T> {
+    this.#requireOpen();
+    if (this.#readOnly)
+      throw new AcorError('READ_ONLY', `Cannot change ${this.#session.describe()}: it was opened read-only`);
+    try {
+      return await this.#writes.take(task, signal);
+    } finally {
+      this.#held.invalidate();
+    }
+  }
+
+  #current(): HeldKeywords {
+    this.#requireOpen();
+    if (!this.#invalidation?.hearsOfChanges) this.#held.invalidate();
+    return this.#held;
+  }
+
+  readonly #onMissing = (): void => {
+    if (!this.#missingIsEmpty) throw this.#session.notFound();
+  };
+
+  #requireOpen(): void {
+    if (this.#closed) throw new AcorError('CLOSED', `Cannot use ${this.#session.describe()}: it is closed`);
+  }
+}
+
+const LONE_SURROGATE = /\p{Surrogate}/u;
+
+function isBlank(text: string): boolean {
+  return typeof text === 'string' && trimWhiteSpace(text) === '';
+}

@@ -1,0 +1,84 @@
+import { backgroundTimer } from '../../adapters/abortable.js';
+import type { LegacySession } from '../../adapters/legacy/session.js';
+import type { CallOptions, Subscription } from '../../adapters/transport.js';
+import type { HeldKeywords } from './held-keywords.js';
+
+export interface InvalidationOptions {
+  pollIntervalMs: number;
+  onError: ((error: Error) => void) | undefined;
+}
+
+/** An announcement can outrun the replica that answers the read it causes, so one more read follows it. */
+const RECHECK_AFTER_MS = 2_000;
+
+/** Keeps cached keywords honest, through Go's channel and an optional poll. */
+export class Invalidation {
+  readonly #held: HeldKeywords;
+  readonly #options: InvalidationOptions;
+  readonly #stopped = new AbortController();
+  #subscription: Subscription | undefined;
+  #isRefused = false;
+  #pollTimer: ReturnType<typeof setTimeout> | undefined;
+  #recheckTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(held: HeldKeywords, options: InvalidationOptions) {
+    this.#held = held;
+    this.#options = options;
+  }
+
+  /** False when SUBSCRIBE is forbidden and nothing polls: the cache would then never learn of a change. */
+  get hearsOfChanges(): boolean {
+    return !this.#isRefused || this.#options.pollIntervalMs > 0;
+  }
+
+  async start({ transport, keys }: LegacySession, options: CallOptions): Promise<void> {
+    this.#subscription = await transport.subscribe(
+      keys.channel,
+      {
+        onMessage: () => this.#onChange(),
+        onResume: () => {
+          this.#isRefused = false;
+          this.#onChange();
+        },
+        onInterrupt: (error) => {
+          this.#isRefused ||= error.outcome === 'refused';
+          this.#report(error);
+        },
+      },
+      options,
+    );
+    this.#schedulePoll();
+  }
+
+  stop(): void {
+    this.#stopped.abort();
+    this.#subscription?.close();
+    clearTimeout(this.#pollTimer);
+    clearTimeout(this.#recheckTimer);
+  }
+
+  #onChange(): void {
+    this.#held.invalidate();
+    clearTimeout(this.#recheckTimer);
+    this.#recheckTimer = backgroundTimer(() => this.#check(), RECHECK_AFTER_MS);
+  }
+
+  #schedulePoll(): void {
+    const { pollIntervalMs } = this.#options;
+    if (pollIntervalMs === 0 || this.#stopped.signal.aborted) return;
+    this.#pollTimer = backgroundTimer(() => this.#check().then(() => this.#schedulePoll()), pollIntervalMs);
+  }
+
+  #check(): Promise<void> {
+    return this.#held.check({ signal: this.#stopped.signal }).catch((error) => this.#report(error));
+  }
+
+  #report(error: Error): void {
+    if (this.#stopped.signal.aborted) return;
+    try {
+      this.#options.onError?.(error);
+    } catch {
+      // Nothing awaits this callback, so its failure could only end the polling or the process.
+    }
+  }
+}

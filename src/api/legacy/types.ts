@@ -1,0 +1,68 @@
+import type { MigrationCounts } from '../../adapters/legacy/migration.js';
+import type { Store } from '../../adapters/store.js';
+import type { CallOptions } from '../../adapters/transport.js';
+import type { AcorError } from '../../format/errors.js';
+import type { Preset } from '../../runtime/types.js';
+
+export interface CollectionOptions extends CallOptions {
+  /** From `ioredisStore`, `ioredisRingStore` or `upstashStore`. */
+  store: Store;
+  /** Any text without `:`. Default `'default'`. */
+  name?: string;
+  /** V1 and V2 do not store this, so every client of a collection must agree on it. Default false. */
+  caseSensitive?: boolean;
+  /** Create a missing collection as V2. Otherwise it is `NOT_FOUND`. Default true, unless `readOnly`. */
+  create?: boolean;
+  /** Send only plain reads, and refuse every change with `READ_ONLY`. Default false. */
+  readOnly?: boolean;
+  /** Search without asking Redis, until a writer announces a change. Default false; true with a `preset`. */
+  cache?: boolean;
+  /** The matcher's trade of memory for speed. Default `'balanced'`. */
+  preset?: Preset;
+  /** With `cache`, also look for changes this often, in case an announcement is lost. Default 0: never. */
+  pollIntervalMs?: number;
+  /** With `cache`, hears of a lost subscription or a failed poll. The held keywords keep serving. */
+  onError?: (error: Error) => void;
+}
+
+export interface CollectionInfo {
+  keywords: number;
+  /** The trie's states, the root included. */
+  nodes: number;
+}
+
+export interface BatchOptions extends CallOptions {
+  /**
+   * What an invalid keyword does: `'best-effort'` (the default) lists it in `failed` and writes the rest,
+   * `'transactional'` throws and writes nothing.
+   */
+  mode?: 'best-effort' | 'transactional';
+}
+
+/** Keywords appear in the order and the case in which they were given, trimmed. */
+export interface BatchResult {
+  failed: { keyword: string; error: AcorError }[];
+  /** Those that changed nothing, repeats within the batch among them. */
+  skipped: string[];
+}
+
+export interface AddManyResult extends BatchResult {
+  added: string[];
+}
+
+export interface RemoveManyResult extends BatchResult {
+  removed: string[];
+}
+
+export interface MigrationResult extends MigrationCounts {
+  status: 'success' | 'dry-run';
+  collection: string;
+  fromSchema: 1;
+  toSchema: 2;
+  dryRun: boolean;
+  /** Go's estimate: 2, plus the prefixes, plus the keywords. */
+  keysBefore: number;
+  /** Always 3, as in Go. */
+  keysAfter: number;
+  durationMs: number;
+}

@@ -1,0 +1,113 @@
+// The trie as V2 stores it: keywords, their prefixes, and for each prefix the keywords that end it.
+import { AcorError } from './errors.js';
+import { isHighSurrogate } from './unicode.js';
+
+export interface Trie {
+  /** In the order they were added. */
+  readonly keywords: readonly string[];
+  /** The empty string, then every code-point prefix in the order first seen. */
+  readonly prefixes: readonly string[];
+}
+
+export const EMPTY_TRIE: Trie = { keywords: [], prefixes: [''] };
+
+/** In UTF-16 units. Every prefix is spelled out, so one keyword of this length already stores 32 MB. */
+export const MAX_KEYWORD_LENGTH = 8192;
+/** In UTF-16 units. The prefixes are one JSON string, and one Redis value of at most 512 MB. */
+const MAX_PREFIXES_LENGTH = 160_000_000;
+
+/** `added` must not be in the trie yet. */
+export function withKeywords(trie: Trie, added: readonly string[]): Trie {
+  return { keywords: [...trie.keywords, ...added], prefixes: completePrefixes(trie.prefixes, added) };
+}
+
+export function withoutKeywords(trie: Trie, removed: readonly string[]): Trie {
+  const gone = new Set(removed);
+  const keywords = trie.keywords.filter((keyword) => !gone.has(keyword));
+  const needed = new Set(completePrefixes([], keywords));
+  return { keywords, prefixes: trie.prefixes.filter((prefix) => needed.has(prefix)) };
+}
+
+/** The known prefixes, followed by those of `keywords` that they lack. */
+export function completePrefixes(known: readonly string[], keywords: readonly string[]): string[] {
+  const prefixes = new Set(['', ...known]);
+  let length = known.reduce((sum, prefix) => sum + prefix.length, 0);
+  for (const keyword of keywords) {
+    for (let end = 1; end <= keyword.length; end++) {
+      if (isHighSurrogate(keyword.charCodeAt(end - 1))) continue;
+      const before = prefixes.size;
+      if (prefixes.add(keyword.slice(0, end)).size > before) length += end;
+    }
+    if (length > MAX_PREFIXES_LENGTH) {
+      throw new AcorError(
+        'INPUT_LIMIT',
+        `V2 stores every prefix of every keyword, and these pass ${MAX_PREFIXES_LENGTH} characters; use a V3 dictionary`,
+      );
+    }
+  }
+  return [...prefixes];
+}
+
+/**
+ * For each prefix that ends in a keyword, those keywords, longest first. Each prefix is walked backwards down
+ * a trie of the reversed keywords, so the time is linear in the size of what is stored.
+ */
+export function outputsOf({ keywords, prefixes }: Trie): Map<string, string[]> {
+  const children = new Map<number, number>();
+  const keywordAt = new Map<number, string>();
+  const edge = (node: number, unit: number): number => node * 0x10000 + unit;
+  for (const keyword of keywords) {
+    let node = 0;
+    for (let i = keyword.length - 1; i >= 0; i--) {
+      const step = edge(node, keyword.charCodeAt(i));
+      if (!children.has(step)) children.set(step, children.size + 1);
+      node = children.get(step) as number;
+    }
+    keywordAt.set(node, keyword);
+  }
+
+  const outputs = new Map<string, string[]>();
+  for (const prefix of prefixes) {
+    const endings: string[] = [];
+    let node: number | undefined = 0;
+    for (let i = prefix.length - 1; i >= 0; i--) {
+      node = children.get(edge(node, prefix.charCodeAt(i)));
+      if (node === undefined) break;
+      const keyword = keywordAt.get(node);
+      if (keyword !== undefined) endings.push(keyword);
+    }
+    if (endings.length > 0) outputs.set(prefix, endings.reverse());
+  }
+  return outputs;
+}
+
+/** `place` names the field in an error. Go writes `null` for a list that it never allocated. */
+export function decodeStringArray(json: string | null, place: string): string[] {
+  if (json === null) throw new AcorError('CORRUPT', `${place} is missing`);
+  try {
+    const list: unknown = JSON.parse(json) ?? [];
+    if (Array.isArray(list) && list.every((item) => typeof item === 'string')) return list;
+  } catch {
+    // Reported below, without the parser's message, which quotes the data.
+  }
+  throw new AcorError('CORRUPT', `${place} is not a JSON array of strings`);
+}
+
+/** Unix nanoseconds. The clock gives milliseconds, so the rest is random, which keeps two calls apart. */
+export function nanosecondTime(): bigint {
+  return BigInt(Date.now()) * 1_000_000n + (randomBits() % 1_000_000n);
+}
+
+/** The version that a keyword write stores: 16 random bits above the clock's low 48, as a signed decimal. */
+export function writeVersion(): string {
+  return String(BigInt.asIntN(64, (randomBits() << 48n) | BigInt.asUintN(48, nanosecondTime())));
+}
+
+/** 16 hexadecimal digits. */
+export function randomToken(): string {
+  return randomBits().toString(16).padStart(16, '0');
+}
+
+function randomBits(): bigint {
+  return crypto.getRandomValues(new BigUint64Array(1))[0];
+}
