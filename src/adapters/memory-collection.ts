@@ -2,6 +2,7 @@
 import { ACTIVE_KEY, committedKey, type ObjectKind, objectKey, receiptKey } from '../format/keys.js';
 import { toUtf8 } from '../format/stored-json.js';
 import { collectionIdOf } from '../format/version.js';
+import { collectGarbage, MIN_COLLECTED_BYTES } from './memory-garbage.js';
 import {
   type CollectionHead,
   type CollectionReader,
@@ -82,6 +83,7 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
   readonly #watchers = new Set<{ onChange(): void }>();
   #head: (CollectionHead & { version: string }) | undefined;
   #pruneOwner = '';
+  #bytesUntilCollection = MIN_COLLECTED_BYTES;
 
   async readHead(): Promise<CollectionHead | undefined> {
     return this.#head;
@@ -136,6 +138,7 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
   async release(lease: LeaseName, shards: readonly number[]): Promise<void> {
     for (const place of [undefined, ...shards])
       this.#tag(place).leases[lease.role].live.delete(leaseMember(lease));
+    this.#collectIfDue();
   }
 
   async stage(lease: LeaseName | undefined, groups: readonly StagedGroup[]): Promise<Refusal | undefined> {
@@ -150,7 +153,10 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
         const stored = tag.values.get(key);
         if (stored && !isSame(stored, bytes)) return { refused: 'differs', key };
       }
-      for (const { id, bytes } of objects) tag.put(kind, id, bytes);
+      for (const { id, bytes } of objects) {
+        tag.put(kind, id, bytes);
+        this.#bytesUntilCollection -= bytes.length;
+      }
     }
   }
 
@@ -177,7 +183,7 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
     if (tag.leases.writer.live.size > 0) return { refused: 'writer' };
     if (!tag.locked) tag.lock(tag.fence + 1);
     this.#pruneOwner = owner;
-    const leasedVersions = Array.from(tag.leases.reader.live.keys(), (member) => member.split('/')[0]);
+    const leasedVersions = this.#leasedVersions();
     return { token: tag.fence, now: Date.now(), activeVersion: this.#head.version, leasedVersions };
   }
 
@@ -226,6 +232,20 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
       tag.values.delete(objectKey(kind, id));
       tag.registries[kind].delete(id);
     }
+  }
+
+  #leasedVersions(): string[] {
+    return Array.from(this.#global.leases.reader.live.keys(), (member) => member.split('/')[0]);
+  }
+
+  /** Like a prune, it cannot run while a write may have staged values that no generation names yet. */
+  #collectIfDue(): void {
+    const tag = this.#global;
+    if (this.#bytesUntilCollection > 0 || !this.#head || tag.locked || tag.leases.writer.live.size > 0)
+      return;
+    const places = new Map<Place, Tag>([[undefined, tag], ...this.#shards]);
+    const keptBytes = collectGarbage(places, [this.#head.version, ...this.#leasedVersions()]);
+    this.#bytesUntilCollection = Math.max(keptBytes, MIN_COLLECTED_BYTES);
   }
 
   #tag(shard: Place): Tag {

@@ -4,6 +4,7 @@ import type { Store } from './store.js';
 /**
  * Collections in this process's memory, with every guarantee of the Redis stores and no server.
  * Dictionaries that open the same name on the same store share it, and follow each other's writes.
+ * It needs no pruning: versions that are neither active nor leased are dropped once they take up room.
  */
 export function memoryStore(): Store {
   const collections = new Map<string, MemoryCollection>();

@@ -249,12 +249,12 @@ export class Dictionary extends LiveSearcher {
     if (operationId !== undefined) requireOperationId(operationId);
     requireTypes('function', { onOperationId, onProgress });
     requireTypes('boolean', { wait });
-    const { refresher, settings } = this.#parts;
+    const { refresher } = this.#parts;
     return this.#run(options.signal, async (signal) => {
       const receipt = await write(this.#writable.writes, { operationId, onOperationId, onProgress, signal });
       // An id that was used before gives an old receipt, which says nothing of the active version.
       if (operationId === undefined) refresher.noteActiveVersion(receipt.version);
-      if (settings.load && receipt.version !== refresher.serving?.version) {
+      if (refresher.serving && receipt.version !== refresher.serving.version) {
         // The write stands whatever becomes of this. A failure shows in `status()`, and is retried.
         const refreshed = refresher.refresh(wait ? signal : undefined, true).catch(() => {});
         if (wait) await refreshed;

@@ -1,6 +1,8 @@
 import { pause } from '../adapters/abortable.js';
 import { bucketOf } from '../format/bucket.js';
+import { AcorError } from '../format/errors.js';
 import { normalizeKeywordAt, requireKeywordList } from '../format/keyword.js';
+import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../runtime/builder.js';
 import type { ProgressOptions } from './types.js';
 
 /** About 10 ms of normalising, hashing or encoding. */
@@ -13,12 +15,20 @@ export type BucketedKeywords = ReadonlyMap<number, string[]>;
 
 /** A caller's keywords. They are copied, since an iterable may be read only once and a write may be retried. */
 export class KeywordInput {
-  readonly #keywords: string[];
+  readonly #keywords: string[] = [];
   #prepared: { caseSensitive: boolean; buckets: BucketedKeywords } | undefined;
 
   constructor(keywords: Iterable<string>) {
     requireKeywordList(keywords);
-    this.#keywords = Array.from(keywords);
+    let units = 0;
+    for (const keyword of keywords) {
+      // What is no string at all is named later, with the other bad keywords.
+      const length = typeof keyword === 'string' ? keyword.length : 0;
+      units += length;
+      requireKeywordCount(this.#keywords.push(keyword));
+      if (length > MAX_KEYWORD_UNITS) throw tooLarge(`${MAX_KEYWORD_UNITS} UTF-16 units a keyword`);
+      if (units > MAX_TOTAL_UNITS) throw tooLarge(`${MAX_TOTAL_UNITS} UTF-16 units of keywords`);
+    }
   }
 
   /** One bad keyword fails them all. */
@@ -38,6 +48,15 @@ export class KeywordInput {
     this.#prepared = { caseSensitive, buckets };
     return buckets;
   }
+}
+
+/** A version that no matcher can hold must not be committed: every reader would fail on it. */
+export function requireKeywordCount(count: number): void {
+  if (count > MAX_KEYWORDS) throw tooLarge(`${MAX_KEYWORDS} keywords`);
+}
+
+function tooLarge(limit: string): AcorError {
+  return new AcorError('INPUT_LIMIT', `A dictionary takes at most ${limit}`);
 }
 
 /** Gives a function to call with the keywords just handled. It lets the event loop run after each slice. */

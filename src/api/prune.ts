@@ -3,7 +3,13 @@
 import { abortable } from '../adapters/abortable.js';
 import type { CollectionWriter, Place, PruneStart, Refusal, RegistryEntry } from '../adapters/store.js';
 import { type ObjectKind, objectKey } from '../format/keys.js';
-import { decodeGeneration, type Generation, homeOf, type ShardManifest } from '../format/manifest.js';
+import {
+  decodeGeneration,
+  type Generation,
+  homeOf,
+  idsNamedBy,
+  type ShardManifest,
+} from '../format/manifest.js';
 import { randomId } from '../format/version.js';
 import type { Task } from './keyword-input.js';
 import { accepted } from './refusals.js';
@@ -110,10 +116,8 @@ class Prune {
     const { shards } = await this.#collection.readShards(root, this.#task.signal, unseen);
     this.#keptIn(undefined).add(root.version);
     for (const index of unseen) {
-      const { id, buckets } = shards[index] as ShardManifest;
       const kept = this.#keptIn(homeOf(index, shards.length));
-      if (id) kept.add(id);
-      for (const { chunkIds } of buckets.values()) for (const chunkId of chunkIds) kept.add(chunkId);
+      for (const id of idsNamedBy(shards[index] as ShardManifest)) kept.add(id);
     }
   }
 

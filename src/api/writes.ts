@@ -7,7 +7,7 @@ import { encodeGeneration } from '../format/manifest.js';
 import { decodeReceipt, encodeReceipt, type Receipt } from '../format/receipt.js';
 import { collectionIdOf, newVersion, randomId } from '../format/version.js';
 import type { Drafter } from './drafts.js';
-import type { Task } from './keyword-input.js';
+import { requireKeywordCount, type Task } from './keyword-input.js';
 import { type Lease, Leases } from './lease.js';
 import { accepted, ConflictError } from './refusals.js';
 import { applyDraft, stageObjects } from './staging.js';
@@ -123,6 +123,7 @@ export class Writes {
     if (draft.fromScratch || draft.buckets.size > 0) {
       const version = newVersion(collectionIdOf(leased.version));
       const { generation, objects } = applyDraft(draft, version, leased.sequence + 1);
+      if (draft.added > draft.removed) requireKeywordCount(generation.count);
       const shards = new Set(objects.flatMap(({ shard }) => shard ?? []));
       await abortable(() => lease.mirrorTo([...shards]), signal);
       await stageObjects(collection, lease.name, objects, task);

@@ -48,6 +48,12 @@ export function entryOf({ shards }: Generation, bucket: number): BucketEntry | u
   return (shards[bucket % shards.length] as ShardManifest).buckets.get(bucket);
 }
 
+/** The manifest's own id and those of its chunks: what must be kept on its shard for it to be read. */
+export function* idsNamedBy({ id, buckets }: ShardManifest): Generator<string> {
+  if (id) yield id;
+  for (const { chunkIds } of buckets.values()) yield* chunkIds;
+}
+
 export function makeShard(id: string | undefined, buckets: ReadonlyMap<number, BucketEntry>): ShardManifest {
   let count = 0;
   for (const entry of buckets.values()) count += entry.count;
