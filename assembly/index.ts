@@ -5,6 +5,7 @@ export { failure } from './build/arena';
 export { beginBuild, builtIds, builtImage, continueBuild } from './build/build';
 export { addBucket } from './build/chunks';
 export { addKeywords, longest, stage, unitTotal } from './build/records';
+export { checksumFinish, checksumStripes } from './checksum';
 export { ENGINE_REVISION } from './image';
 export { CARRY, FOLD_DIRECTORY, FOLD_PAGES, OFFSETS, RAW_TEXT, UTF8_INPUT } from './layout';
 export { BASE_IMAGE, openBase, patchAddress, setPatch, setRemoved } from './scan/installed';

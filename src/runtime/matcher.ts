@@ -5,6 +5,7 @@ import { Pacer } from './pacer.js';
 import { PRESETS, requirePreset } from './presets.js';
 import { INDEX } from './rules.js';
 import { Searcher } from './searcher.js';
+import { writeSnapshot } from './snapshot-writer.js';
 import type { Preset } from './types.js';
 
 export interface MatcherOptions {
@@ -12,6 +13,12 @@ export interface MatcherOptions {
   caseSensitive?: boolean;
   /** Default `'balanced'`. */
   preset?: Preset;
+  signal?: AbortSignal;
+}
+
+export interface ToBytesOptions {
+  /** Leaves out the compiled tables: the file is smaller, and loading it is a build. Default false. */
+  keywordsOnly?: boolean;
   signal?: AbortSignal;
 }
 
@@ -47,6 +54,11 @@ export class Matcher extends Searcher {
   /** The normalised keywords, in no set order. */
   keywords(): IterableIterator<string> {
     return this.#index.keywords();
+  }
+
+  /** A snapshot file, for `loadMatcher`. */
+  async toBytes({ keywordsOnly, signal }: ToBytesOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    return writeSnapshot(this, { keywordsOnly: requireBoolean('keywordsOnly', keywordsOnly), signal });
   }
 
   /** @internal */

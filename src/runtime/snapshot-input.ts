@@ -1,0 +1,87 @@
+// The bytes of a snapshot file, from memory or from a stream, taken in order and checksummed on the way.
+import { AcorError } from '../format/errors.js';
+import { CHECKSUM_BYTES, damagedFile } from '../format/snapshot-file.js';
+import { Checksum } from './checksum.js';
+
+export type SnapshotSource = Uint8Array | ArrayBuffer | Response | ReadableStream<Uint8Array>;
+
+/** The query is left out, since it may hold a signature. */
+export function failedResponse({ status, url }: Response, what: string): AcorError {
+  return new AcorError(
+    status === 404 || status === 410 ? 'NOT_FOUND' : 'UNAVAILABLE',
+    `the request for ${url.split('?')[0] || what} failed with HTTP ${status}`,
+  );
+}
+
+export class SnapshotInput {
+  /** Known in advance only for a file in memory. */
+  readonly length: number | undefined;
+  readonly #checksum = new Checksum();
+  readonly #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  readonly #signal: AbortSignal | undefined;
+  #chunk: Uint8Array = new Uint8Array(0);
+
+  /** Goes by shape, not by class: a source may come from another realm or a polyfill. */
+  constructor(source: SnapshotSource, signal: AbortSignal | undefined) {
+    const shape = Object(source);
+    if ('ok' in shape) {
+      if (!shape.ok) {
+        shape.body?.cancel().catch(() => {});
+        throw failedResponse(shape, 'the snapshot file');
+      }
+      this.#reader = shape.body?.getReader();
+    } else if ('getReader' in shape) {
+      this.#reader = shape.getReader();
+    } else if ('byteLength' in shape) {
+      this.#chunk = new Uint8Array(shape.buffer ?? shape, shape.byteOffset, shape.byteLength);
+      this.length = shape.byteLength;
+    } else {
+      throw new TypeError('loadMatcher takes a Uint8Array, an ArrayBuffer, a Response or a ReadableStream');
+    }
+    this.#signal = signal;
+    signal?.addEventListener('abort', this.close);
+  }
+
+  /** Ends the download, and with it any read that is waiting. */
+  readonly close = (): void => {
+    this.#signal?.removeEventListener('abort', this.close);
+    this.#reader?.cancel().catch(() => {});
+  };
+
+  /** Takes up to `length` bytes, into `target` if there is one. Returns how many the file still had. */
+  async take(length: number, target?: Uint8Array): Promise<number> {
+    let taken = 0;
+    while (taken < length && (this.#chunk.length > 0 || (await this.#pull()))) {
+      const piece = this.#chunk.subarray(0, length - taken);
+      this.#chunk = this.#chunk.subarray(piece.length);
+      this.#checksum.update(piece);
+      target?.set(piece, taken);
+      taken += piece.length;
+    }
+    return taken;
+  }
+
+  async takeExactly(length: number, target?: Uint8Array): Promise<void> {
+    if ((await this.take(length, target)) < length) throw damagedFile('is cut short');
+  }
+
+  /** Takes a checksum, which must be that of every byte before it. */
+  async verify(): Promise<void> {
+    const expected = this.#checksum.digest();
+    const stored = new Uint8Array(CHECKSUM_BYTES);
+    await this.takeExactly(CHECKSUM_BYTES, stored);
+    if (stored.some((byte, i) => byte !== expected[i])) throw damagedFile('is damaged: a checksum is wrong');
+  }
+
+  async #pull(): Promise<boolean> {
+    const next = await this.#reader?.read().catch((cause) => {
+      this.#signal?.throwIfAborted();
+      throw new AcorError('UNAVAILABLE', 'the download of the snapshot file broke off', { cause });
+    });
+    this.#signal?.throwIfAborted();
+    if (!next || next.done) return false;
+    if (!ArrayBuffer.isView(next.value)) throw new TypeError('the stream must give bytes');
+    this.#chunk = next.value;
+    return true;
+  }
+}
