@@ -1,5 +1,5 @@
 // Whole databases in the form of the golden files: `[{ key, type, value }]`.
-import { compareKeywords } from '../../src/format/keyword.ts';
+import { compareKeywords } from '../../dist/format/keyword.js';
 import { readFixture } from './fixtures.js';
 
 const WRITERS = {

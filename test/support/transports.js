@@ -2,21 +2,23 @@
 import { Redis as Upstash } from '@upstash/redis';
 import { Cluster as Cluster5, Redis as Redis5 } from 'ioredis5';
 import { Redis as Upstash135 } from 'upstash-redis-1.35';
-import { ioredisTransport } from '../../src/adapters/ioredis-transport.ts';
-import { ringTransport } from '../../src/adapters/ring-transport.ts';
-import { upstashTransport } from '../../src/adapters/upstash-transport.ts';
+import { ioredisRingStore, ioredisStore } from '../../dist/ioredis.js';
+import { upstashStore } from '../../dist/upstash.js';
 import { startRedis } from './redis-server.js';
 import { startCluster, startRing, startSentinel } from './topologies.js';
 import { startUpstashBridge } from './upstash-bridge.js';
 
-function overIoredis(start, options, Client, toTransport = ioredisTransport) {
+function overIoredis(start, options, Client, toStore = ioredisStore) {
   return async () => {
     const topology = await start();
     const clientOptions = typeof options === 'function' ? await options(topology) : options;
+    const store = () => toStore(topology.connect(clientOptions, Client));
     return {
       topology,
       servers: topology.servers?.filter((server) => server !== topology.sentinel) ?? [topology],
-      connect: () => toTransport(topology.connect(clientOptions, Client)),
+      keyPrefix: clientOptions?.keyPrefix ?? '',
+      store,
+      connect: () => store().transport,
       flush: () => topology.flush?.() ?? topology.admin.flushall(),
       stop: () => topology.stop(),
     };
@@ -26,10 +28,13 @@ function overIoredis(start, options, Client, toTransport = ioredisTransport) {
 function overUpstash(toSource) {
   return async () => {
     const bridge = await startUpstashBridge();
+    const store = () => upstashStore(toSource(bridge.credentials));
     return {
       bridge,
       servers: [bridge.redis],
-      connect: () => upstashTransport(toSource(bridge.credentials)),
+      keyPrefix: '',
+      store,
+      connect: () => store().transport,
       flush: () => bridge.redis.admin.flushall(),
       stop: () => bridge.stop(),
     };
@@ -41,8 +46,8 @@ const asAclUser = (server) => server.addUser('acor', ['~*', '&*', '+@all', '-@ad
 const UNUSUAL = { keyPrefix: 'app:', enableAutoPipelining: true, stringNumbers: true, lazyConnect: true };
 
 /**
- * Each starts its servers and resolves to `{ connect, flush, stop, servers }`, with `topology` or `bridge`.
- * `connect()` gives a Transport on a new client.
+ * Each starts its servers and resolves to `{ store, connect, flush, stop, servers, keyPrefix }`, with
+ * `topology` or `bridge`. `store()` gives a Store on a new client, and `connect()` a Transport.
  */
 export const BACKENDS = {
   'ioredis 6': overIoredis(startRedis),
@@ -58,7 +63,7 @@ export const BACKENDS = {
     { keyPrefix: 'app:', lazyConnect: true },
     Cluster5,
   ),
-  Ring: overIoredis(startRing, {}, undefined, ringTransport),
+  Ring: overIoredis(startRing, {}, undefined, ioredisRingStore),
   Upstash: overUpstash((credentials) => credentials),
   '@upstash/redis 1.41': overUpstash((credentials) => new Upstash(credentials)),
   '@upstash/redis 1.35': overUpstash((credentials) => new Upstash135(credentials)),
