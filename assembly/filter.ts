@@ -1,72 +1,106 @@
 // The prefilter: which positions may start a keyword?
 //
 // Each keyword is entered by its first few units, its gram. A dictionary uses up to three gram lengths, and
-// a keyword takes the longest that fits. The gram's hash picks a byte of the table and its first unit picks
-// a bit, so the bits of 16 positions are tested in one step. The filter errs only by passing too much.
+// a keyword takes the longest that fits. A hash picks a byte of the table, and the gram's first and last units
+// pick two bits of it, so the bits of 16 positions are tested in one step. The filter errs only by passing.
+//
+// A short gram is hashed whole. A long one is entered twice, by all but its first unit and by all but its last,
+// so that one lookup of two bytes answers for two positions.
 import { Image } from './image';
 import { CANDIDATES, FOLDED, MARKS, NARROW } from './layout';
 import { narrowBlock } from './text/fold';
 
 export const MAX_GRAM: u32 = 8;
 /** Grams up to this long are read from whole units, longer ones from narrowed units. */
-const MAX_WIDE_GRAM: u32 = 4;
+export const MAX_SHORT_GRAM: u32 = 4;
 const HASH_MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
-/** Shifted so that the bytes of an 8-byte load that lie beyond the gram fall out of the product. */
+/** Shifted so that the bytes of an 8-byte load that are not to be hashed fall out of the product. */
 function multiplierFor(gramLength: u32): u64 {
-  const gramBits = gramLength << (gramLength > MAX_WIDE_GRAM ? 3 : 4);
-  return HASH_MULTIPLIER << (64 - gramBits);
-}
-
-/** Enters a keyword that is at least as long as the shortest gram. 32 bytes are read at `text`. */
-export function addToFilter(image: Image, text: usize, length: u32): void {
-  const gramLength: u32 = 31 - clz(image.gramLengths & ((2 << min(length, MAX_GRAM)) - 1));
-  const narrowed = u64(i64x2.extract_lane(narrowBlock(text), 0));
-  const gram = gramLength > MAX_WIDE_GRAM ? narrowed : load<u64>(text);
-  const address =
-    image.at(image.filterOffset) + slotOf(gram, multiplierFor(gramLength), 64 - image.filterBits);
-  store<u8>(address, u32(load<u8>(address)) | (1 << (u32(narrowed) & 7)));
+  const hashedBits = gramLength > MAX_SHORT_GRAM ? (gramLength - 1) << 3 : gramLength << 4;
+  return HASH_MULTIPLIER << (64 - hashedBits);
 }
 
 function slotOf(gram: u64, multiplier: u64, shift: u64): usize {
   return usize((gram * multiplier) >> shift);
 }
 
-/** The table's bytes for eight positions, in the low half. Written out because lanes must be constants. */
-function gatherEight<Unit>(text: usize, table: usize, multiplier: u64, shift: u64): v128 {
-  let bytes = i8x16.splat(0);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 0 * sizeof<Unit>()), multiplier, shift), bytes, 0);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 1 * sizeof<Unit>()), multiplier, shift), bytes, 1);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 2 * sizeof<Unit>()), multiplier, shift), bytes, 2);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 3 * sizeof<Unit>()), multiplier, shift), bytes, 3);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 4 * sizeof<Unit>()), multiplier, shift), bytes, 4);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 5 * sizeof<Unit>()), multiplier, shift), bytes, 5);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 6 * sizeof<Unit>()), multiplier, shift), bytes, 6);
-  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 7 * sizeof<Unit>()), multiplier, shift), bytes, 7);
+function setBits(address: usize, bits: u32): void {
+  store<u8>(address, u32(load<u8>(address)) | bits);
+}
+
+/** Enters a keyword that is at least as long as the shortest gram. 32 bytes are read at `text`. */
+export function addToFilter(image: Image, text: usize, length: u32): void {
+  const gramLength: u32 = 31 - clz(image.gramLengths & ((2 << min(length, MAX_GRAM)) - 1));
+  const table = image.at(image.filterOffset);
+  const multiplier = multiplierFor(gramLength);
+  const shift = u64(64 - image.filterBits);
+  const narrowed = u64(i64x2.extract_lane(narrowBlock(text), 0));
+  const bits = (1 << (u32(narrowed) & 7)) | (1 << (u32(narrowed >> ((gramLength - 1) << 3)) & 7));
+  if (gramLength > MAX_SHORT_GRAM) {
+    setBits(table + slotOf(narrowed >> 8, multiplier, shift), bits);
+    setBits(table + slotOf(narrowed, multiplier, shift) + 1, bits);
+  } else {
+    setBits(table + slotOf(load<u64>(text), multiplier, shift), bits);
+  }
+}
+
+/** The table's bytes for the short grams at eight positions. Written out because lanes must be constants. */
+function gatherShort(text: usize, table: usize, multiplier: u64, shift: u64): v128 {
+  let bytes = v128.load32_zero(table + slotOf(load<u64>(text), multiplier, shift));
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 2), multiplier, shift), bytes, 1);
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 4), multiplier, shift), bytes, 2);
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 6), multiplier, shift), bytes, 3);
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 8), multiplier, shift), bytes, 4);
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 10), multiplier, shift), bytes, 5);
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 12), multiplier, shift), bytes, 6);
+  bytes = v128.load8_lane(table + slotOf(load<u64>(text, 14), multiplier, shift), bytes, 7);
   return bytes;
 }
 
+/** The same for long grams: each lookup, at an odd position, answers for that and the one before. */
+function gatherLong(text: usize, table: usize, multiplier: u64, shift: u64): v128 {
+  let bytes = v128.load32_zero(table + slotOf(load<u64>(text, 1), multiplier, shift));
+  bytes = v128.load16_lane(table + slotOf(load<u64>(text, 3), multiplier, shift), bytes, 1);
+  bytes = v128.load16_lane(table + slotOf(load<u64>(text, 5), multiplier, shift), bytes, 2);
+  bytes = v128.load16_lane(table + slotOf(load<u64>(text, 7), multiplier, shift), bytes, 3);
+  return bytes;
+}
+
+/** `Unit` is u16 for a short gram and u8 for a long one. */
 function markGrams<Unit>(image: Image, gramLength: u32, from: u32, end: u32): void {
   const table = image.at(image.filterOffset);
   const multiplier = multiplierFor(gramLength);
   const shift = u64(64 - image.filterBits);
   const bitByLowBits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
-  for (let position = from; position < end; position += 16) {
-    const text = sizeof<Unit>() === 1 ? NARROW + position : FOLDED + (position << 1);
-    const low = inline.always(gatherEight<Unit>(text, table, multiplier, shift));
-    const high = inline.always(gatherEight<Unit>(text + 8 * sizeof<Unit>(), table, multiplier, shift));
-    const bytes = v128.shuffle<u64>(low, high, 0, 2);
-    const bits = i8x16.swizzle(bitByLowBits, v128.and(v128.load(position, NARROW), i8x16.splat(7)));
+  const lowBits = i8x16.splat(7);
+  let position = from;
+  do {
+    let bytes: v128;
+    if (sizeof<Unit>() === 1) {
+      const text = NARROW + position;
+      const low = inline.always(gatherLong(text, table, multiplier, shift));
+      bytes = v128.shuffle<u64>(low, inline.always(gatherLong(text + 8, table, multiplier, shift)), 0, 2);
+    } else {
+      const text = FOLDED + (position << 1);
+      const low = inline.always(gatherShort(text, table, multiplier, shift));
+      bytes = v128.shuffle<u64>(low, inline.always(gatherShort(text + 16, table, multiplier, shift)), 0, 2);
+    }
+    const bits = v128.or(
+      i8x16.swizzle(bitByLowBits, v128.and(v128.load(position, NARROW), lowBits)),
+      i8x16.swizzle(bitByLowBits, v128.and(v128.load(position + gramLength, NARROW - 1), lowBits)),
+    );
     const passed = i8x16.bitmask(i8x16.eq(v128.and(bytes, bits), bits));
     store<u16>(position >> 3, load<u16>(position >> 3, MARKS) | passed, MARKS);
-  }
+    position += 16;
+  } while (position < end);
 }
 
 /** Lists in CANDIDATES the passing positions from `from`, a multiple of 16, up to `end`, and counts them. */
 export function findCandidates(image: Image, from: u32, end: u32): u32 {
   for (let lengths = image.gramLengths; lengths !== 0; lengths &= lengths - 1) {
     const gramLength = ctz(lengths);
-    if (gramLength > MAX_WIDE_GRAM) markGrams<u8>(image, gramLength, from, end);
+    if (gramLength > MAX_SHORT_GRAM) markGrams<u8>(image, gramLength, from, end);
     else markGrams<u16>(image, gramLength, from, end);
   }
   let next = CANDIDATES;

@@ -20,9 +20,13 @@ export const BRANCH: u32 = 8;
 export const PAYLOAD_SHIFT: u32 = 4;
 export const MAX_PAYLOAD: u32 = u32.MAX_VALUE >> PAYLOAD_SHIFT;
 
-// A tail is its units, as bytes where all fit, followed by a u32 header: `keywordLength << 1 | isWide`.
+// A tail is its units, as bytes where all fit, followed by a u32 header: the keyword's length and two flags.
 // The header comes last so that a unit's address follows from its depth alone.
 export const TAIL_HEADER_BYTES: u32 = 4;
+export const WIDE_TAIL: u32 = 1;
+/** Some state of the tail has an output link. */
+export const TAIL_HAS_OUTPUTS: u32 = 2;
+export const TAIL_LENGTH_SHIFT: u32 = 2;
 
 /** A state of depth SHALLOW_DEPTH or more. All states inside a tail share its cell. Cell 0 means none. */
 @unmanaged
@@ -31,16 +35,18 @@ export class DeepState {
   depth: u32;
 }
 
-/** The failure link of a state whose longest proper suffix in the trie is itself deep. */
+/** Leads to a state's longest proper suffix in the trie. Stored only where that is itself deep. */
+export const FAILURE_LINK: u32 = 0;
+/** Leads to the longest keyword, above SHALLOW_DEPTH, that is a proper suffix of a state. */
+export const OUTPUT_LINK: u32 = 1;
+const KEY_IN_TAIL: u32 = 2;
+
+/** A slot of the link table. `key` names the kind of link and the state that it leaves. Vacant slots are zero. */
 @unmanaged
-export class FailureLink {
+export class SuffixLink {
+  key: u32;
   cell: u32;
   depth: u32;
-  failCell: u32;
-  failDepth: u32;
-  /** The longest keyword, above SHALLOW_DEPTH, that is a proper suffix of the state. */
-  outputCell: u32;
-  outputDepth: u32;
 }
 
 /** One state of the dense automaton. Row 0 is the root, and stands for none in `output` and `nextOutput`. */
@@ -75,7 +81,7 @@ export class Image {
   filterBits: u32;
   gramLengths: u32;
 
-  /** An open-addressed table of FailureLink. */
+  /** An open-addressed table of SuffixLink. */
   linksOffset: u32;
   linkSlots: u32;
 
@@ -121,15 +127,17 @@ export class Image {
   }
 
   @inline tailKeywordLength(link: u32): u32 {
-    return load<u32>(this.tailHeaderAddress(link)) >> 1;
+    return load<u32>(this.tailHeaderAddress(link)) >> TAIL_LENGTH_SHIFT;
   }
 
   /** The unit that leads on from `depth`, which must be inside the tail. */
   @inline tailUnit(link: u32, depth: u32): u32 {
     const address = this.tailHeaderAddress(link);
     const header = load<u32>(address);
-    const remaining = (header >> 1) - depth;
-    return header & 1 ? u32(load<u16>(address - (remaining << 1))) : u32(load<u8>(address - remaining));
+    const remaining = (header >> TAIL_LENGTH_SHIFT) - depth;
+    return header & WIDE_TAIL
+      ? u32(load<u16>(address - (remaining << 1)))
+      : u32(load<u8>(address - remaining));
   }
 
   /** The goto function: the cell of the state one unit deeper, or 0. */
@@ -157,23 +165,34 @@ export class Image {
     return link & TAIL ? depth === this.tailKeywordLength(link) : (link & TERMINAL) !== 0;
   }
 
-  /** The slot that holds the state's failure link, or the vacant one (cell 0) where it would go. */
-  @inline linkSlot(cell: u32, depth: u32): FailureLink {
+  /** A state inside a tail is known by where its next unit would lie if the tail were narrow. */
+  @inline linkKey(kind: u32, cell: u32, depth: u32): u32 {
+    const link = this.linkOf(cell);
+    if (!(link & TAIL)) return (cell << 2) | kind;
+    return (((link >> PAYLOAD_SHIFT) - this.tailKeywordLength(link) + depth) << 2) | KEY_IN_TAIL | kind;
+  }
+
+  /** The slot that holds the key, or the vacant one where it would go. */
+  @inline linkSlot(key: u32): SuffixLink {
     const slots = this.linkSlots;
     const table = this.at(this.linksOffset);
-    const hash = (cell * 0x2545f491 + depth) * 0x9e3779b1;
-    let slot = u32((u64(hash) * slots) >> 32);
-    let link = changetype<FailureLink>(table + slot * offsetof<FailureLink>());
+    let slot = u32((u64(key * 0x9e3779b1) * slots) >> 32);
+    let link = changetype<SuffixLink>(table + slot * offsetof<SuffixLink>());
     // A built table always has a vacancy; the count bounds the probing of a damaged one.
-    for (
-      let left = slots;
-      left !== 0 && link.cell !== 0 && (link.cell !== cell || link.depth !== depth);
-      left--
-    ) {
+    for (let left = slots; left !== 0 && link.key !== key && link.key !== 0; left--) {
       slot = slot + 1 === slots ? 0 : slot + 1;
-      link = changetype<FailureLink>(table + slot * offsetof<FailureLink>());
+      link = changetype<SuffixLink>(table + slot * offsetof<SuffixLink>());
     }
     return link;
+  }
+
+  @inline suffixLink(kind: u32, cell: u32, depth: u32): SuffixLink {
+    return this.linkSlot(this.linkKey(kind, cell, depth));
+  }
+
+  @inline mayHaveOutputLink(cell: u32): bool {
+    const link = this.linkOf(cell);
+    return !(link & TAIL) || (load<u32>(this.tailHeaderAddress(link)) & TAIL_HAS_OUTPUTS) !== 0;
   }
 
   @inline row(index: u32): DenseRow {

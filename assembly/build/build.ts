@@ -84,7 +84,7 @@ function endPhase(): void {
   } else if (phase === Phase.Survey) {
     beginFilter(maxFilterBits);
   } else if (phase === Phase.Filter) {
-    shrinkFilter(minFilterBits, filterSparsity);
+    if (shrinkFilter(minFilterBits, filterSparsity)) return;
     beginLinks();
   } else if (phase === Phase.Links) {
     buildDense(maxDenseBytes);

@@ -2,17 +2,19 @@
 //
 // Each gram length costs a pass over the text, and saves the walks that a shorter gram would have let in.
 // The insides of the keywords stand in for the text: they have its alphabet and, mostly, its language.
-import { MAX_GRAM } from '../filter';
+import { MAX_GRAM, MAX_SHORT_GRAM } from '../filter';
 import { ROOT } from '../image';
 import { FOLDED, SHALLOW_DEPTH, WINDOW_UNITS } from '../layout';
 import { addTable, allocateZeroed, image, setTop, top } from './arena';
 import { KeywordRecord, recordCount, shortest } from './records';
 
 const MAX_GRAM_LENGTHS: u32 = 3;
-/** One pass of the filter over this many positions costs as much as one step of a walk. */
-const POSITIONS_A_STEP: u32 = 4;
+/** This many lookups in the filter cost as much as one step of a walk. */
+const LOOKUPS_A_STEP: u32 = 4;
 const SAMPLED_KEYWORDS: u32 = 256;
 const MIN_FILTER_BITS: u32 = 10;
+/** A lookup reads a few bytes from its slot. */
+const FILTER_OVERRUN_BYTES: u32 = 8;
 
 /** u16 list: keywords less their first unit, end to end. */
 const SAMPLE = FOLDED;
@@ -74,7 +76,9 @@ function cheapestGramLengths(): u32 {
   for (let lengths: u32 = 2; lengths < 2 << MAX_GRAM; lengths += 2) {
     if (!isChoice(lengths)) continue;
     store<u32>(choices + (choiceCount << 2), lengths);
-    store<u32>(costs + (choiceCount++ << 2), (popcnt(lengths) * sampleLength) / POSITIONS_A_STEP);
+    // A short gram takes two lookups for two positions, and a long one takes one.
+    const lookups = ((popcnt(lengths) + popcnt(lengths & ((2 << MAX_SHORT_GRAM) - 1))) * sampleLength) / 2;
+    store<u32>(costs + (choiceCount++ << 2), lookups / LOOKUPS_A_STEP);
   }
   for (let position: u32 = 0; position < sampleLength; position++)
     chargeWalk(position, choices, choiceCount, costs);
@@ -85,29 +89,28 @@ function cheapestGramLengths(): u32 {
   return load<u32>(choices + (best << 2));
 }
 
+function addFilterTable(bits: u32): void {
+  setTop(imageEnd);
+  image.filterBits = bits;
+  image.filterOffset = addTable((1 << bits) + FILTER_OVERRUN_BYTES);
+}
+
 /** Adds an empty table, as large as the dictionary could need, up to `1 << maxBits` bytes. */
 export function beginFilter(maxBits: u32): void {
   image.gramLengths = recordCount === 0 ? 0 : cheapestGramLengths();
-  setTop(imageEnd);
-  image.filterBits = max(min(maxBits, 39 - clz(recordCount)), MIN_FILTER_BITS);
-  image.filterOffset = addTable(1 << image.filterBits);
+  addFilterTable(max(min(maxBits, 39 - clz(recordCount)), MIN_FILTER_BITS));
 }
 
 /**
- * Halves the table, down to `1 << minBits` bytes, while at most one bit in `sparsity` would be set. A byte is
- * picked by the hash's top bits, so halving is ORing neighbours.
+ * Keywords share grams, so only a filled table tells the size that is needed: the least, from `1 << minBits`
+ * bytes, with at most one bit in `sparsity` set. True when that is smaller, and the table is to be filled again.
  */
-export function shrinkFilter(minBits: u32, sparsity: u32): void {
-  const table = image.at(image.filterOffset);
+export function shrinkFilter(minBits: u32, sparsity: u32): bool {
   let setBits: u64 = 0;
-  for (let at = table; at < top; at += 8) setBits += popcnt(load<u64>(at));
-  while (image.filterBits > minBits && setBits * sparsity <= u64(4) << image.filterBits) {
-    image.filterBits--;
-    for (let i: u32 = 0; i < u32(1 << image.filterBits); i += 8) {
-      const pairs = v128.load(table + (i << 1));
-      const merged = v128.and(v128.or(pairs, i16x8.shr_u(pairs, 8)), i16x8.splat(0xff));
-      v128.store64_lane(table + i, i8x16.narrow_i16x8_u(merged, merged), 0);
-    }
-  }
-  setTop(table + (1 << image.filterBits));
+  for (let at = image.at(image.filterOffset); at < top; at += 8) setBits += popcnt(load<u64>(at));
+  let bits = image.filterBits;
+  while (bits > minBits && setBits * sparsity <= u64(4) << bits) bits--;
+  if (bits === image.filterBits) return false;
+  addFilterTable(bits);
+  return true;
 }

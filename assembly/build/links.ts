@@ -1,6 +1,6 @@
 // Computes the failure links that lead to deep states. A keyword has such links only where SHALLOW_DEPTH units
 // of its inside begin some keyword, which is rare, so only those keywords are followed, a level at a time.
-import { FailureLink } from '../image';
+import { FAILURE_LINK, OUTPUT_LINK, SuffixLink, TAIL, TAIL_HAS_OUTPUTS } from '../image';
 import { SHALLOW_DEPTH } from '../layout';
 import { addTable, image, setTop } from './arena';
 import { KeywordRecord } from './records';
@@ -25,7 +25,7 @@ let linkCount: u32 = 0;
 
 export function beginLinks(): void {
   image.linkSlots = 1;
-  image.linksOffset = addTable(offsetof<FailureLink>());
+  image.linksOffset = addTable(offsetof<SuffixLink>());
   followersEnd = items;
   nextFollower = items;
   keptEnd = items;
@@ -43,42 +43,54 @@ export function followIfOverlapping(record: KeywordRecord): void {
   }
 }
 
+function fillSlot(slot: SuffixLink, key: u32, cell: u32, depth: u32): void {
+  slot.key = key;
+  slot.cell = cell;
+  slot.depth = depth;
+}
+
 /** Fills a new table above the old one, then moves it down into the old one's place. */
 function resizeTable(slots: u32): void {
   const oldOffset = image.linksOffset;
-  const oldEnd = image.at(oldOffset) + image.linkSlots * offsetof<FailureLink>();
-  const bytes = u64(slots) * offsetof<FailureLink>();
+  const oldEnd = image.at(oldOffset) + image.linkSlots * offsetof<SuffixLink>();
+  const bytes = u64(slots) * offsetof<SuffixLink>();
   image.linksOffset = addTable(bytes);
   image.linkSlots = slots;
-  for (let at = image.at(oldOffset); at < oldEnd; at += offsetof<FailureLink>()) {
-    const old = changetype<FailureLink>(at);
-    if (old.cell === 0) continue;
-    const slot = changetype<usize>(image.linkSlot(old.cell, old.depth));
-    v128.store(slot, v128.load(at));
-    store<u64>(slot, load<u64>(at, 16), 16);
+  for (let at = image.at(oldOffset); at < oldEnd; at += offsetof<SuffixLink>()) {
+    const old = changetype<SuffixLink>(at);
+    if (old.key !== 0) fillSlot(image.linkSlot(old.key), old.key, old.cell, old.depth);
   }
   memory.copy(image.at(oldOffset), image.at(image.linksOffset), usize(bytes));
   image.linksOffset = oldOffset;
   setTop(image.at(oldOffset) + usize(bytes));
 }
 
-function storeLink(follower: Follower, depth: u32): void {
+/** False when another keyword through the same state has stored it already. */
+function storeLink(key: u32, cell: u32, depth: u32): bool {
   if ((linkCount + 1) * 3 > image.linkSlots * 2) resizeTable(image.linkSlots * 2 + 16);
-  const link = image.linkSlot(follower.cell, depth);
-  if (link.cell !== 0) return;
-  if (follower.failDepth > SHALLOW_DEPTH && image.isKeyword(follower.failCell, follower.failDepth)) {
-    link.outputCell = follower.failCell;
-    link.outputDepth = follower.failDepth;
-  } else {
-    const inherited = image.linkSlot(follower.failCell, follower.failDepth);
-    link.outputCell = inherited.outputCell;
-    link.outputDepth = inherited.outputDepth;
-  }
-  link.cell = follower.cell;
-  link.depth = depth;
-  link.failCell = follower.failCell;
-  link.failDepth = follower.failDepth;
+  const slot = image.linkSlot(key);
+  if (slot.key !== 0) return false;
+  fillSlot(slot, key, cell, depth);
   linkCount++;
+  return true;
+}
+
+function storeLinks(cell: u32, depth: u32, failCell: u32, failDepth: u32): void {
+  if (!storeLink(image.linkKey(FAILURE_LINK, cell, depth), failCell, failDepth)) return;
+  let outputCell = failCell;
+  let outputDepth = failDepth;
+  if (failDepth === SHALLOW_DEPTH) return;
+  if (!image.isKeyword(failCell, failDepth)) {
+    if (!image.mayHaveOutputLink(failCell)) return;
+    const inherited = image.suffixLink(OUTPUT_LINK, failCell, failDepth);
+    if (inherited.key === 0) return;
+    outputCell = inherited.cell;
+    outputDepth = inherited.depth;
+  }
+  storeLink(image.linkKey(OUTPUT_LINK, cell, depth), outputCell, outputDepth);
+  const link = image.linkOf(cell);
+  const header = image.tailHeaderAddress(link);
+  if (link & TAIL) store<u32>(header, load<u32>(header) | TAIL_HAS_OUTPUTS);
 }
 
 /** Moves a follower one level down. Every link that this reads belongs to a level that is complete. */
@@ -91,9 +103,9 @@ function follow(follower: Follower): void {
   while (failCell !== 0) {
     next = image.advance(failCell, failDepth, unit);
     if (next !== 0) break;
-    const link = image.linkSlot(failCell, failDepth);
-    failCell = link.failCell;
-    failDepth = link.failDepth;
+    const link = image.suffixLink(FAILURE_LINK, failCell, failDepth);
+    failCell = link.cell;
+    failDepth = link.depth;
   }
   if (next === 0) {
     failDepth = SHALLOW_DEPTH - 1;
@@ -101,7 +113,7 @@ function follow(follower: Follower): void {
   }
   follower.failCell = next;
   follower.failDepth = failDepth + 1;
-  if (next !== 0) storeLink(follower, level + 1);
+  if (next !== 0) storeLinks(follower.cell, level + 1, next, failDepth + 1);
 }
 
 /** Makes about `budget` steps. True when every link is stored. */
@@ -122,6 +134,6 @@ export function growLinks(budget: i32): bool {
       level++;
     }
   }
-  if (image.linkSlots > linkCount * 2 + 64) resizeTable(linkCount + linkCount / 2 + 1);
+  if (image.linkSlots > linkCount + linkCount / 2 + 64) resizeTable(linkCount + linkCount / 2 + 1);
   return true;
 }

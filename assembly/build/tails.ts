@@ -1,5 +1,13 @@
 // Writes each tail as text. Most states of a large dictionary lie in tails, at a byte or two each.
-import { MAX_PAYLOAD, PAYLOAD_SHIFT, REMOVED, TAIL, TAIL_HEADER_BYTES } from '../image';
+import {
+  MAX_PAYLOAD,
+  PAYLOAD_SHIFT,
+  REMOVED,
+  TAIL,
+  TAIL_HEADER_BYTES,
+  TAIL_LENGTH_SHIFT,
+  WIDE_TAIL,
+} from '../image';
 import { addTable, fail, image, reserve, setTop, TOO_LARGE, top } from './arena';
 import { KeywordRecord } from './records';
 
@@ -34,7 +42,7 @@ export function writeTail(record: KeywordRecord): void {
   const header = target + (unitCount << isWide);
   const offset = u32(header - image.at(image.tailsOffset));
   if (offset > MAX_PAYLOAD) fail(TOO_LARGE);
-  store<u32>(header, (record.length << 1) | isWide);
+  store<u32>(header, (record.length << TAIL_LENGTH_SHIFT) | (isWide * WIDE_TAIL));
   image.setLink(record.cell, TAIL | WRITTEN | (offset << PAYLOAD_SHIFT));
   setTop(header + TAIL_HEADER_BYTES);
 }

@@ -3,7 +3,7 @@
 // The state is the longest suffix of the text read that is in the trie, if that is deep. When a state has no
 // deep failure link, the run ends, and the first seed beyond that point starts the next. Seeds that a run
 // passes over are in its failure chain already, so no unit is read twice.
-import { BRANCH, DeepState, Image, TAIL } from '../image';
+import { BRANCH, DeepState, FAILURE_LINK, Image, OUTPUT_LINK, TAIL } from '../image';
 import { FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TEXT_START } from '../layout';
 import { capacity, OVERFLOW, spare, writeMatch } from './results';
 
@@ -30,10 +30,10 @@ export function runDeep(image: Image, state: DeepState, end: u32): i32 {
     if (cell !== 0) {
       const next = image.advance(cell, depth, load<u16>(position << 1, FOLDED));
       if (next === 0) {
-        const link = image.linkSlot(cell, depth);
+        const link = image.suffixLink(FAILURE_LINK, cell, depth);
         // A failure link always leads up. Checking it keeps a damaged image from looping.
-        cell = link.failDepth < depth ? link.failCell : 0;
-        depth = link.failDepth;
+        cell = link.depth < depth ? link.cell : 0;
+        depth = link.depth;
         continue;
       }
       cell = next;
@@ -47,9 +47,10 @@ export function runDeep(image: Image, state: DeepState, end: u32): i32 {
           if (count === capacity || outputDepth > image.longestKeyword) return OVERFLOW;
           writeMatch(spare, count++, position - TEXT_START, outputDepth, outputCell);
         }
-        const link = image.linkSlot(outputCell, outputDepth);
-        outputCell = link.outputCell;
-        outputDepth = link.outputDepth;
+        if (!image.mayHaveOutputLink(outputCell)) break;
+        const link = image.suffixLink(OUTPUT_LINK, outputCell, outputDepth);
+        outputCell = link.cell;
+        outputDepth = link.depth;
         isOutput = true;
       } while (outputCell !== 0);
     } else {
@@ -75,9 +76,9 @@ export function longestPending(image: Image, state: DeepState, limit: u32): u32 
   let depth = state.depth;
   while (cell !== 0) {
     if (depth <= limit && canContinue(image, cell, depth)) return depth;
-    const link = image.linkSlot(cell, depth);
-    cell = link.failDepth < depth ? link.failCell : 0;
-    depth = link.failDepth;
+    const link = image.suffixLink(FAILURE_LINK, cell, depth);
+    cell = link.depth < depth ? link.cell : 0;
+    depth = link.depth;
   }
   for (depth = min(limit, SHALLOW_DEPTH); depth > 0; depth--) {
     cell = image.descend(FOLDED + ((TEXT_START - depth) << 1), depth);

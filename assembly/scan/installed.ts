@@ -1,6 +1,6 @@
 // What a serving instance holds: a base image, and at times a patch that adds and removes a few keywords.
 import { MAX_GRAM } from '../filter';
-import { CELL_SHIFT, FailureLink, Image, REMOVED } from '../image';
+import { CELL_SHIFT, Image, REMOVED, SuffixLink } from '../image';
 import { alignTo64, ensureMemory, FIXED_END } from '../layout';
 import { placeBuffers } from './results';
 
@@ -43,7 +43,7 @@ function isPlausible(image: Image, byteLength: u32): bool {
     image.filterBits - 1 < 30 &&
     u64(image.filterOffset) + (u64(1) << image.filterBits) <= byteLength &&
     u64(image.cellsOffset) + (u64(image.cellCount) << CELL_SHIFT) <= byteLength &&
-    u64(image.linksOffset) + u64(image.linkSlots) * offsetof<FailureLink>() <= byteLength
+    u64(image.linksOffset) + u64(image.linkSlots) * offsetof<SuffixLink>() <= byteLength
   );
 }
 

@@ -1,8 +1,8 @@
 // Scans one window: fold, filter, then the walks and the deep run, or the dense automaton.
 import { findCandidates } from '../filter';
 import { DeepState, Image, REMOVED } from '../image';
-import { BASE_STATE, FILLER_UNIT, FOLDED, NARROW, PATCH_STATE, RAW, TEXT_START } from '../layout';
-import { foldBlock, narrowBlock } from '../text/fold';
+import { BASE_STATE, FILLER_UNIT, PATCH_STATE, RAW, TEXT_START } from '../layout';
+import { prepareText } from '../text/prepare';
 import { clearSeeds, longestPending, runDeep } from './deep';
 import { runDense } from './dense';
 import { base, hasAdditions, hasRemovals, patch, sharesFilter } from './installed';
@@ -12,28 +12,6 @@ import { hasSeeds, walkCandidates } from './walk';
 
 /** Above one candidate in this many positions, walking costs more than the dense automaton does. */
 const DENSE_FROM_ONE_IN: u32 = 4;
-
-/** Fills FOLDED and NARROW. Filler follows the text, so that stale units make no candidates. */
-function prepareText(from: u32, end: u32): void {
-  const filler = i16x8.splat(FILLER_UNIT);
-  const isCaseSensitive = base().caseSensitive;
-  // Spaces, unlike the filler, keep the last block on the fast path of folding.
-  v128.store(end << 1, i16x8.splat(0x20), RAW);
-  v128.store(end << 1, i16x8.splat(0x20), RAW + 16);
-  let position = from;
-  for (; position < end; position += 16) {
-    const offset = position << 1;
-    if (isCaseSensitive) {
-      v128.store(offset, v128.load(offset, RAW), FOLDED);
-      v128.store(offset, v128.load(offset, RAW + 16), FOLDED + 16);
-    } else {
-      inline.always(foldBlock(RAW + offset, FOLDED + offset));
-    }
-    v128.store(position, narrowBlock(FOLDED + offset), NARROW);
-  }
-  v128.store(position << 1, filler, FOLDED);
-  v128.store(position, i8x16.splat(0), NARROW);
-}
 
 /** Merges the deep matches of `image` into the `count` matches so far. */
 function addDeep(image: Image, state: DeepState, count: i32, end: u32, firstId: u32): i32 {
@@ -69,7 +47,7 @@ export function scanWindow(unitCount: u32, resumes: bool): i32 {
     patchState.cell = 0;
     store<u16>((TEXT_START - 1) << 1, FILLER_UNIT, RAW);
   }
-  prepareText(from, end);
+  prepareText(from, end, image.caseSensitive !== 0);
 
   let candidateCount = findCandidates(image, from, end);
   let count: i32;
@@ -90,7 +68,7 @@ export function scanWindow(unitCount: u32, resumes: bool): i32 {
 
 /** The length, at most `limit`, of the longest suffix of the carried text that could still become a match. */
 export function pendingLength(limit: u32): u32 {
-  prepareText(0, TEXT_START);
+  prepareText(0, TEXT_START, base().caseSensitive !== 0);
   const pending = longestPending(base(), changetype<DeepState>(BASE_STATE), limit);
   return hasAdditions
     ? max(pending, longestPending(patch(), changetype<DeepState>(PATCH_STATE), limit))

@@ -3,7 +3,18 @@
 // and takes no branch, so cache misses overlap and nothing is mispredicted.
 //
 // A Walk is a u64: `cell << 32 | depth << 16 | position`, where position is that of the next unit to read.
-import { BRANCH, CELL_LINK, CELL_SHIFT, Image, PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
+import {
+  BRANCH,
+  CELL_LINK,
+  CELL_SHIFT,
+  Image,
+  PAYLOAD_SHIFT,
+  ROOT,
+  TAIL,
+  TAIL_LENGTH_SHIFT,
+  TERMINAL,
+  WIDE_TAIL,
+} from '../image';
 import { CANDIDATES, FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
 import { capacity, hits, OVERFLOW } from './results';
 
@@ -32,10 +43,10 @@ function compareTails(image: Image, tailsEnd: usize, hitsEnd: usize, end: u32): 
     const cell = load<u32>(walk, WALK_CELL);
     const headerAddress = image.tailHeaderAddress(image.linkOf(cell));
     const header = load<u32>(headerAddress);
-    const keywordLength = header >> 1;
-    const tail = headerAddress - ((keywordLength - depth) << (header & 1));
-    const first = header & 1 ? v128.load(tail) : v128.load8x8_u(tail);
-    const second = header & 1 ? v128.load(tail, 16) : v128.load8x8_u(tail, 8);
+    const keywordLength = header >> TAIL_LENGTH_SHIFT;
+    const tail = headerAddress - ((keywordLength - depth) << (header & WIDE_TAIL));
+    const first = header & WIDE_TAIL ? v128.load(tail) : v128.load8x8_u(tail);
+    const second = header & WIDE_TAIL ? v128.load(tail, 16) : v128.load8x8_u(tail, 8);
     const equal = i8x16.narrow_i16x8_s(
       i16x8.eq(first, v128.load(position << 1, FOLDED)),
       i16x8.eq(second, v128.load(position << 1, FOLDED + 16)),

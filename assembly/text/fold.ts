@@ -59,8 +59,7 @@ function foldByTable(source: usize, target: usize): void {
 export function foldBlock(source: usize, target: usize): void {
   const first = v128.load(source);
   const second = v128.load(source, 16);
-  const isAscii = !v128.any_true(v128.and(v128.or(first, second), i16x8.splat(-0x80)));
-  if (isAscii || !v128.any_true(v128.or(mayNeedTable(first), mayNeedTable(second)))) {
+  if (!v128.any_true(v128.or(mayNeedTable(first), mayNeedTable(second)))) {
     v128.store(target, foldAscii(first));
     v128.store(target, foldAscii(second), 16);
   } else {

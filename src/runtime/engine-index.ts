@@ -58,7 +58,7 @@ export class EngineIndex implements SearchIndex {
   }
 
   keyword(id: number): string {
-    return id < this.engine.cellCount ? this.engine.keyword(id) : this.#addedKeyword(id);
+    return id < this.engine.cellCount ? this.engine.keywords.get(id) : this.#addedKeyword(id);
   }
 
   *keywords(): IterableIterator<string> {

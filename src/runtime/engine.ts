@@ -1,5 +1,6 @@
 // A serving instance: one image, shared by every version that is a patch of it.
 import { AcorError } from '../format/errors.js';
+import { KeywordCache } from './keyword-cache.js';
 import { type Pacer, SLICE_WORK } from './pacer.js';
 import type { PresetSettings } from './presets.js';
 import { TextWindow } from './text-window.js';
@@ -12,9 +13,6 @@ const OUT_OF_MEMORY = -1;
 const ID_BATCH = WINDOW_UNITS;
 
 const COPY_SLICE_BYTES = 4 << 20;
-/** A slot of the keyword cache: an id, a reference and, about, a short string. */
-const CACHE_SLOT_BYTES = 12;
-const STRING_HEADER_BYTES = 20;
 
 /** What one version changes in the base image. */
 export interface Patch {
@@ -56,12 +54,11 @@ export class Engine {
   readonly longestKeyword: number;
   readonly cellCount: number;
   readonly caseSensitive: boolean;
+  /** The base image's keywords, by id. */
+  readonly keywords: KeywordCache;
   /** Three integers a match: end, length, id. */
   matches!: Int32Array;
   readonly #spare: number;
-  readonly #cacheMask: number;
-  #cachedIds = new Int32Array(1);
-  #cachedKeywords: string[] = [];
   #installed: Patch | undefined;
 
   static async fromImage(image: Uint8Array, settings: PresetSettings, pacer: Pacer): Promise<Engine> {
@@ -86,16 +83,14 @@ export class Engine {
     this.cellCount = exports.imageCellCount(image);
     this.caseSensitive = exports.imageIsCaseSensitive(image) !== 0;
     this.#spare = exports.spare.value >>> 0;
-    this.#cacheMask = Math.min(settings.cachedKeywords, 2 ** (32 - Math.clz32(this.cellCount))) - 1;
+    const cacheSlots = Math.min(settings.cachedKeywords, 2 ** (32 - Math.clz32(this.cellCount)));
+    this.keywords = new KeywordCache(cacheSlots, (id) => this.#spell(id));
     this.#refreshViews();
   }
 
   /** WebAssembly memory, and the keyword cache as it is now. */
   get memoryBytes(): number {
-    let bytes = this.wasm.bytes.length + this.#cachedIds.length * CACHE_SLOT_BYTES;
-    for (const keyword of this.#cachedKeywords)
-      bytes += keyword ? STRING_HEADER_BYTES + keyword.length * 2 : 0;
-    return bytes;
+    return this.wasm.bytes.length + this.keywords.memoryBytes;
   }
 
   /** A view of the image as it was built. */
@@ -123,14 +118,6 @@ export class Engine {
       patch?.sharesFilter ?? false,
     );
     this.#installed = patch;
-  }
-
-  /** The base image's keyword for an id. */
-  keyword(id: number): string {
-    const slot = id & this.#cacheMask;
-    return this.#cachedIds[slot & (this.#cachedIds.length - 1)] === id
-      ? this.#cachedKeywords[slot]
-      : this.#spell(id);
   }
 
   /** Every id of the base image, in batches. */
@@ -177,20 +164,11 @@ export class Engine {
   }
 
   #spell(id: number): string {
-    if (this.#cachedKeywords.length === 0) {
-      this.#cachedIds = new Int32Array(this.#cacheMask + 1);
-      this.#cachedKeywords = new Array<string>(this.#cacheMask + 1).fill('');
-    }
-    let length: number;
     try {
-      length = this.wasm.exports.spell(id);
+      return unitsToString(this.wasm.units, this.#spare >>> 1, this.wasm.exports.spell(id));
     } catch (cause) {
       throw damagedImage(cause);
     }
-    const keyword = unitsToString(this.wasm.units, this.#spare >>> 1, length);
-    this.#cachedIds[id & this.#cacheMask] = id;
-    this.#cachedKeywords[id & this.#cacheMask] = keyword;
-    return keyword;
   }
 
   #refreshViews(): void {

@@ -1,6 +1,6 @@
 import { ChunkJoiner } from './chunk-joiner.js';
 import { requireText } from './options.js';
-import { appendMatches } from './results.js';
+import { concatAll, matchesOf } from './results.js';
 import { Search, type SearchRules } from './search.js';
 import type { Reader, SearchIndex } from './search-index.js';
 import type { Match, SearchText } from './types.js';
@@ -27,17 +27,11 @@ export class MatchStream {
 
   /** The matches that the chunk decides, a window at a time. */
   *batches(chunk: SearchText | undefined): Generator<Match[]> {
-    for (const reader of this.#windows(chunk)) {
-      const found: Match[] = [];
-      appendMatches(found, reader, this.#index);
-      yield found;
-    }
+    for (const reader of this.#windows(chunk)) yield matchesOf(reader, this.#index);
   }
 
   write(chunk: SearchText | undefined): Match[] {
-    const found: Match[] = [];
-    for (const reader of this.#windows(chunk)) appendMatches(found, reader, this.#index);
-    return found;
+    return concatAll([...this.batches(chunk)]);
   }
 
   count(chunk: SearchText | undefined): number {

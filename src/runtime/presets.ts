@@ -26,7 +26,7 @@ export const PRESETS: Record<Preset, PresetSettings> = {
     maxFilterBits: 19,
     filterSparsity: 48,
     maxDenseBytes: 1 << 19,
-    cachedKeywords: 1 << 16,
+    cachedKeywords: 1 << 17,
   },
   'memory-efficient': {
     minFilterBits: 10,

@@ -1,7 +1,11 @@
 // Makes JavaScript values of a reader's integers. On text that is dense with matches, this is half of the time.
 import { Search, type SearchRules } from './search.js';
 import { MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
+import type { WindowSource } from './text-window.js';
 import type { Match, OffsetUnit, SourceMatch } from './types.js';
+
+/** Well below what a call can take. */
+const CONCAT_ARGUMENTS = 8192;
 
 /** The bare cursor when the rules ask for nothing more. */
 export function openReader(index: SearchIndex, rules: SearchRules): Reader {
@@ -9,19 +13,48 @@ export function openReader(index: SearchIndex, rules: SearchRules): Reader {
   return isPlain ? index.open() : new Search(index, rules);
 }
 
-export function appendKeywords(found: string[], reader: Reader, index: SearchIndex): void {
-  const { matches } = reader;
-  for (let i = 0, end = reader.matchCount * MATCH_FIELDS; i < end; i += MATCH_FIELDS) {
-    found.push(index.keyword(matches[i + 2]));
-  }
+export function keywordsOf(reader: Reader, index: SearchIndex): string[] {
+  const { matches, matchCount } = reader;
+  const found = new Array<string>(matchCount);
+  for (let i = 0; i < matchCount; i++) found[i] = index.keyword(matches[i * MATCH_FIELDS + 2]);
+  return found;
 }
 
-export function appendMatches(found: Match[], reader: Reader, index: SearchIndex): void {
-  const { matches, origin } = reader;
-  for (let i = 0, last = reader.matchCount * MATCH_FIELDS; i < last; i += MATCH_FIELDS) {
-    const end = origin + matches[i];
-    found.push({ keyword: index.keyword(matches[i + 2]), start: end - matches[i + 1], end });
+export function matchesOf(reader: Reader, index: SearchIndex): Match[] {
+  const { matches, matchCount, origin } = reader;
+  const found = new Array<Match>(matchCount);
+  for (let i = 0, at = 0; i < matchCount; i++, at += MATCH_FIELDS) {
+    const end = origin + matches[at];
+    found[i] = { keyword: index.keyword(matches[at + 2]), start: end - matches[at + 1], end };
   }
+  return found;
+}
+
+export function concatAll<Item>(parts: Item[][]): Item[] {
+  if (parts.length <= CONCAT_ARGUMENTS) return ([] as Item[]).concat(...parts);
+  const half = parts.length >> 1;
+  return concatAll(parts.slice(0, half)).concat(concatAll(parts.slice(half)));
+}
+
+/**
+ * Reads the whole text. Each window's results get an array of their own, joined at the end: one long array
+ * that grows would be copied again and again, and rescanned by every minor collection.
+ */
+export function readAll<Item>(
+  text: WindowSource,
+  reader: Reader,
+  index: SearchIndex,
+  itemsOf: (reader: Reader, index: SearchIndex) => Item[],
+): Item[] {
+  let at = reader.read(text, 0, true);
+  const first = reader.matchCount === 0 ? [] : itemsOf(reader, index);
+  if (at === text.length) return first;
+  const parts = [first];
+  while (at < text.length) {
+    at = reader.read(text, at, true);
+    if (reader.matchCount > 0) parts.push(itemsOf(reader, index));
+  }
+  return concatAll(parts);
 }
 
 export function appendStarts(found: Map<string, number[]>, reader: Reader, index: SearchIndex): void {

@@ -2,7 +2,7 @@ import { scanWithinLimits } from './limited-scan.js';
 import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-stream.js';
 import type { Matcher } from './matcher.js';
 import { requireText } from './options.js';
-import { appendKeywords, appendMatches, appendStarts, openReader } from './results.js';
+import { appendStarts, keywordsOf, matchesOf, openReader, readAll } from './results.js';
 import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
 import { INDEX, readRewriteRules, readRules } from './rules.js';
 import { MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
@@ -52,10 +52,7 @@ export abstract class Searcher {
   /** The keyword of each match. */
   find(text: SearchText, options?: MatchOptions): string[] {
     const index = this[INDEX]();
-    const reader = open(index, text, options);
-    const found: string[] = [];
-    for (let at = 0; at < text.length; appendKeywords(found, reader, index)) at = reader.read(text, at, true);
-    return found;
+    return readAll(text, open(index, text, options), index, keywordsOf);
   }
 
   /** Each matched keyword once, in the order of first matches. */
@@ -82,10 +79,7 @@ export abstract class Searcher {
   /** @example matcher.findMatches('Ushers') // [{ keyword: 'she', start: 1, end: 4 }, ...] */
   findMatches(text: SearchText, options?: MatchOptions): Match[] {
     const index = this[INDEX]();
-    const reader = open(index, text, options);
-    const found: Match[] = [];
-    for (let at = 0; at < text.length; appendMatches(found, reader, index)) at = reader.read(text, at, true);
-    return found;
+    return readAll(text, open(index, text, options), index, matchesOf);
   }
 
   /** `find` for each text. */
@@ -133,13 +127,9 @@ export abstract class Searcher {
     const index = this[INDEX]();
     const source = typeof text === 'string' ? text : index.decode(text);
     const reader = openReader(index, { ...readRewriteRules(options), offsets: 'utf16' });
-    const found: Match[] = [];
-    for (let at = 0; at < source.length; appendMatches(found, reader, index))
-      at = reader.read(source, at, true);
-
     const segments: Segment[] = [];
     let copied = 0;
-    for (const { keyword, start, end } of found) {
+    for (const { keyword, start, end } of readAll(source, reader, index, matchesOf)) {
       if (start > copied) segments.push({ text: source.slice(copied, start), keyword: undefined });
       segments.push({ text: source.slice(start, end), keyword });
       copied = end;

@@ -1,0 +1,57 @@
+// Makes the two forms of the window that the scan reads: FOLDED and NARROW.
+import { FILLER_UNIT, FOLDED, NARROW, RAW } from '../layout';
+import { foldBlock, narrowBlock } from './fold';
+
+/** Prepares blocks of 16 units for as long as they are ASCII, as bytes. Returns where it stopped. */
+function prepareAscii(from: u32, end: u32, caseBit: i8): u32 {
+  // Moves 'A' to the least signed byte, so that one comparison finds the capitals.
+  const toLeast = i8x16.splat(i8(0x80 - 0x41));
+  const afterCapitals = i8x16.splat(i8(-0x80 + 26));
+  const caseBits = i8x16.splat(caseBit);
+  const beyondAscii = i16x8.splat(-0x80);
+  let position = from;
+  do {
+    const first = v128.load(position << 1, RAW);
+    const second = v128.load(position << 1, RAW + 16);
+    const bytes = i8x16.narrow_i16x8_u(first, second);
+    const isCapital = i8x16.gt_s(afterCapitals, i8x16.add(bytes, toLeast));
+    const folded = v128.or(bytes, v128.and(isCapital, caseBits));
+    // Stored before the test, since V8 keeps a constant in a register only if every turn uses it.
+    v128.store(position, folded, NARROW);
+    v128.store(position << 1, i16x8.extend_low_i8x16_u(folded), FOLDED);
+    v128.store(position << 1, i16x8.extend_high_i8x16_u(folded), FOLDED + 16);
+    if (v128.any_true(v128.and(v128.or(first, second), beyondAscii))) break;
+    position += 16;
+  } while (position < end);
+  return position;
+}
+
+function isAsciiBlock(position: u32): bool {
+  const units = v128.or(v128.load(position << 1, RAW), v128.load(position << 1, RAW + 16));
+  return !v128.any_true(i16x8.shr_u(units, 7));
+}
+
+/** Filler follows the text, so that stale units make no candidates. */
+export function prepareText(from: u32, end: u32, isCaseSensitive: bool): void {
+  // Spaces, unlike the filler, keep the last block on the fast path.
+  v128.store(end << 1, i16x8.splat(0x20), RAW);
+  v128.store(end << 1, i16x8.splat(0x20), RAW + 16);
+  let position = from;
+  while (position < end) {
+    if (isAsciiBlock(position)) {
+      position = prepareAscii(position, end, isCaseSensitive ? 0 : 0x20);
+      continue;
+    }
+    const offset = position << 1;
+    if (isCaseSensitive) {
+      v128.store(offset, v128.load(offset, RAW), FOLDED);
+      v128.store(offset, v128.load(offset, RAW + 16), FOLDED + 16);
+    } else {
+      inline.always(foldBlock(RAW + offset, FOLDED + offset));
+    }
+    v128.store(position, narrowBlock(FOLDED + offset), NARROW);
+    position += 16;
+  }
+  v128.store(position << 1, i16x8.splat(FILLER_UNIT), FOLDED);
+  v128.store(position, i8x16.splat(0), NARROW);
+}
