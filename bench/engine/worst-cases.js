@@ -1,0 +1,43 @@
+// Inputs chosen to hurt: long failure chains, long keywords, a prefilter that passes everything, a wide alphabet.
+import { flatten, seededRandom } from './workloads.js';
+
+function randomText(letters, length, random) {
+  return Array.from({ length }, () => letters[Math.floor(random() * letters.length)]).join('');
+}
+
+const CASES = {
+  /** a…ab of every length, against a run of a. */
+  'letter-run': (units) => ({
+    keywords: Array.from({ length: 2000 }, (_, i) => `${'a'.repeat(i + 1)}b`),
+    text: `${'a'.repeat(units - 1)}b`,
+  }),
+  /** The text is the keywords, most of them spoilt in their last letter. */
+  'long-keywords': (units, random) => {
+    const keywords = Array.from({ length: 100 }, () =>
+      randomText('abcdefghijklmnopqrstuvwxyz', 5000, random),
+    );
+    const piece = (i) => (i % 10 === 0 ? keywords[i % 100] : `${keywords[i % 100].slice(0, -1)}.`);
+    return { keywords, text: Array.from({ length: units / 5000 }, (_, i) => piece(i)).join('') };
+  },
+  /** Every string of 14 bits begins a keyword, so each position passes the filter and walks far. */
+  'all-candidates': (units, random) => ({
+    keywords: Array.from({ length: 1 << 14 }, (_, i) => `${i.toString(2).padStart(14, '0')}0110100110010110`),
+    text: randomText('01', units, random),
+  }),
+  'wide-alphabet': (units, random) => {
+    const letters = Array.from({ length: 20_000 }, (_, i) => String.fromCharCode(0x4e00 + i));
+    const keywords = new Set(
+      Array.from(
+        { length: 200_000 },
+        (_, i) => letters[i % 20_000] + randomText(letters, 1 + (i % 3), random),
+      ),
+    );
+    return { keywords: [...keywords], text: randomText(letters, units, random) };
+  },
+};
+
+export const WORST_CASE_NAMES = Object.keys(CASES);
+
+export function loadWorstCase(name, units = 1_000_000) {
+  return flatten(CASES[name](units, seededRandom(3)));
+}
