@@ -1,0 +1,2 @@
+export { createGrpcServer } from './server/grpc.js';
+export type { ServerOptions } from './server/options.js';

@@ -1,0 +1,2 @@
+export { createHandler } from './server/http.js';
+export type { HandlerOptions, ServerOptions } from './server/options.js';

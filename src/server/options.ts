@@ -1,0 +1,45 @@
+import type { Dictionary } from '../api/dictionary.js';
+import type { Collection } from '../legacy.js';
+import type { Matcher } from '../runtime/matcher.js';
+
+/** What a server answers from. It stays the caller's to close. */
+export type ServerSource =
+  | { dictionary: Dictionary; collection?: never; matcher?: never }
+  | { collection: Collection; dictionary?: never; matcher?: never }
+  | { matcher: Matcher; dictionary?: never; collection?: never };
+
+export type ServerOptions = ServerSource & {
+  /** Every request but a health check must carry `Authorization: Bearer <token>`. */
+  token?: string;
+  /** Refuses writes. Default false. */
+  readOnly?: boolean;
+  /** The largest request. Default 1 MiB over HTTP and 4 MiB over gRPC. */
+  maxBodyBytes?: number;
+  /** How long a request may wait for the store. Default 60,000. */
+  timeoutMs?: number;
+};
+
+export type HandlerOptions = ServerOptions & {
+  /** Web origins, such as `https://app.example`, whose pages may use the server. Default none. */
+  allowedOrigins?: readonly string[];
+};
+
+const INT32_MAX = 2 ** 31 - 1;
+/** What a header can carry unchanged. */
+const TOKEN = /^[\x21-\x7e]+$/;
+
+export function requireToken(token: string | undefined, name: string): string | undefined {
+  if (token === undefined || (typeof token === 'string' && TOKEN.test(token))) return token;
+  throw new TypeError(`${name} must be one or more printable ASCII characters, with no space`);
+}
+
+export function requireOrigins(origins: readonly string[], name: string): string[] {
+  const isOrigin = (origin: string) => URL.canParse(origin) && new URL(origin).origin === origin;
+  if (Array.isArray(origins) && origins.every(isOrigin)) return [...origins];
+  throw new TypeError(`${name} takes origins such as https://app.example, with no path`);
+}
+
+export function requirePositive(name: string, value: number): number {
+  if (Number.isInteger(value) && value > 0 && value <= INT32_MAX) return value;
+  throw new RangeError(`${name} must be a whole number from 1 to ${INT32_MAX}`);
+}
