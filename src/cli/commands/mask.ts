@@ -1,0 +1,33 @@
+// `acor mask`.
+import { decode } from '../decode.js';
+import { labelOf, readChunks } from '../input.js';
+import { writeOut } from '../output.js';
+import { prepareTextJob, type TextFlags } from '../text-job.js';
+
+export interface MaskFlags extends TextFlags {
+  mask?: string;
+  replacement?: string;
+}
+
+/** Stops at bytes that it cannot read as text: passing them on could let a keyword through. */
+export async function mask(files: string[], flags: MaskFlags): Promise<void> {
+  const { paths, matcher, options } = await prepareTextJob(files, flags);
+  for (const path of paths) {
+    const { readable, writable } =
+      flags.replacement === undefined
+        ? matcher.maskStream(flags.mask ?? '*', options)
+        : matcher.replaceStream(flags.replacement, options);
+    const feed = async () => {
+      const writer = writable.getWriter();
+      const decoding = {
+        label: labelOf(path),
+        encoding: flags.textEncoding,
+        flag: '--text-encoding',
+        keepBom: true,
+      };
+      for await (const text of decode(readChunks(path), decoding)) await writer.write(text);
+      await writer.close();
+    };
+    await Promise.all([feed(), readable.pipeTo(new WritableStream({ write: writeOut }))]);
+  }
+}

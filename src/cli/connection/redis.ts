@@ -1,0 +1,87 @@
+// Connects ioredis to each topology. Importing this file needs the optional peer.
+import { isIP } from 'node:net';
+import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import { abortable } from '../../adapters/abortable.js';
+import { ioredisRingStore, ioredisStore } from '../../ioredis.js';
+import type { Connection } from './connect.js';
+import { describeTarget, type RedisTarget } from './target.js';
+
+const RETRY_STEP_MS = 100;
+const MAX_RETRY_DELAY_MS = 1000;
+
+export async function connectRedis(target: RedisTarget, signal: AbortSignal): Promise<Connection> {
+  // A wrong address should fail at once; a server that was there is worth waiting for.
+  let connected = false;
+  const retry = (attempt: number) =>
+    connected ? Math.min(attempt * RETRY_STEP_MS, MAX_RETRY_DELAY_MS) : null;
+  const clients = createClients(target, retry);
+  const close = () => {
+    for (const client of clients) client.disconnect();
+  };
+  try {
+    await abortable(() => Promise.all(clients.map((client) => open(client, target.settings.db))), signal);
+  } catch (error) {
+    close();
+    throw new Error(`cannot use ${describeTarget(target)}: ${causeOf(error)}`, { cause: error });
+  }
+  connected = true;
+  if (target.kind !== 'ring') return { store: ioredisStore(clients[0]), close };
+  const shards = target.nodes.map(({ shard }, i) => [shard, clients[i] as Redis] as const);
+  return { store: ioredisRingStore(Object.fromEntries(shards)), close };
+}
+
+function createClients(target: RedisTarget, retry: (attempt: number) => number | null): (Redis | Cluster)[] {
+  const { db, username, password, tls, keyPrefix, timeoutMs } = target.settings;
+  // Node sends no server name unless told to, and hosted services route by it.
+  const tlsFor = (host?: string) =>
+    tls ? { servername: host && !isIP(host) ? host : undefined } : undefined;
+  const shared = { username, password, keyPrefix, connectTimeout: timeoutMs, commandTimeout: timeoutMs };
+  const single = { ...shared, db, lazyConnect: true, retryStrategy: retry } satisfies RedisOptions;
+  switch (target.kind) {
+    case 'cluster': {
+      const redisOptions = { ...shared, tls: tlsFor() };
+      return [
+        new Cluster(target.nodes, {
+          redisOptions,
+          keyPrefix,
+          lazyConnect: true,
+          clusterRetryStrategy: retry,
+        }),
+      ];
+    }
+    case 'sentinel':
+      return [
+        new Redis({
+          ...single,
+          name: target.masterName,
+          sentinels: target.nodes,
+          sentinelPassword: process.env.ACOR_SENTINEL_PASSWORD || undefined,
+          sentinelRetryStrategy: retry,
+          sentinelCommandTimeout: timeoutMs,
+          tls: tlsFor(),
+          sentinelTLS: tlsFor(),
+          enableTLSForSentinelMode: tls,
+          // After a failover the old master answers READONLY until we ask the Sentinels again.
+          reconnectOnError: ({ message }) => message.startsWith('READONLY'),
+        }),
+      ];
+    default:
+      return target.nodes.map(({ host, port }) => new Redis({ ...single, host, port, tls: tlsFor(host) }));
+  }
+}
+
+/** `connect()` rejects with "Connection is closed", and gives the reason as an event. */
+async function open(client: Redis | Cluster, db: number): Promise<void> {
+  let reason: unknown;
+  client.on('error', (error) => {
+    reason ??= error;
+  });
+  await client.connect().catch((error) => Promise.reject(reason ?? error));
+  // ioredis carries on in database 0 when the server refuses the one that was asked for.
+  if (db !== 0) await client.select(db);
+}
+
+function causeOf(error: unknown): string {
+  const { message, errors, lastNodeError } = error as Error & { errors?: Error[]; lastNodeError?: Error };
+  return (lastNodeError ?? errors?.[0])?.message ?? message;
+}

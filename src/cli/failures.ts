@@ -1,0 +1,43 @@
+// How a command fails, and what the user is then told.
+import { AcorError } from '../format/errors.js';
+
+export const EXIT_FAILURE = 1;
+export const EXIT_USAGE = 2;
+
+/** The command line or a file that it names is wrong. Nothing has been written. */
+export class UsageError extends Error {}
+
+/** Words a failed file operation as other tools do: the path, then the cause. */
+export function describeFileError(path: string, error: unknown): string {
+  const { message } = error as Error;
+  return `${path}: ${/^E[A-Z]+: ([^,]+)/.exec(message)?.[1] ?? message}`;
+}
+
+export function hasCode(error: unknown, code: AcorError['code']): error is AcorError {
+  return error instanceof AcorError && error.code === code;
+}
+
+/** Imports a module that needs optional peer dependencies, or says which line installs them. */
+export async function importWithPeers<T>(load: () => Promise<T>, need: string, peers: string[]): Promise<T> {
+  try {
+    return await load();
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException;
+    if (code !== 'ERR_MODULE_NOT_FOUND' || !peers.some((peer) => message.includes(`'${peer}'`))) throw error;
+    throw new Error(
+      `${need} needs ${peers.join(' and ')}. Install beside acor-wasm (with -g if that is global):\n` +
+        `  npm install ${peers.join(' ')}`,
+    );
+  }
+}
+
+/** A signal stopped the command, and it has cleaned up. */
+export class Interrupted extends Error {
+  /** As a shell reports a death by that signal. */
+  readonly exitCode: number;
+
+  constructor(signal: 'SIGINT' | 'SIGTERM') {
+    super('interrupted');
+    this.exitCode = signal === 'SIGINT' ? 130 : 143;
+  }
+}

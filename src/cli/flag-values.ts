@@ -1,0 +1,70 @@
+// Parsers for the values of flags. Commander names the flag when one throws.
+import { InvalidArgumentError } from 'commander';
+
+const INT32_MAX = 2 ** 31 - 1;
+const UNIT_MS: Record<string, number> = {
+  ns: 1e-6,
+  us: 1e-3,
+  µs: 1e-3,
+  μs: 1e-3,
+  ms: 1,
+  s: 1e3,
+  m: 6e4,
+  h: 36e5,
+};
+const DURATION_PART = /(\d+\.?\d*|\.\d+)(ns|[uµμ]s|ms|s|m|h)/g;
+
+export function wholeNumber(min: number, max = INT32_MAX): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text);
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`);
+  };
+}
+
+export function shardCount(text: string): number {
+  if (/^(1|2|4|8|16|32|64|128|256)$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Give a power of two from 1 to 256.');
+}
+
+/** A Go duration such as `1m30s`, in milliseconds rounded up. */
+export function duration(text: string): number {
+  if (text === '0') return 0;
+  if (text === '' || text.replace(DURATION_PART, '') !== '') {
+    throw new InvalidArgumentError('Give a duration such as 500ms, 30s or 1m30s.');
+  }
+  let total = 0;
+  for (const [, amount, unit] of text.matchAll(DURATION_PART)) total += Number(amount) * UNIT_MS[unit];
+  // A longer timer would fire at once.
+  if (total > INT32_MAX) throw new InvalidArgumentError('Give at most 596h.');
+  return Math.ceil(total);
+}
+
+export function positiveDuration(text: string): number {
+  const milliseconds = duration(text);
+  if (milliseconds === 0) throw new InvalidArgumentError('Give a duration above 0.');
+  return milliseconds;
+}
+
+export function encoding(text: string): string {
+  try {
+    return new TextDecoder(text).encoding;
+  } catch {
+    throw new InvalidArgumentError(
+      'Give a label such as utf-16le, windows-1252, euc-kr, shift_jis or gb18030.',
+    );
+  }
+}
+
+export function oneCharacter(text: string): string {
+  if ([...text].length !== 1) throw new InvalidArgumentError('Give exactly one character.');
+  return text;
+}
+
+export function delimiter(text: string): string {
+  return oneCharacter(text === 'tab' || text === '\\t' ? '\t' : text);
+}
+
+/** For a flag that may be given several times. */
+export function repeated(text: string, earlier: string[] = []): string[] {
+  return [...earlier, text];
+}

@@ -1,0 +1,136 @@
+// The flags that several commands share, and the types that they parse to.
+import { Option } from 'commander';
+import type { Preset } from '../runtime/types.js';
+import { UsageError } from './failures.js';
+import { delimiter, duration, encoding, positiveDuration, repeated, wholeNumber } from './flag-values.js';
+import type { WordListFlags } from './word-list/list-file.js';
+
+export function flag<T>(names: string, description: string, parse?: (text: string, earlier: T) => T): Option {
+  const option = new Option(names, description);
+  return parse ? option.argParser(parse) : option;
+}
+
+export function group(heading: string, options: Option[]): Option[] {
+  return options.map((option) => option.helpGroup(heading));
+}
+
+export interface ConnectionFlags {
+  name?: string;
+  addr?: string;
+  addrs?: string;
+  masterName?: string;
+  ringAddrs?: string;
+  url?: string;
+  db?: number;
+  username?: string;
+  password?: string;
+  tls?: boolean;
+  keyPrefix?: string;
+  timeout?: number;
+  debug?: boolean;
+}
+
+export function connectionFlags(): Option[] {
+  return group('Redis:', [
+    flag('--name <name>', 'the collection (default: default)'),
+    flag('--addr <host:port>', 'one server (default: $ACOR_URL, else localhost:6379)'),
+    flag('--addrs <list>', 'Cluster nodes, or Sentinels with --master-name'),
+    flag('--master-name <name>', 'the master that the Sentinels watch'),
+    flag('--ring-addrs <list>', 'Ring nodes, as shard=host:port,...'),
+    flag('--url <url>', 'redis://, rediss://, or Upstash https:// with $UPSTASH_REDIS_REST_TOKEN'),
+    flag('--db <number>', 'the database (default: 0)', wholeNumber(0)),
+    flag('--username <name>', 'the ACL user (default: $ACOR_USERNAME)'),
+    flag('--password <password>', 'its password (default: $ACOR_PASSWORD)'),
+    flag('--tls', 'connect with TLS'),
+    flag('--key-prefix <prefix>', 'put this before every key'),
+    flag('--timeout <duration>', 'how long Redis may take to answer (default: 30s)', positiveDuration),
+    flag('--debug', 'print the connection, and the stack of an error'),
+  ]);
+}
+
+export interface SearchModeFlags {
+  cache?: boolean;
+  preset?: Preset | 'none';
+  invalidationPollInterval?: number;
+}
+
+export function presetFlag(): Option {
+  const presets = ['none', 'speed', 'balanced', 'memory-efficient'];
+  return flag('--preset <preset>', 'trade memory for speed').choices(presets);
+}
+
+export function presetOf({ preset }: SearchModeFlags): Preset | undefined {
+  return preset === 'none' ? undefined : preset;
+}
+
+/** The options of `openCollection` that the flags give, under Go's rules for combining them. */
+export function collectionMode(flags: SearchModeFlags & { caseSensitive?: boolean }) {
+  const { cache, caseSensitive, invalidationPollInterval } = flags;
+  const preset = presetOf(flags);
+  if (cache && preset) throw new UsageError('give only one of --cache and --preset');
+  if (invalidationPollInterval && !preset)
+    throw new UsageError('--invalidation-poll-interval needs --preset');
+  return { cache, caseSensitive, preset, pollIntervalMs: invalidationPollInterval || undefined };
+}
+
+export function searchModeFlags(): Option[] {
+  return [
+    flag('--cache', 'search a local copy of a V2 collection'),
+    presetFlag(),
+    flag(
+      '--invalidation-poll-interval <duration>',
+      'with --preset, poll a V2 collection for changes',
+      duration,
+    ),
+  ];
+}
+
+export function caseFlag(): Option {
+  return flag('--case-sensitive', 'tell upper case from lower');
+}
+
+export interface ListSourceFlags extends WordListFlags {
+  words?: string[];
+}
+
+export function wordListFlags(): Option[] {
+  return group('Word lists:', [
+    flag('-f, --words <file>', 'a word list, or - for standard input; may be repeated', repeated),
+    flag('--format <format>', 'its form (default: by its extension)').choices([
+      'lines',
+      'json',
+      'csv',
+      'tsv',
+    ]),
+    flag('--column <name|number>', 'the column of a table that holds the keywords, from 1'),
+    flag('--header', 'a numbered column starts with a heading'),
+    flag('--no-header', 'it does not'),
+    flag('--delimiter <character>', "a table's separator (default: the one that it uses)", delimiter),
+    flag('--encoding <label>', 'its encoding (default: utf-8)', encoding),
+  ]);
+}
+
+/** Where a command that can work from any dictionary takes its keywords. */
+export interface SourceFlags extends ListSourceFlags, ConnectionFlags, SearchModeFlags {
+  snapshot?: string;
+  published?: string;
+  legacy?: boolean;
+  caseSensitive?: boolean;
+  allowEmpty?: boolean;
+  /** A second collection, for which the address may be given alone. */
+  allowName?: string;
+}
+
+export function sourceFlags(): Option[] {
+  return [
+    caseFlag(),
+    flag('--allow-empty', 'accept a word list with no keywords'),
+    ...wordListFlags(),
+    ...group('Other dictionaries:', [
+      flag('--snapshot <file|url>', 'a file from acor compile'),
+      flag('--published <url>', 'a folder from acor publish'),
+      flag('--legacy', '--name is a V1 or V2 collection'),
+    ]),
+    ...connectionFlags(),
+  ];
+}

@@ -1,0 +1,153 @@
+// A word list as one column of a CSV or TSV file.
+import { type CsvError, type Options, parse } from 'csv-parse/sync';
+import { trimWhiteSpace } from '../../format/keyword.js';
+import { UsageError } from '../failures.js';
+import { report } from '../output.js';
+import { badLine, type ListFile, quote, type WordListFlags } from './list-file.js';
+
+interface Row {
+  cells: string[];
+  line: number;
+}
+
+/** Where the keywords are: their cell in each row, and the heading row if there is one. */
+interface Column {
+  index: number;
+  heading?: Row;
+}
+
+const DELIMITERS = [',', ';', '\t', '|'];
+const SAMPLE_ROWS = 100;
+/** Excel's way to name the separator, on the first line. */
+const SEPARATOR_LINE = /^"?sep=(.)"?(?=[\r\n])/i;
+
+export function parseTable(source: ListFile, flags: WordListFlags): string[] {
+  // csv-parse counts a CRLF inside quotes as two lines.
+  const file = { ...source, text: source.text.replace(SEPARATOR_LINE, '').replace(/\r\n?/g, '\n') };
+  const delimiter = flags.delimiter ?? SEPARATOR_LINE.exec(source.text)?.[1] ?? chooseDelimiter(file, flags);
+  const rows = readRows(file, delimiter);
+  if (rows.length === 0) return [];
+
+  const { index, heading } = isName(flags.column)
+    ? findNamedColumn(file, rows, flags.column)
+    : findNumberedColumn(file, rows, flags);
+  const body = heading ? rows.filter((row) => row.line > heading.line && !repeats(heading, row)) : rows;
+  return body.map(({ cells, line }) => {
+    if (heading && cells.slice(heading.cells.length).some(Boolean)) {
+      throw badLine(file, line, `more cells than headings. Quote a cell that holds ${quote(delimiter)}`);
+    }
+    if (!cells[index]) throw badLine(file, line, `the keyword in column ${index + 1} is blank`);
+    return cells[index];
+  });
+}
+
+/** The rows that hold anything, with their cells trimmed. */
+function readRows(file: ListFile, delimiter: string, sampling: Options = {}): Row[] {
+  const rows: Row[] = [];
+  let line = 1;
+  try {
+    parse(file.text, {
+      delimiter,
+      record_delimiter: '\n',
+      relax_column_count: true,
+      relax_quotes: true,
+      trim: true,
+      ...sampling,
+      on_record: (record: string[], { lines }) => {
+        const cells = record.map(trimWhiteSpace);
+        if (cells.some(Boolean)) rows.push({ cells, line });
+        line = lines + 1;
+        return null;
+      },
+    });
+  } catch (error) {
+    throw badLine(file, line, `a quote is out of place (${(error as CsvError).message.split(':')[0]})`);
+  }
+  return rows;
+}
+
+/** Spreadsheets save "CSV" with the separator of their locale. Ours is the one that most rows agree on. */
+function chooseDelimiter(file: ListFile, { format, column }: WordListFlags): string {
+  if (format === 'tsv' && (file.text.includes('\t') || !isName(column))) return '\t';
+  const sample = { ...file, text: file.text.split('\n', SAMPLE_ROWS).join('\n') };
+  const candidates = DELIMITERS.map((delimiter) => {
+    const rows = readRows(sample, delimiter, { skip_records_with_error: true });
+    const width = usualWidth(rows);
+    const fitting = rows.filter(({ cells }) => cells.length === width);
+    const hasHeading =
+      !isName(column) || rows.some(({ cells }) => cells.length > 1 && cells.some(named(column)));
+    return { delimiter, score: width > 1 && hasHeading ? fitting.length : 0 };
+  }).sort((a, b) => b.score - a.score);
+  const [best, second] = candidates;
+  if (best.score > 0 && best.score === second.score) {
+    throw new UsageError(
+      `${file.label} could be separated by ${quote(best.delimiter)} or ${quote(second.delimiter)}. ` +
+        'Say which with --delimiter',
+    );
+  }
+  return best.score === 0 && format === 'tsv' ? '\t' : best.delimiter;
+}
+
+/** The commonest number of cells; of two as common, the larger. */
+function usualWidth(rows: Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
+
+/** Titles above a table fill one cell; the table starts at the first row that fills more. */
+function firstTableRow(rows: Row[]): Row {
+  return rows.find(({ cells }) => cells.filter(Boolean).length > 1) ?? rows[0];
+}
+
+function findNamedColumn(file: ListFile, rows: Row[], name: string): Column {
+  const first = firstTableRow(rows);
+  const holdsName = ({ cells }: Row) => cells.some(named(name));
+  const heading = holdsName(first) ? first : rows.slice(0, SAMPLE_ROWS).find(holdsName);
+  if (!heading) throw badLine(file, first.line, `no column is named ${quote(name)}. ${listColumns(first)}`);
+  const index = heading.cells.findIndex(named(name));
+  if (heading.cells.findLastIndex(named(name)) !== index) {
+    throw badLine(file, heading.line, `two columns are named ${quote(name)}. Give --column a number`);
+  }
+  return { index, heading };
+}
+
+function findNumberedColumn(file: ListFile, rows: Row[], { column, header }: WordListFlags): Column {
+  const first = firstTableRow(rows);
+  if (column === undefined && rows.some(({ cells }) => cells.slice(1).some(Boolean))) {
+    throw badLine(
+      file,
+      first.line,
+      `choose the keywords with --column NAME or NUMBER. ${listColumns(first)}`,
+    );
+  }
+  const index = Number(column ?? 1) - 1;
+  if (index < 0 || rows.every(({ cells }) => index >= cells.length)) {
+    throw badLine(file, first.line, `there is no column ${column}. ${listColumns(first)}`);
+  }
+  if (header === undefined && rows[0].cells[index]) {
+    report(
+      `${file.label}, line ${rows[0].line}: reading ${quote(rows[0].cells[index])} as a keyword. ` +
+        'Pass --header if it is a heading, or --no-header if not',
+    );
+  }
+  return { index, heading: header ? first : undefined };
+}
+
+/** Joined exports repeat their heading row. In a table of one column, such a row may be a keyword. */
+function repeats(heading: Row, { cells }: Row): boolean {
+  return heading.cells.filter(Boolean).length > 1 && heading.cells.every((cell, i) => cell === cells[i]);
+}
+
+function isName(column: string | undefined): column is string {
+  return column !== undefined && !/^\d+$/.test(column);
+}
+
+function named(name: string): (cell: string) => boolean {
+  const wanted = name.trim().normalize().toLowerCase();
+  return (cell) => cell.normalize().toLowerCase() === wanted;
+}
+
+function listColumns({ cells }: Row): string {
+  return `The columns are ${cells.map((cell, i) => `${i + 1} ${quote(cell)}`).join(', ')}`;
+}
