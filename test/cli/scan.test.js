@@ -1,0 +1,138 @@
+import { stripVTControlCharacters } from 'node:util';
+import { describe, expect, it } from 'vitest';
+import { waitUntil } from '../support/wait.js';
+import { AS_TERMINAL, acor, failure, scratchFolder, startAcor } from './run-acor.js';
+
+const folder = scratchFolder();
+const cwd = folder.path;
+folder.write('words.txt', 'he\nshe\nhers\n한국\n');
+folder.write('a.txt', '\ufeffuSHErs\r\n\r\n😀 한국 he');
+folder.write('clean.txt', 'nothing');
+
+const scan = (line, options) =>
+  acor(['scan', '--words', 'words.txt', ...line.split(' ').filter(Boolean)], { cwd, ...options });
+const printed = (code, ...lines) => ({ code, stdout: lines.map((line) => `${line}\n`).join(''), stderr: '' });
+
+describe('acor scan', () => {
+  it.each([
+    [
+      'a.txt clean.txt',
+      printed(0, 'a.txt:1:2:SHE', 'a.txt:1:3:HE', 'a.txt:1:3:HErs', 'a.txt:3:3:한국', 'a.txt:3:6:he'),
+    ],
+    ['a.txt --longest', printed(0, 'a.txt:1:2:SHE', 'a.txt:3:3:한국', 'a.txt:3:6:he')],
+    ['a.txt --whole-word', printed(0, 'a.txt:3:3:한국', 'a.txt:3:6:he')],
+    ['a.txt --case-sensitive --count', printed(0, '2')],
+    ['--count a.txt clean.txt', printed(0, 'a.txt:5', 'clean.txt:0')],
+    ['--count --json a.txt', printed(0, '{"file":"a.txt","count":5}')],
+    ['clean.txt', printed(1)],
+    ['--quiet a.txt missing.txt', printed(0)],
+  ])('%s', async (line, expected) => {
+    expect(await scan(line)).toEqual(expected);
+  });
+
+  it('prints JSON with the keyword and the byte offsets in the file', async () => {
+    const { stdout } = await scan('--json --longest a.txt');
+    expect(stdout.trimEnd().split('\n').map(JSON.parse)).toEqual([
+      { file: 'a.txt', line: 1, column: 2, keyword: 'she', text: 'SHE', byteStart: 4, byteEnd: 7 },
+      { file: 'a.txt', line: 3, column: 3, keyword: '한국', text: '한국', byteStart: 18, byteEnd: 24 },
+      { file: 'a.txt', line: 3, column: 6, keyword: 'he', text: 'he', byteStart: 25, byteEnd: 27 },
+    ]);
+  });
+
+  it('goes on past a file that it cannot read, and exits 2', async () => {
+    expect(await scan('--count missing.txt . a.txt')).toEqual({
+      code: 2,
+      stdout: 'a.txt:5\n',
+      stderr: expect.stringMatching(/^acor: missing.txt: no such file.*\nacor: \.: .*directory\n$/),
+    });
+  });
+
+  it('exits 2 rather than pass every text, when the list is empty or missing', async () => {
+    folder.write('empty.txt', '\n');
+    expect(await acor(['scan', '-f', 'empty.txt', 'a.txt'], { cwd })).toEqual(
+      failure(2, /no keywords in empty.txt/),
+    );
+    expect(await acor(['scan', '-f', 'gone.txt', 'a.txt'], { cwd })).toEqual(
+      failure(2, /gone.txt: no such file/),
+    );
+  });
+
+  it('reads each invalid byte as one character', async () => {
+    const input = Buffer.from('\xff\xe1\x80he\xc3', 'latin1');
+    expect(await scan('', { input })).toEqual(printed(0, '(standard input):1:4:he'));
+  });
+
+  it('reads another encoding when told, and does not call UTF-16 clean', async () => {
+    const input = Buffer.from('\ufeff한국', 'utf16le');
+    expect(await scan('', { input })).toEqual(failure(2, /--text-encoding/));
+    expect(await scan('--text-encoding utf-16le', { input })).toEqual(
+      printed(0, '(standard input):1:1:한국'),
+    );
+  });
+
+  it('colours on a terminal, and never lets a match or a name control it', async () => {
+    const words = folder.write('controls.json', '["a\\u001b[2J\\nb\\u009b"]');
+    folder.write('x\x1b.txt', 'a\x1b[2J\nb\x9b');
+    const run = async (env) => (await acor(['scan', '-f', words, 'x\x1b.txt'], { cwd, env })).stdout;
+    const plain = 'x\\u001b.txt:1:1:a\\u001b[2J\\nb\\u009b\n';
+    const colored = await run(AS_TERMINAL);
+    expect(colored).toContain('\x1b[1;31ma\\u001b');
+    expect(stripVTControlCharacters(colored)).toBe(plain);
+    expect(await run({ ...AS_TERMINAL, NO_COLOR: '1' })).toBe(plain);
+  });
+
+  it('finds every match across chunk edges, in long lines and over line ends', async () => {
+    const keywords = ['한국', '국\nab', 'ab😀한국'];
+    const text = `${'ab😀한국\n'.repeat(30_000)}${'ab😀한국x'.repeat(30_000)}`;
+    const expected = [];
+    for (let i = 0; i < 30_000; i++) {
+      expected.push(`${i + 1}:1:ab😀한국`, `${i + 1}:4:한국`, `${i + 1}:5:국\\nab`);
+    }
+    for (let i = 0; i < 30_000; i++) expected.push(`30001:${6 * i + 1}:ab😀한국`, `30001:${6 * i + 4}:한국`);
+    folder.write('big', text);
+    const { stdout } = await acor(
+      ['scan', '-f', folder.write('edges.json', JSON.stringify(keywords)), 'big'],
+      { cwd },
+    );
+    expect(stdout === expected.map((line) => `big:${line}\n`).join('')).toBe(true);
+  });
+
+  it('prints a match while its input is still open, and ends quietly on a closed pipe', async () => {
+    const { child, line, exited } = startAcor(['scan', '-f', 'words.txt', '--whole-word', '--longest'], {
+      cwd,
+    });
+    child.stdin.write('he\n');
+    expect(await line(0)).toBe('(standard input):1:1:he');
+    child.stdout.destroy();
+    await waitUntil(() => {
+      child.stdin.write('he\n');
+      return child.exitCode !== null;
+    });
+    expect(await exited).toMatchObject({ code: 0, stderr: '' });
+  });
+});
+
+describe('acor mask', () => {
+  const mask = (args, options) => acor(['mask', '--words', 'words.txt', ...args], { cwd, ...options });
+  const wrote = (stdout) => ({ code: 0, stdout, stderr: '' });
+
+  it('changes nothing but the matches', async () => {
+    expect(await mask(['a.txt', 'clean.txt'])).toEqual(wrote('\ufeffu***rs\r\n\r\n😀 ** **nothing'));
+    expect(await mask(['--mask', '█', '--whole-word'], { input: 'the he' })).toEqual(wrote('the ██'));
+    expect(await mask(['--replacement', ''], { input: 'a hers b' })).toEqual(wrote('a  b'));
+  });
+
+  it('holds back only what could become a match', async () => {
+    const running = startAcor(['mask', '--words', 'words.txt'], { cwd });
+    running.child.stdin.write(Buffer.from('ok 한국').subarray(0, -1));
+    await waitUntil(() => running.stdout === 'ok ');
+    running.child.stdin.end(Buffer.from('국').subarray(-1));
+    expect(await running.exited).toEqual(wrote('ok **'));
+  });
+
+  it('stops at bytes that are not text, where a keyword could hide', async () => {
+    const input = Buffer.from([0xc7, 0xd1, 0xb1, 0xb9]);
+    expect(await mask([], { input })).toEqual(failure(2, /--text-encoding/));
+    expect(await mask(['--text-encoding', 'euc-kr'], { input })).toEqual(wrote('**'));
+  });
+});

@@ -1,0 +1,137 @@
+import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { guardsOf } from '../../dist/cli/commands/serve.js';
+import { grpcClient, httpClient } from '../server/clients.js';
+import { startRedis } from '../support/redis-server.js';
+import { startUpstashBridge } from '../support/upstash-bridge.js';
+import { waitUntil } from '../support/wait.js';
+import { acor, acorJson, failure, scratchFolder, startAcor } from './run-acor.js';
+
+const words = scratchFolder().write('words.txt', 'spam');
+let bridge;
+beforeAll(async () => {
+  bridge = await startUpstashBridge();
+});
+afterEach(async () => {
+  bridge.intercept = undefined;
+  await bridge.redis.admin.flushall();
+});
+afterAll(() => bridge.stop());
+
+async function serve(args, env) {
+  const running = startAcor(['serve', '--http', '0', ...args], {
+    env: { UPSTASH_REDIS_REST_TOKEN: bridge.token, ...env },
+  });
+  const addresses = JSON.parse(await running.line(0));
+  return { ...running, addresses, ...httpClient(addresses.http) };
+}
+
+it('serves both protocols on loopback behind a token, and follows other writers', async () => {
+  const addr = ['--addr', bridge.redis.address];
+  const { addresses, call, child, exited } = await serve([...addr, '--grpc', '0'], {
+    ACOR_SERVER_TOKEN: 'secret',
+  });
+  expect(addresses).toEqual({
+    http: expect.stringMatching(/^http:\/\/127\.0\.0\.1:\d+$/),
+    grpc: expect.stringMatching(/^127\.0\.0\.1:\d+$/),
+  });
+  const clients = [call, grpcClient(addresses.grpc).call];
+  await acorJson(['dictionary', 'add', 'spam', ...addr]);
+  for (const send of clients) {
+    await waitUntil(
+      async () =>
+        (await send('VersionedFind', { input: 'spam' }, { token: 'secret' })).body.matches.length === 1,
+    );
+  }
+  expect(await Promise.all(clients.map(async (send) => (await send('Status')).status))).toEqual([
+    401,
+    'UNAUTHENTICATED',
+  ]);
+  child.kill('SIGTERM');
+  expect(await exited).toMatchObject({ code: 0, stderr: '' });
+});
+
+it('serves a word list, read-only', async () => {
+  const { call, addresses } = await serve(['--words', words]);
+  expect((await call('VersionedMask', { input: 'Spam!', mask: '*' })).body.text).toBe('****!');
+  expect((await call('VersionedAdd', { keyword: 'a' })).status).toBe(403);
+  const taken = ['serve', '--words', words, '--http', new URL(addresses.http).port];
+  expect(await acor(taken)).toEqual(failure(1, /EADDRINUSE/));
+});
+
+it('serves a V2 collection from a cache that other writers invalidate', async () => {
+  const addr = ['--addr', bridge.redis.address];
+  const { call } = await serve([...addr, '--legacy', '--cache']);
+  expect((await call('Add', { keyword: 'a' })).body).toEqual({ count: 1 });
+  expect((await call('Find', { input: 'ab' })).body.matches).toEqual(['a']);
+  await acorJson(['add', 'b', ...addr]);
+  await waitUntil(async () => (await call('Find', { input: 'ab' })).body.matches.length === 2);
+  expect((await acor(['scan', '--count', '--legacy', ...addr], { input: 'ab' })).stdout).toBe('2\n');
+});
+
+it('in read-only mode, does not start on a missing dictionary', async () => {
+  const args = ['serve', '--http', '0', '--read-only', '--addr', bridge.redis.address, '--name', 'mistyped'];
+  expect(await acor(args)).toEqual(failure(1, /"mistyped"/));
+});
+
+it('keeps serving through a restart of Redis, and then follows it again', async () => {
+  const redis = await startRedis({ persist: true });
+  onTestFinished(() => redis.stop());
+  await acorJson(['dictionary', 'add', 'old', '--addr', redis.address]);
+  const { call } = await serve(['--addr', redis.address, '--read-only']);
+  const find = async () => (await call('VersionedFind', { input: 'old new' })).body.matches;
+  await redis.kill();
+  expect(await find()).toEqual(['old']);
+  await redis.start();
+  await acorJson(['dictionary', 'add', 'new', '--addr', redis.address]);
+  await waitUntil(async () => (await find()).length === 2);
+});
+
+/** Sends SIGTERM while a write waits for the store. */
+async function stopDuringWrite(args) {
+  const server = await serve(['--url', bridge.url, ...args]);
+  const { serving_version } = (await server.call('Status')).body;
+  let release;
+  bridge.intercept = ({ commands }) =>
+    release || !commands.flat().some((part) => part.includes(':chunk:'))
+      ? undefined
+      : new Promise((resolve) => (release = resolve));
+  const reply = server
+    .call('VersionedAdd', { expected_version: serving_version, keyword: 'late' })
+    .catch(() => 'cut off');
+  await waitUntil(() => release);
+  server.child.kill('SIGTERM');
+  return { ...server, reply, release };
+}
+
+it('on SIGTERM, takes no new request and finishes a write under way', async () => {
+  const { call, reply, release, exited } = await stopDuringWrite([]);
+  await waitUntil(() =>
+    call('Status').then(
+      () => false,
+      () => true,
+    ),
+  );
+  release();
+  expect(await reply).toMatchObject({ status: 200, body: { added: 1 } });
+  expect(await exited).toMatchObject({ code: 0, stderr: '' });
+});
+
+it('cuts off a write that outlasts the drain, and releases its lease', async () => {
+  const { reply, exited } = await stopDuringWrite(['--drain-timeout', '10ms']);
+  expect(await reply).toBe('cut off');
+  expect(await exited).toMatchObject({ code: 0, stderr: expect.stringContaining('--drain-timeout') });
+  expect(await bridge.redis.admin.keys('*:writers')).toEqual([]);
+});
+
+it('allows another address only with a token or no writes', () => {
+  const check =
+    (host, flags = {}, readOnly = false) =>
+    () =>
+      guardsOf(flags, readOnly, [{ host, port: 1 }]);
+  for (const host of ['127.0.0.1', '127.8.9.1', '::1', '::ffff:127.0.0.1']) expect(check(host)).not.toThrow();
+  for (const host of ['0.0.0.0', '::', '192.0.2.1']) {
+    expect(check(host)).toThrow(/could change the keywords/);
+    expect(check(host, { token: 'secret' })).not.toThrow();
+    expect(check(host, {}, true)).not.toThrow();
+  }
+});

@@ -1,0 +1,107 @@
+import { afterEach, describe, expect, it, vi } from 'vitest';
+import { UsageError } from '../../dist/cli/failures.js';
+import { readWordLists } from '../../dist/cli/word-list/read.js';
+import { scratchFolder } from './run-acor.js';
+
+const folder = scratchFolder();
+const read = (name, content, flags = {}) => readWordLists([folder.write(name, content)], flags);
+const bytes = (...values) => Buffer.from(values);
+const term = { column: 'term' };
+
+afterEach(() => vi.restoreAllMocks());
+
+describe('gives spam and café from', () => {
+  it.each([
+    ['lines', 'a.txt', 'spam\ncafé'],
+    ['a BOM, CRLF and empty rows', 'a.txt', '\ufeffspam\r\n\r\n \t\r\ncafé\r\n'],
+    ['CR alone', 'a.txt', 'spam\rcafé\r'],
+    ['files joined with their BOMs', 'a.txt', '\ufeffspam\n\ufeffcafé\n\x1a'],
+    ['JSON', 'a.json', '\ufeff["spam",\r\n "caf\\u00e9"]'],
+    ['JSON under another name', 'a.txt', ' [\n"spam", "café"]'],
+    ['UTF-16', 'a.txt', Buffer.from('\ufeffspam\r\ncafé', 'utf16le'), { encoding: 'utf-16le' }],
+    ['a named column', 'a.csv', 'id,term\n1,spam\n2,café\n', term],
+    ['a heading in another case', 'A.CSV', 'id, Term \n1, spam\n2, "café" \n', term],
+    ['a numbered column under a heading', 'a.csv', 'id,term\n1,spam\n2,café', { column: '2', header: true }],
+    ['a numbered column with none', 'a.csv', '1,spam\n2,café', { column: '2', header: false }],
+    ['the only column', 'a.csv', 'spam,\ncafé,\n', { header: false }],
+    ['semicolons beside decimal commas', 'a.csv', 'weight;term\n0,5;spam\n1,5;café\n', term],
+    ["Excel's sep line", 'a.csv', 'sep=|\r\na,b|term\r\n1,2|spam\r\n3,4|café', term],
+    ['title rows and empty rows', 'a.csv', 'Term,,\nAs of May\n\nid,term,by\n1,spam,x\n,,\n2,café,y\n', term],
+    [
+      'a title above a numbered column',
+      'a.csv',
+      'List\nid,term\n1,spam\n2,café',
+      { column: '2', header: true },
+    ],
+    ['a repeated heading', 'a.csv', 'id,term\n1,spam\nid,term\n2,café\n', term],
+    ['TSV', 'a.tsv', 'note\tterm\na,b\tspam\n5" disk\tcafé\n', term],
+    ['TSV with empty cells before the column', 'a.tsv', 'a\tb\tterm\n\t\tspam\n1\t\tcafé\n', term],
+    ['commas in a .tsv', 'a.tsv', 'id,term\n1,spam\n2,café\n', term],
+    ['a table under another name', 'a.txt', 'id\tterm\n1\tspam\n2\tcafé\n', term],
+    ['a chosen delimiter', 'a.csv', 'id:term\n1:spam\n2:café', { ...term, delimiter: ':' }],
+  ])('%s', async (_, name, content, flags) => {
+    expect(await read(name, content, flags)).toEqual(['spam', 'café']);
+  });
+});
+
+it.each([
+  ['a.txt', '[deleted]\na,b\n"quoted"\n#tag', {}, ['[deleted]', 'a,b', '"quoted"', '#tag']],
+  ['a.txt', '["x\ta"]', { format: 'lines' }, ['["x\ta"]']],
+  ['a.csv', 'term,n\n"a, ""b""",1\n007,2\n"c\r\nd",3', term, ['a, "b"', '007', 'c\nd']],
+  ['a.csv', 'term\nterm\n', term, ['term']],
+  ['a.txt', bytes(0x80, 0x92, 0xe9), { encoding: 'windows-1252' }, ['€’é']],
+  ['a.txt', bytes(0xc7, 0xd1, 0xb1, 0xdb), { encoding: 'euc-kr' }, ['한글']],
+  ['a.txt', `${'a'.repeat(65_535)}é`, {}, [`${'a'.repeat(65_535)}é`]],
+])('keeps keywords as they are written: case %#', async (name, content, flags, expected) => {
+  expect(await read(name, content, flags)).toEqual(expected);
+});
+
+describe('refuses', () => {
+  it.each([
+    ['Latin-1 read as UTF-8', 'a.txt', bytes(0x63, 0xe9, 0x0a), {}, /not utf-8 text.*--encoding/],
+    ['a cut character', 'a.txt', bytes(0x63, 0xc3), {}, /--encoding/],
+    ['UTF-16', 'a.txt', Buffer.from('\ufeffspam', 'utf16le'), {}, /--encoding/],
+    ['UTF-16 with no BOM', 'a.txt', Buffer.from('spam', 'utf16le'), {}, /U\+0000 on line 1.*--encoding/],
+    ['the other byte order', 'a.txt', bytes(0xfe, 0xff, 0, 0x41), { encoding: 'utf-16le' }, /--encoding/],
+    ['UTF-8 read as Latin-1', 'a.txt', '\ufeffé', { encoding: 'windows-1252' }, /--encoding/],
+    ['a blank JSON keyword', 'a.json', '[\n"a,\\"\\n",\n" "\n]', {}, /line 3: keyword is blank/],
+    ['a lone surrogate', 'a.json', '["a",\r\n"\\ud800"]', {}, /line 2: keyword holds a lone surrogate/],
+    ['a JSON number', 'a.json', '["a",\n\n7]', {}, /line 3: keyword must be a string/],
+    ['a JSON object', 'a.txt', '{"words": ["a"]}', {}, /must hold a JSON array/],
+    ['cut JSON', 'a.txt', '["a",\n"b', {}, /line 2: not valid JSON/],
+    [
+      'a blank cell',
+      'a.csv',
+      'id,term\r\n"1\r\n1",a\r\n\r\n2, \r\n',
+      term,
+      /line 5: the keyword in column 2 is blank/,
+    ],
+    ['an unquoted comma', 'a.csv', 'id,term\n1,a\n2,b,c\n', term, /line 3: more cells than headings/],
+    ['an open quote', 'a.csv', 'id,term\n1,a\n2,"b\n3,c\n', term, /line 3: a quote is out of place/],
+    ['an unchosen column', 'a.csv', 'id,term\n1,a', {}, /--column.*1 "id", 2 "term"/],
+    ['an unknown column', 'a.csv', 'id,word\n1,a', term, /no column is named "term".*2 "word"/],
+    ['a column past the end', 'a.csv', '1,a', { column: '3' }, /there is no column 3/],
+    ['column 0', 'a.csv', '1,a', { column: '0' }, /there is no column 0/],
+    ['two columns of one name', 'a.csv', 'term,term\na,b', term, /two columns are named/],
+    ['two likely separators', 'a.csv', 'a,b;c\nd,e;f', { column: '1' }, /--delimiter/],
+    ['pasted cells', 'a.txt', 'a\nb\t5\n', {}, /line 2: a tab separates two cells/],
+    ['a Markdown fence', 'a.txt', '```\na\n```', {}, /Markdown fence/],
+    ['a workbook', 'a.xlsx', 'PK', {}, /Save it as CSV/],
+  ])('%s', async (_, name, content, flags, message) => {
+    const error = await read(name, content, flags).catch((thrown) => thrown);
+    expect(error).toBeInstanceOf(UsageError);
+    expect(error.message).toMatch(message);
+    expect(error.message).toContain(name);
+  });
+});
+
+it('says so when it takes the first row of a numbered column for a keyword', async () => {
+  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+  expect(await read('a.csv', 'id,term\n1,spam', { column: '2' })).toEqual(['term', 'spam']);
+  expect(stderr.mock.calls[0][0]).toMatch(/line 1: reading "term" as a keyword.*--header/);
+});
+
+it('joins several lists', async () => {
+  const paths = [folder.write('a.txt', 'a'), folder.write('b.json', '["b"]')];
+  expect(await readWordLists(paths, {})).toEqual(['a', 'b']);
+});

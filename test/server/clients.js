@@ -1,0 +1,94 @@
+// Real servers on loopback, and one way to call an operation over either protocol.
+import { fileURLToPath } from 'node:url';
+import { credentials, loadPackageDefinition, Metadata, status } from '@grpc/grpc-js';
+import { loadSync } from '@grpc/proto-loader';
+import { onTestFinished } from 'vitest';
+import { importGrpcListen, listenHttp } from '../../dist/cli/listen.js';
+
+const protos = ['acor', 'health'].map((name) =>
+  fileURLToPath(new URL(`../../proto/${name}.proto`, import.meta.url)),
+);
+const { acor, grpc } = loadPackageDefinition(
+  loadSync(protos, { keepCase: true, longs: Number, enums: String, defaults: true }),
+);
+
+export const GRPC_METHODS = Object.keys(acor.server.v1.Acor.service);
+
+const ROUTES = {
+  Info: 'GET /v1/info',
+  Add: 'POST /v1/add',
+  Remove: 'POST /v1/remove',
+  Find: 'POST /v1/find',
+  FindIndex: 'POST /v1/find-index',
+  Suggest: 'POST /v1/suggest',
+  SuggestIndex: 'POST /v1/suggest-index',
+  Flush: 'POST /v1/flush',
+  Status: 'GET /v1/status',
+  VersionedFind: 'POST /v1/versioned/find',
+  VersionedScan: 'POST /v1/versioned/scan',
+  VersionedMask: 'POST /v1/versioned/mask',
+  VersionedReplaceText: 'POST /v1/versioned/replace-text',
+  VersionedAdd: 'POST /v1/versioned/add',
+  VersionedRemove: 'POST /v1/versioned/remove',
+  VersionedReplace: 'POST /v1/versioned/replace',
+  VersionedAddMany: 'POST /v1/versioned/add-many',
+  VersionedRemoveMany: 'POST /v1/versioned/remove-many',
+  VersionedWait: 'POST /v1/versioned/wait',
+  ResolveOperation: 'POST /v1/versioned/resolve-operation',
+};
+
+/** `call(method, request, { token })` gives `{ status, body }`; a failure's body is `{ error }`. */
+export function httpClient(address) {
+  const call = async (rpc, request = {}, { token, headers, signal } = {}) => {
+    const [method, path] = ROUTES[rpc].split(' ');
+    const response = await fetch(address + path, {
+      method,
+      body: method === 'POST' ? JSON.stringify(request) : undefined,
+      headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
+      signal,
+    });
+    const isJson = response.headers.get('content-type') === 'application/json';
+    return { status: response.status, body: await (isJson ? response.json() : response.text()) };
+  };
+  return { address, call };
+}
+
+export function grpcClient(address) {
+  const [client, health] = [acor.server.v1.Acor, grpc.health.v1.Health].map(
+    (Client) => new Client(address, credentials.createInsecure(), { 'grpc.enable_http_proxy': 0 }),
+  );
+  onTestFinished(() => {
+    client.close();
+    health.close();
+  });
+  const call = (rpc, request = {}, { token, signal } = {}) =>
+    new Promise((resolve) => {
+      const metadata = new Metadata();
+      if (token) metadata.set('authorization', `Bearer ${token}`);
+      const pending = (rpc === 'Check' ? health : client)[rpc](request, metadata, (error, body) =>
+        resolve(
+          error ? { status: status[error.code], body: { error: error.details } } : { status: 'OK', body },
+        ),
+      );
+      signal?.addEventListener('abort', () => pending.cancel());
+    });
+  return { address, call, client, health };
+}
+
+async function start(listen, connect, options) {
+  const listener = await listen({ host: '127.0.0.1', port: 0 }, options);
+  onTestFinished(() => {
+    listener.abort();
+    return listener.drain();
+  });
+  return { ...connect(listener.address), listener };
+}
+
+export const serveHttp = (options) => start(listenHttp, httpClient, options);
+export const serveGrpc = async (options) => start(await importGrpcListen(), grpcClient, options);
+
+/** `either(overHttp, overGrpc)` picks the expectation for the protocol. */
+export const PROTOCOLS = [
+  { protocol: 'HTTP', serve: serveHttp, either: (overHttp) => overHttp },
+  { protocol: 'gRPC', serve: serveGrpc, either: (_, overGrpc) => overGrpc },
+];
