@@ -4,7 +4,7 @@ import { abortable } from './abortable.js';
 import { hashTag } from './hash-tag.js';
 import { keepSubscribed, type Listen } from './resubscribe.js';
 import { StoreError } from './store-error.js';
-import type { Command, Outcome, PlainCommand, Reply, ScriptCall, Transport } from './transport.js';
+import type { Command, Outcome, PlainCommand, ScriptCall, Transport } from './transport.js';
 
 /** A command as Redis takes it. EVAL and EVALSHA have their script where the others have a key. */
 export type WireCommand = PlainCommand;
@@ -13,7 +13,6 @@ export interface Connection {
   readonly maxPayloadBytes: number;
   sendForText(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome[]>;
   sendForBytes(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome<Uint8Array>[]>;
-  multi(commands: readonly WireCommand[], signal: AbortSignal | undefined): Promise<Reply[]>;
   listen: Listen;
 }
 
@@ -27,8 +26,6 @@ export function transportOver(connection: Connection): Transport {
       abortable(() => scripts.run(commands, connection.sendForText, signal), signal),
     batchBytes: (commands, { signal } = {}) =>
       abortable(() => scripts.run(commands, connection.sendForBytes, signal), signal),
-    multi: (commands, { signal } = {}) =>
-      abortable(async () => (commands.length === 0 ? [] : connection.multi(commands, signal)), signal),
     subscribe: (channel, listener, { signal } = {}) =>
       keepSubscribed(connection.listen, channel, listener, signal),
   };

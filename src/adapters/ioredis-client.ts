@@ -36,9 +36,8 @@ export function requireIoredisClient(client: IoredisClient, name: string): void 
 
 /** @internal */
 export function toStoreError(commandName: string, error: unknown): StoreError {
-  const { name, message, previousErrors } = error as Error & { previousErrors?: Error[] };
-  // EXECABORT says only that an earlier command was refused.
-  if (name === 'ReplyError') return refusal(commandName, previousErrors?.[0]?.message ?? message);
+  const { name, message } = error as Error;
+  if (name === 'ReplyError') return refusal(commandName, message);
   const reason = /timed out|timeout/i.test(message) ? 'TIMEOUT' : 'NETWORK';
   return new StoreError('unknown', reason, `Redis did not answer ${commandName.toUpperCase()}: ${message}`);
 }

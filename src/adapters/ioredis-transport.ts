@@ -2,14 +2,10 @@ import { Buffer } from 'node:buffer';
 import { transportOver, type WireCommand } from './connection.js';
 import { type IoredisClient, requireIoredisClient, toStoreError } from './ioredis-client.js';
 import { listenOverIoredis } from './ioredis-listen.js';
-import { type Argument, type Outcome, type Reply, requireReplies, type Transport } from './transport.js';
+import type { Argument, Outcome, Reply, Transport } from './transport.js';
 
 type Decode<Text> = (bytes: Buffer) => Text;
 type CommandMethods = Record<string, (args: (string | number | Buffer)[]) => Promise<unknown>>;
-
-interface Transactional {
-  multi(): { exec(): Promise<[error: Error | null, reply: unknown][]> };
-}
 
 const asText: Decode<string> = (bytes) => bytes.toString();
 const asBytes: Decode<Uint8Array> = (bytes) => bytes;
@@ -20,7 +16,6 @@ export function ioredisTransport(client: IoredisClient): Transport {
     maxPayloadBytes: Number.POSITIVE_INFINITY,
     sendForText: (commands) => sendAll(client, commands, asText),
     sendForBytes: (commands) => sendAll(client, commands, asBytes),
-    multi: (commands) => transact(client, commands),
     listen: (channel, events) => listenOverIoredis(client, channel, events),
   });
 }
@@ -44,22 +39,9 @@ function sendAll<Text>(
   );
 }
 
-async function transact(client: IoredisClient, commands: readonly WireCommand[]): Promise<Reply[]> {
-  const transaction = (client as unknown as Transactional).multi();
-  for (const command of commands) call(transaction, command);
-  const results = await transaction.exec().catch((error) => {
-    throw toStoreError('MULTI', error);
-  });
-  return requireReplies(
-    results.map(([error, reply], index) =>
-      error ? toStoreError(commands[index][0], error) : toReply(commands[index], reply, asText),
-    ),
-  );
-}
-
 /** By the command's own method: in version 5, `callBuffer` loses the command's name under auto-pipelining. */
-function call(target: object, [name, ...args]: WireCommand): Promise<unknown> {
-  return (target as CommandMethods)[`${name.toLowerCase()}Buffer`](args.map(toIoredisArgument));
+function call(client: IoredisClient, [name, ...args]: WireCommand): Promise<unknown> {
+  return (client as unknown as CommandMethods)[`${name.toLowerCase()}Buffer`](args.map(toIoredisArgument));
 }
 
 /** ioredis would send a plain Uint8Array as the text "65,66". */

@@ -35,12 +35,6 @@ export function ringTransport(shards: Readonly<Record<string, IoredisClient>>): 
     batch: (commands, options) => scatter(commands, (transport, share) => transport.batch(share, options)),
     batchBytes: (commands, options) =>
       scatter(commands, (transport, share) => transport.batchBytes(share, options)),
-    multi(commands, options) {
-      const shard = shardOf(commands[0]?.[1] ?? '');
-      return transportOf(shard)
-        .multi(commands, options)
-        .catch((error) => Promise.reject(naming(shard, error)));
-    },
     subscribe: (channel, listener, options) =>
       transportOf(shardOf(channel)).subscribe(channel, listener, options),
   };

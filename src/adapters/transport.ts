@@ -52,7 +52,7 @@ export interface Subscription {
  */
 export interface Transport {
   /**
-   * The most bytes of values to ask for in one batch, and to put in one command or one `multi`, with the
+   * The most bytes of values to ask for in one batch, and to put in one command, with the
    * transport's own encoding already allowed for. Larger batches of arguments are split by the transport;
    * replies cannot be, and fail with the reason `TOO_LARGE`. `Infinity` where there is no cap.
    */
@@ -68,9 +68,6 @@ export interface Transport {
 
   /** As `batch`, with every string in a reply as the exact bytes stored. */
   batchBytes(commands: readonly Command[], options?: CallOptions): Promise<Outcome<Uint8Array>[]>;
-
-  /** MULTI/EXEC over keys of one hash tag. Rejects if any command failed; Redis does not undo the others. */
-  multi(commands: readonly PlainCommand[], options?: CallOptions): Promise<Reply[]>;
 
   /**
    * Listens until closed, reconnecting with backoff. Resolves once the first attempt has been confirmed or

@@ -1,7 +1,7 @@
 import { pause } from './abortable.js';
 import { transportOver, type WireCommand } from './connection.js';
 import { StoreError } from './store-error.js';
-import { type Outcome, type Reply, requireReplies, type Transport } from './transport.js';
+import type { Outcome, Transport } from './transport.js';
 import { type UpstashClient, type UpstashCredentials, UpstashEndpoint } from './upstash-endpoint.js';
 import { listenOverUpstash } from './upstash-listen.js';
 import {
@@ -46,7 +46,6 @@ export function upstashTransport(
     sendForText: (commands, signal) => rest.pipeline(commands, { signal }),
     sendForBytes: async (commands, signal) =>
       (await rest.pipeline(commands, { signal, base64: true })).map(toBytesOutcome),
-    multi: (commands, signal) => rest.multi(commands, { signal }),
     listen: (channel, events) => listenOverUpstash(endpoint, channel, events),
   });
 }
@@ -71,7 +70,7 @@ class RestSession {
       try {
         // What follows a request that failed is not sent, or it could overtake that request.
         if (failure) throw failure;
-        outcomes = outcomes.concat(await this.#sendRetryingReads('pipeline', request, options));
+        outcomes = outcomes.concat(await this.#sendRetryingReads(request, options));
       } catch (error) {
         if (!(error instanceof StoreError)) throw error;
         failure = error;
@@ -81,20 +80,12 @@ class RestSession {
     return outcomes;
   }
 
-  async multi(commands: readonly WireCommand[], options: RequestOptions): Promise<Reply[]> {
-    return requireReplies(await this.#sendRetryingReads('multi-exec', encodeCommands(commands), options));
-  }
-
   /** A pooled connection that the other side has closed fails its next request, so one failure says little. */
-  async #sendRetryingReads(
-    path: string,
-    commands: EncodedCommand[],
-    options: RequestOptions,
-  ): Promise<Outcome[]> {
+  async #sendRetryingReads(commands: EncodedCommand[], options: RequestOptions): Promise<Outcome[]> {
     const onlyReads = commands.every(({ name }) => READ_COMMAND.test(name));
     for (let attempt = 0; ; attempt++) {
       try {
-        return await this.#send(path, commands, onlyReads, options);
+        return await this.#send(commands, onlyReads, options);
       } catch (error) {
         if (!onlyReads || attempt === READ_RETRY_DELAYS_MS.length || !mayPass(error)) throw error;
         await pause(READ_RETRY_DELAYS_MS[attempt], options.signal);
@@ -103,13 +94,12 @@ class RestSession {
   }
 
   async #send(
-    path: string,
     commands: EncodedCommand[],
     onlyReads: boolean,
     { signal, base64 }: RequestOptions,
   ): Promise<Outcome[]> {
     signal?.throwIfAborted();
-    const label = path === 'pipeline' ? commands[0].name : 'MULTI';
+    const label = commands[0].name;
     this.#requireWithinCap(commands, label);
     const controller = new AbortController();
     const abort = (): void => controller.abort();
@@ -117,7 +107,7 @@ class RestSession {
     signal?.addEventListener('abort', abort);
     const sentToken = this.#syncToken;
     try {
-      const response = await this.#endpoint.post(path, label, {
+      const response = await this.#endpoint.post('pipeline', label, {
         body: `[${commands.map(({ json }) => json).join(',')}]`,
         signal: controller.signal,
         headers: {

@@ -1,5 +1,7 @@
 // The trie as V2 stores it: keywords, their prefixes, and for each prefix the keywords that end it.
 import { AcorError } from './errors.js';
+import { encodeGoJson } from './go-json.js';
+import { isStringArray } from './stored-json.js';
 import { isHighSurrogate } from './unicode.js';
 
 export interface Trie {
@@ -13,8 +15,10 @@ export const EMPTY_TRIE: Trie = { keywords: [], prefixes: [''] };
 
 /** In UTF-16 units. Every prefix is spelled out, so one keyword of this length already stores 32 MB. */
 export const MAX_KEYWORD_LENGTH = 8192;
-/** In UTF-16 units. The prefixes are one JSON string, and one Redis value of at most 512 MB. */
-const MAX_PREFIXES_LENGTH = 160_000_000;
+/** In UTF-16 units, for the prefixes and again for the outputs. A Redis value holds at most 512 MB. */
+const MAX_SPELLED_LENGTH = 160_000_000;
+/** Half of what a `Set` can hold. */
+const MAX_PREFIXES = 8_000_000;
 
 /** `added` must not be in the trie yet. */
 export function withKeywords(trie: Trie, added: readonly string[]): Trie {
@@ -38,12 +42,8 @@ export function completePrefixes(known: readonly string[], keywords: readonly st
       const before = prefixes.size;
       if (prefixes.add(keyword.slice(0, end)).size > before) length += end;
     }
-    if (length > MAX_PREFIXES_LENGTH) {
-      throw new AcorError(
-        'INPUT_LIMIT',
-        `V2 stores every prefix of every keyword, and these pass ${MAX_PREFIXES_LENGTH} characters; use a V3 dictionary`,
-      );
-    }
+    requireWithin(prefixes.size, MAX_PREFIXES, 'prefixes');
+    requireWithin(length, MAX_SPELLED_LENGTH, 'characters of prefixes');
   }
   return [...prefixes];
 }
@@ -67,6 +67,7 @@ export function outputsOf({ keywords, prefixes }: Trie): Map<string, string[]> {
   }
 
   const outputs = new Map<string, string[]>();
+  let length = 0;
   for (const prefix of prefixes) {
     const endings: string[] = [];
     let node: number | undefined = 0;
@@ -74,11 +75,24 @@ export function outputsOf({ keywords, prefixes }: Trie): Map<string, string[]> {
       node = children.get(edge(node, prefix.charCodeAt(i)));
       if (node === undefined) break;
       const keyword = keywordAt.get(node);
-      if (keyword !== undefined) endings.push(keyword);
+      if (keyword === undefined) continue;
+      endings.push(keyword);
+      length += keyword.length;
     }
+    requireWithin(length, MAX_SPELLED_LENGTH, 'characters of outputs');
     if (endings.length > 0) outputs.set(prefix, endings.reverse());
   }
   return outputs;
+}
+
+function requireWithin(amount: number, limit: number, unit: string): void {
+  if (amount <= limit) return;
+  throw new AcorError('INPUT_LIMIT', `V2 would store more than ${limit} ${unit}; use a V3 dictionary`);
+}
+
+/** The fields of `outputs` or `nodes`. */
+export function encodeLists(lists: Map<string, string[]>): [field: string, json: string][] {
+  return Array.from(lists, ([field, list]) => [field, encodeGoJson(list)]);
 }
 
 /** `place` names the field in an error. Go writes `null` for a list that it never allocated. */
@@ -86,7 +100,7 @@ export function decodeStringArray(json: string | null, place: string): string[] 
   if (json === null) throw new AcorError('CORRUPT', `${place} is missing`);
   try {
     const list: unknown = JSON.parse(json) ?? [];
-    if (Array.isArray(list) && list.every((item) => typeof item === 'string')) return list;
+    if (isStringArray(list)) return list;
   } catch {
     // Reported below, without the parser's message, which quotes the data.
   }

@@ -60,10 +60,10 @@ describe.each([
     expect(inspect(errors, { depth: null, showHidden: true })).not.toContain('secret');
   });
 
-  test('keyPrefix applies to the keys of commands, scripts and transactions', async () => {
+  test('keyPrefix applies to the keys of commands and scripts', async () => {
     const transport = connect({ keyPrefix: 'app:' });
     await send(transport, { script: "return redis.call('SET', KEYS[1], 1)", keys: ['script'], args: [] });
-    await transport.multi([
+    await transport.batch([
       ['SET', 'old', 1],
       ['RENAME', 'old', 'new'],
     ]);

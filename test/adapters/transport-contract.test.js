@@ -116,31 +116,11 @@ describe.each(Object.entries(BACKENDS))('%s', (_, start) => {
     expect(await append('c')).toEqual(TAGS.map(() => 'abc'));
   });
 
-  test('runs a multi whole, or not at all when a command is malformed', async () => {
-    const replies = await transport.multi([
-      ['HSET', '{a}:old', 'field', '1'],
-      ['RENAME', '{a}:old', '{a}:new'],
-      ['HGETALL', '{a}:new'],
-    ]);
-    expect(replies).toEqual([1, 'OK', ['field', '1']]);
-    await expect(
-      transport.multi([
-        ['DEL', '{a}:new'],
-        ['SET', '{a}:no-value'],
-      ]),
-    ).rejects.toMatchObject({
-      outcome: 'refused',
-      message: expect.stringContaining('wrong number of arguments'),
-    });
-    await expect(transport.multi([['INCR', '{a}:new']])).rejects.toMatchObject({ reason: 'WRONGTYPE' });
-    expect(await send(transport, ['EXISTS', '{a}:new'])).toBe(1);
-  });
-
   test('sends nothing once aborted', async () => {
     const reason = new Error('stop');
     const options = { signal: AbortSignal.abort(reason) };
     const write = [['SET', '{a}:key', 'x']];
-    for (const method of ['batch', 'batchBytes', 'multi']) {
+    for (const method of ['batch', 'batchBytes']) {
       await expect(transport[method](write, options)).rejects.toBe(reason);
     }
     await expect(transport.subscribe('channel', {}, options)).rejects.toBe(reason);

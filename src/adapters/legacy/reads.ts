@@ -20,10 +20,15 @@ export interface StoredTrie extends Trie {
 type Fields = (string | null)[];
 type Found = { schema: 2; fields: Fields } | { schema: 1; replies: Reply[] } | undefined;
 
+const TRIE_FIELDS = ['version', 'keywords', 'prefixes'];
 const NODE_SETS_PER_BATCH = 2000;
+/** A trie that exists and has none of its fields, this many times in a row, is damaged and not just racing. */
+const MAX_LOOKS = 8;
 
 export async function readSchema(session: LegacySession, options: CallOptions): Promise<1 | 2 | undefined> {
-  return (await readEither(session, ['version'], [], options))?.schema;
+  const [hasV1, hasV2] = await session.read(schemaProbes(session), options);
+  if (hasV2) return 2;
+  return hasV1 ? 1 : undefined;
 }
 
 export async function readVersion(session: LegacySession, options: CallOptions): Promise<string | null> {
@@ -70,6 +75,25 @@ export async function readTrie(
   return found?.schema === 2 ? decodeTrie(session, found.fields) : found && 'v1';
 }
 
+export async function readV1Keywords(session: LegacySession, options: CallOptions): Promise<string[]> {
+  const [members] = await session.read([['SMEMBERS', session.keys.v1.keyword]], options);
+  return sortedSet(members);
+}
+
+/** `sizes` are those of the two keys in Redis. */
+export async function readV1Trie(
+  session: LegacySession,
+  options: CallOptions,
+): Promise<Trie & { sizes: number[] }> {
+  const { keyword, prefix } = session.keys.v1;
+  const commands: PlainCommand[] = [
+    ['SMEMBERS', keyword],
+    ['ZRANGE', prefix, 0, -1],
+  ];
+  const [members, prefixes] = (await session.read(commands, options)) as string[][];
+  return { keywords: sortedSet(members), prefixes, sizes: [members.length, prefixes.length] };
+}
+
 /** V1's node sets, a batch at a time: for each keyword, the states whose output holds it. */
 export async function* readNodeSets(
   session: LegacySession,
@@ -85,11 +109,17 @@ export async function* readNodeSets(
 }
 
 /** Members that differ only in invalid bytes decode to the same string. */
-export function sortedSet(members: Reply): string[] {
+function sortedSet(members: Reply): string[] {
   return [...new Set(members as string[])].sort(compareKeywords);
 }
 
-const TRIE_FIELDS = ['version', 'keywords', 'prefixes'];
+/** V1's comes first, so that a migration between the two cannot hide both. */
+function schemaProbes({ keys: { v1, v2 } }: LegacySession): PlainCommand[] {
+  return [
+    ['EXISTS', v1.prefix],
+    ['EXISTS', v2.trie],
+  ];
+}
 
 /**
  * V2 costs one command. V1 is read between two looks at the trie, or a migration that deleted its keys just
@@ -101,15 +131,13 @@ async function readEither(
   v1Commands: PlainCommand[],
   options: CallOptions,
 ): Promise<Found> {
-  const { v1, v2 } = session.keys;
-  const readFields: PlainCommand = ['HMGET', v2.trie, ...fields];
-  const [first] = (await session.read([readFields], options)) as Fields[];
-  if (first.some((field) => field !== null)) return { schema: 2, fields: first };
-
-  const replies = await session.read([...v1Commands, ['EXISTS', v1.prefix], ['EXISTS', v2.trie]], options);
-  const [hasV1, hasV2] = replies.splice(-2);
-  if (hasV2) return { schema: 2, fields: (await session.read([readFields], options))[0] as Fields };
-  return hasV1 ? { schema: 1, replies } : undefined;
+  for (let look = 1; ; look++) {
+    const [values] = (await session.read([['HMGET', session.keys.v2.trie, ...fields]], options)) as Fields[];
+    if (values.some((value) => value !== null) || look === MAX_LOOKS) return { schema: 2, fields: values };
+    const replies = await session.read([...v1Commands, ...schemaProbes(session)], options);
+    const [hasV1, hasV2] = replies.splice(-2);
+    if (!hasV2) return hasV1 ? { schema: 1, replies } : undefined;
+  }
 }
 
 function decodeTrie(session: LegacySession, [version, keywords, prefixes]: Fields): StoredTrie {

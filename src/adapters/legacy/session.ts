@@ -15,18 +15,22 @@ import { type LegacyKeys, legacyKeys } from './keys.js';
 import type { ScriptAnswer } from './scripts.js';
 
 const RESEND_DELAYS_MS = [10, 200];
-const CLEAN_UP_TIMEOUT_MS = 5_000;
+const ANNOUNCE_TIMEOUT_MS = 3_000;
 /** Keeps one script, during which Redis serves nobody else, to a few tens of milliseconds. */
-const MAX_SLICE_BYTES = 4_000_000;
+const MAX_SCRIPT_BYTES = 4_000_000;
+const MAX_BYTES_PER_UNIT = 3;
 
 /** One V1 or V2 collection in one store. */
 export class LegacySession {
   readonly keys: LegacyKeys;
   readonly transport: Transport;
+  /** The most UTF-16 units of arguments to give one script, where the work can be divided. */
+  readonly maxScriptLength: number;
 
   constructor(transport: Transport, name: string) {
     this.transport = transport;
     this.keys = legacyKeys(name);
+    this.maxScriptLength = Math.min(transport.maxPayloadBytes, MAX_SCRIPT_BYTES) / MAX_BYTES_PER_UNIT;
   }
 
   /** A key of the wrong type is damage to the collection, not a fault of the store. */
@@ -62,42 +66,13 @@ export class LegacySession {
       const answer = await this.run(call, options);
       if (answer === 'done') await this.#announce();
       return answer;
-    } catch (error) {
-      // The caller stopped waiting, but the script may have run, and caches would never hear of it.
-      if (options.signal?.aborted) void this.#announce();
-      if (!isUnanswered(error)) throw error;
-      await this.#announce();
+    } catch (cause) {
+      if (!isUnanswered(cause) && !options.signal?.aborted) throw cause;
+      // The script may have run, and caches would never hear of it. The caller need not wait for that.
+      void this.#announce();
       const message = `A change to ${this.describe()} was sent and may have been stored; it is safe to repeat`;
-      throw new AcorError('COMMIT_UNKNOWN', message, { cause: error });
+      throw new AcorError('COMMIT_UNKNOWN', message, { cause });
     }
-  }
-
-  /** For what must be tried whatever became of the caller's signal, and may fail. Tells whether it ran. */
-  async attempt(command: Command): Promise<boolean> {
-    const options = { signal: AbortSignal.timeout(CLEAN_UP_TIMEOUT_MS) };
-    try {
-      await ('script' in command ? this.run(command, options) : send(this.transport, command, options));
-      return true;
-    } catch {
-      return false;
-    }
-  }
-
-  /** Cuts a list into slices that each fit one command, counting the three bytes that a unit may need. */
-  *slices<Item>(items: Iterable<Item>, lengthOf: (item: Item) => number): Generator<Item[]> {
-    const budget = Math.min(this.transport.maxPayloadBytes, MAX_SLICE_BYTES);
-    let slice: Item[] = [];
-    let bytes = 0;
-    for (const item of items) {
-      const size = lengthOf(item) * 3;
-      if (slice.length > 0 && bytes + size > budget) {
-        yield slice;
-        [slice, bytes] = [[], 0];
-      }
-      slice.push(item);
-      bytes += size;
-    }
-    if (slice.length > 0) yield slice;
   }
 
   describe(): string {
@@ -118,9 +93,13 @@ export class LegacySession {
     );
   }
 
+  /** Never fails: the change stands, and readers that poll will find it. */
   async #announce(): Promise<void> {
     const { channel, name } = this.keys;
-    await this.attempt(['PUBLISH', channel, `${name}:${nanosecondTime()}:${randomToken()}`]);
+    const publish: Command = ['PUBLISH', channel, `${name}:${nanosecondTime()}:${randomToken()}`];
+    await this.transport
+      .batch([publish], { signal: AbortSignal.timeout(ANNOUNCE_TIMEOUT_MS) })
+      .catch(() => {});
   }
 }
 

@@ -1,9 +1,8 @@
 import { AcorError } from '../../format/errors.js';
 import { encodeGoJson } from '../../format/go-json.js';
-import { nanosecondTime, outputsOf, type Trie, writeVersion } from '../../format/legacy-trie.js';
-import type { CallOptions } from '../transport.js';
-import { readNodeSets, sortedSet } from './reads.js';
-import { CREATE, FLUSH_V1, FLUSH_V2, ROLL_BACK, WRITE } from './scripts.js';
+import { encodeLists, nanosecondTime, outputsOf, type Trie, writeVersion } from '../../format/legacy-trie.js';
+import type { CallOptions, ScriptCall } from '../transport.js';
+import { CREATE, FLUSH_V1, FLUSH_V2, ROLL_BACK, type ScriptAnswer, WRITE } from './scripts.js';
 import type { LegacySession } from './session.js';
 
 /** Does nothing where either schema exists by the time it runs. */
@@ -36,48 +35,37 @@ export async function writeTrie(
   return answer === 'done' ? version : undefined;
 }
 
-export function encodeLists(lists: Iterable<[string, string[]]>): [field: string, json: string][] {
-  return Array.from(lists, ([field, list]) => [field, encodeGoJson(list)]);
-}
-
-/** Empties whichever schema is there. */
-export async function flush(session: LegacySession, options: CallOptions): Promise<void> {
+/** False, with nothing changed, if the collection is V1. */
+export async function flushV2(session: LegacySession, options: CallOptions): Promise<boolean> {
   const { v1, v2 } = session.keys;
   const keys = [v2.trie, v2.outputs, v2.nodes, v1.prefix];
-  for (;;) {
-    const answer = await session.commit(
-      { script: FLUSH_V2, keys, args: [String(nanosecondTime())] },
-      options,
-    );
-    if (answer === 'done' || (await flushV1(session, options))) return;
-  }
+  return (
+    (await session.commit({ script: FLUSH_V2, keys, args: [String(nanosecondTime())] }, options)) === 'done'
+  );
 }
 
-/**
- * The keys that lead to others go after them, and those that searches read go last and together: a flush that
- * is cut short leaves searches as they were, and can be run again. False if the collection has become V2.
- */
-async function flushV1(session: LegacySession, options: CallOptions): Promise<boolean> {
-  const { v1, v2, migrationLock } = session.keys;
-  const deletion = (keys: string[]) => ({
-    script: FLUSH_V1,
-    keys: [v2.trie, migrationLock, ...keys],
-    args: [],
-  });
-  const proceeds = (answer: string): boolean => {
-    if (answer === 'locked') throw session.beingMigrated();
-    return answer === 'done';
-  };
+/** For keys that searches do not read. False, with nothing changed, if the collection is V2. */
+export async function deleteV1Keys(
+  session: LegacySession,
+  keys: string[],
+  options: CallOptions,
+): Promise<boolean> {
+  return wasDeleted(session, await session.run(v1Deletion(session, keys), options));
+}
 
-  const [members] = await session.read([['SMEMBERS', v1.keyword]], options);
-  for await (const nodeSets of readNodeSets(session, sortedSet(members), options)) {
-    const outputKeys = new Set(nodeSets.flatMap(([, states]) => states.map(v1.output)));
-    const keys = [...outputKeys, ...nodeSets.map(([keyword]) => v1.node(keyword))];
-    for (const slice of session.slices(keys, (key) => key.length)) {
-      if (!proceeds(await session.run(deletion(slice), options))) return false;
-    }
-  }
-  return proceeds(await session.commit(deletion([v1.prefix, v1.suffix, v1.keyword]), options));
+/** As `deleteV1Keys`, for those that searches do read. */
+export async function finishV1Flush(session: LegacySession, options: CallOptions): Promise<boolean> {
+  const { prefix, suffix, keyword } = session.keys.v1;
+  return wasDeleted(session, await session.commit(v1Deletion(session, [prefix, suffix, keyword]), options));
+}
+
+function v1Deletion({ keys: { v2, migrationLock } }: LegacySession, keys: string[]): ScriptCall {
+  return { script: FLUSH_V1, keys: [v2.trie, migrationLock, ...keys], args: [] };
+}
+
+function wasDeleted(session: LegacySession, answer: ScriptAnswer): boolean {
+  if (answer === 'locked') throw session.beingMigrated();
+  return answer === 'done';
 }
 
 export async function rollBack(session: LegacySession, options: CallOptions): Promise<void> {

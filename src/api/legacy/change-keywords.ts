@@ -5,6 +5,7 @@ import { writeTrie } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/transport.js';
 import { AcorError } from '../../format/errors.js';
 import { EMPTY_TRIE, withKeywords, withoutKeywords } from '../../format/legacy-trie.js';
+import { backoff } from '../tasks.js';
 import type { Change } from './keyword-batch.js';
 
 export interface ChangeOptions extends CallOptions {
@@ -46,6 +47,6 @@ export async function changeKeywords(
         `Other writers changed ${session.describe()} first, ${MAX_ATTEMPTS} times in a row`,
       );
     }
-    await pause(Math.random() * Math.min(FIRST_BACKOFF_MS * 2 ** attempt, LAST_BACKOFF_MS), options.signal);
+    await pause(backoff(attempt - 1, FIRST_BACKOFF_MS, LAST_BACKOFF_MS), options.signal);
   }
 }

@@ -1,24 +1,28 @@
-import { type MigrationOptions, migrate } from '../../adapters/legacy/migration.js';
 import { readCounts, readSchema } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
-import { createV2, flush, rollBack } from '../../adapters/legacy/writes.js';
+import { createV2, rollBack } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/transport.js';
 import { AcorError } from '../../format/errors.js';
 import { normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
 import type { Matcher } from '../../runtime/matcher.js';
+import { Lifetime } from '../lifetime.js';
+import { requireTypes } from '../settings.js';
+import { TurnQueue } from '../turn-queue.js';
 import { AsyncSearcher } from './async-searcher.js';
 import { changeKeywords } from './change-keywords.js';
+import { flush } from './flush.js';
 import { HeldKeywords } from './held-keywords.js';
 import { Invalidation } from './invalidation.js';
 import { type Change, KeywordBatch, toStored } from './keyword-batch.js';
-import { type CollectionSettings, checkMigrationOptions, resolveSettings } from './settings.js';
-import { Turns } from './turns.js';
+import { Migrator } from './migration.js';
+import { type CollectionSettings, toCollectionSettings } from './settings.js';
 import type {
   AddManyResult,
   BatchOptions,
   BatchResult,
   CollectionInfo,
   CollectionOptions,
+  MigrationOptions,
   MigrationResult,
   RemoveManyResult,
 } from './types.js';
@@ -31,7 +35,7 @@ import type {
  * await collection.find('some text');
  */
 export async function openCollection(options: CollectionOptions): Promise<Collection> {
-  return Collection.open(resolveSettings(options), { signal: options.signal });
+  return Collection.open(toCollectionSettings(options), { signal: options.signal });
 }
 
 /** A V1 or V2 collection. It follows the stored schema, whoever migrates it or rolls it back. */
@@ -43,9 +47,10 @@ export class Collection extends AsyncSearcher {
   readonly #held: HeldKeywords;
   readonly #invalidation: Invalidation | undefined;
   /** This instance's own writes would otherwise all read one version, and all but one conflict. */
-  readonly #writes = new Turns();
+  readonly #writes = new TurnQueue();
+  readonly #migrator: Migrator;
+  readonly #lifetime = new Lifetime();
   #missingIsEmpty: boolean;
-  #closed = false;
 
   private constructor({ session, caseSensitive, preset, create, readOnly, cache }: CollectionSettings) {
     super();
@@ -54,7 +59,13 @@ export class Collection extends AsyncSearcher {
     this.#session = session;
     this.#readOnly = readOnly;
     this.#missingIsEmpty = create;
-    this.#held = new HeldKeywords(session, { caseSensitive, preset, onMissing: this.#onMissing });
+    this.#migrator = new Migrator(session);
+    this.#held = new HeldKeywords(session, {
+      caseSensitive,
+      preset,
+      lifetime: this.#lifetime,
+      onMissing: this.#onMissing,
+    });
     this.#invalidation = cache && new Invalidation(this.#held, cache);
   }
 
@@ -97,15 +108,13 @@ export class Collection extends AsyncSearcher {
   }
 
   async info(options: CallOptions = {}): Promise<CollectionInfo> {
-    this.#requireOpen();
-    const counts = await readCounts(this.#session, options);
+    const counts = await this.#run(options, (signal) => readCounts(this.#session, { signal }));
     if (!counts) this.#onMissing();
     return counts ?? { keywords: 0, nodes: 0 };
   }
 
   async schemaVersion(options: CallOptions = {}): Promise<1 | 2> {
-    this.#requireOpen();
-    const schema = await readSchema(this.#session, options);
+    const schema = await this.#run(options, (signal) => readSchema(this.#session, { signal }));
     if (!schema) this.#onMissing();
     return schema ?? 2;
   }
@@ -133,40 +142,27 @@ export class Collection extends AsyncSearcher {
 
   /** Removes every keyword. V2 stays as an empty collection; of V1 no key remains. */
   async flush(options: CallOptions = {}): Promise<void> {
-    await this.#write(async () => {
-      await flush(this.#session, options);
-      this.#missingIsEmpty = true;
-    }, options);
+    await this.#write(options, (signal) => flush(this.#session, { signal }));
+    this.#missingIsEmpty = true;
   }
 
   /** Readers see all of V1 until they see all of V2. A migration that fails can be run again. */
   async migrateV1ToV2(options: MigrationOptions = {}): Promise<MigrationResult> {
-    checkMigrationOptions(options);
-    const { dryRun = false } = options;
-    const startedAt = performance.now();
-    const counts = await this.#write(() => migrate(this.#session, options), options);
-    return {
-      status: dryRun ? 'dry-run' : 'success',
-      collection: this.name,
-      fromSchema: 1,
-      toSchema: 2,
-      dryRun,
-      ...counts,
-      keysBefore: 2 + counts.prefixes + counts.keywords,
-      keysAfter: 3,
-      durationMs: Math.round(performance.now() - startedAt),
-    };
+    const { dryRun, keepOldKeys, onProgress } = options;
+    requireTypes('boolean', { dryRun, keepOldKeys });
+    requireTypes('function', { onProgress });
+    return this.#write(options, (signal) => this.#migrator.migrate({ ...options, signal }));
   }
 
   /** Returns to the V1 keys that a migration kept. Every write made to V2 since is lost. */
   async rollbackToV1(options: CallOptions = {}): Promise<void> {
-    await this.#write(() => rollBack(this.#session, options), options);
+    await this.#write(options, (signal) => rollBack(this.#session, { signal }));
   }
 
-  /** Ends the subscription and the polling. Calls already made run on, and the store's client stays open. */
-  async close(): Promise<void> {
-    this.#closed = true;
+  /** Cancels running work, which releases a migration's lock, and stops listening. The client stays open. */
+  close(): Promise<void> {
     this.#invalidation?.stop();
+    return this.#lifetime.close();
   }
 
   [Symbol.asyncDispose](): Promise<void> {
@@ -187,25 +183,36 @@ export class Collection extends AsyncSearcher {
     return batch.report(await this.#change(change, batch.keywords, options));
   }
 
-  #change(change: Change, keywords: string[], { signal }: CallOptions): Promise<string[]> {
-    const options = { signal, onMissing: this.#onMissing };
-    return this.#write(async () => {
-      const { changed, written } = await changeKeywords(this.#session, change, keywords, options);
+  #change(change: Change, keywords: string[], options: CallOptions): Promise<string[]> {
+    return this.#write(options, async (signal) => {
+      const task = { signal, onMissing: this.#onMissing };
+      const { changed, written } = await changeKeywords(this.#session, change, keywords, task);
       if (written) this.#held.remember(written);
       return changed;
-    }, options);
+    });
   }
 
-  /** Invalidates whatever the outcome: a write that failed may have been stored, or have met newer keywords. */
-  async #write<T>(task: () => Promise<T>, { signal }: CallOptions): Promise<T> {
-    this.#requireOpen();
-    if (this.#readOnly)
+  /** A write that certainly failed leaves the cache alone, so that searches outlast an outage. */
+  async #write<Result>(
+    options: CallOptions,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    if (this.#readOnly) {
       throw new AcorError('READ_ONLY', `Cannot change ${this.#session.describe()}: it was opened read-only`);
-    try {
-      return await this.#writes.take(task, signal);
-    } finally {
-      this.#held.invalidate();
     }
+    try {
+      const result = await this.#run(options, (signal) => this.#writes.take(signal, () => work(signal)));
+      this.#held.invalidate();
+      return result;
+    } catch (error) {
+      if (error instanceof AcorError && error.code === 'COMMIT_UNKNOWN') this.#held.invalidate();
+      throw error;
+    }
+  }
+
+  #run<Result>({ signal }: CallOptions, work: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    this.#requireOpen();
+    return this.#lifetime.run(signal, work);
   }
 
   #current(): HeldKeywords {
@@ -219,7 +226,8 @@ export class Collection extends AsyncSearcher {
   };
 
   #requireOpen(): void {
-    if (this.#closed) throw new AcorError('CLOSED', `Cannot use ${this.#session.describe()}: it is closed`);
+    if (this.#lifetime.closed)
+      throw new AcorError('CLOSED', `Cannot use ${this.#session.describe()}: it is closed`);
   }
 }
 

@@ -1,30 +1,34 @@
+import { abortable } from '../../adapters/abortable.js';
 import { readKeywords, readVersion, type StoredKeywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import type { CallOptions } from '../../adapters/transport.js';
 import { AcorError } from '../../format/errors.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher.js';
 import type { Preset } from '../../runtime/types.js';
-import { Turns } from './turns.js';
+import type { Lifetime } from '../lifetime.js';
+import { TurnQueue } from '../turn-queue.js';
 
 export interface HeldKeywordsOptions {
   caseSensitive: boolean;
   preset: Preset | undefined;
+  lifetime: Lifetime;
   /** Throws, unless a missing collection is to read as an empty one. */
   onMissing(): void;
 }
 
 /**
- * The last keywords read, and their matcher. Time is a counter: each doubt advances it, and what is held is
- * good for a caller if Redis confirmed it in a read that began no earlier than the caller's doubt.
+ * The last keywords read, and their matcher. Time is a counter: each doubt advances it, and a read answers
+ * every caller whose doubt came no later than the read began. So does its failure.
  */
 export class HeldKeywords {
   readonly #session: LegacySession;
   readonly #options: HeldKeywordsOptions;
-  readonly #reads = new Turns();
+  readonly #reads = new TurnQueue();
+  readonly #builds = new TurnQueue();
+  readonly #matchers = new WeakMap<readonly string[], Matcher>();
   #held: StoredKeywords = { keywords: [] };
   #written: StoredKeywords | undefined;
-  readonly #matchers = new WeakMap<readonly string[], Matcher>();
-  readonly #builds = new Turns();
+  #failure: { at: number; error: unknown } | undefined;
   #now = 1;
   #doubtedAt = 1;
   #confirmedAt = 0;
@@ -45,58 +49,84 @@ export class HeldKeywords {
   }
 
   /** Asks Redis now, while other callers go on being served. */
-  check(options: CallOptions): Promise<void> {
-    return this.#confirmSince(++this.#now, options);
+  check(): Promise<void> {
+    return this.#confirmSince(++this.#now, undefined);
   }
 
-  async keywords(options: CallOptions): Promise<readonly string[]> {
-    options.signal?.throwIfAborted();
-    if (this.#confirmedAt < this.#doubtedAt) await this.#confirmSince(this.#doubtedAt, options);
+  async keywords({ signal }: CallOptions): Promise<readonly string[]> {
+    signal?.throwIfAborted();
+    if (this.#confirmedAt < this.#doubtedAt) await this.#confirmSince(this.#doubtedAt, signal);
     return this.#held.keywords;
   }
 
-  async matcher({ signal }: CallOptions): Promise<Matcher> {
-    const keywords = await this.keywords({ signal });
-    const build = async () => this.#matchers.get(keywords) ?? this.#build(keywords, signal);
-    return this.#matchers.get(keywords) ?? this.#builds.take(build, signal);
+  async matcher(options: CallOptions): Promise<Matcher> {
+    const keywords = await this.keywords(options);
+    const build = async (signal: AbortSignal) =>
+      this.#matchers.get(keywords) ?? this.#build(keywords, signal);
+    return this.#matchers.get(keywords) ?? this.#share(this.#builds, options.signal, build);
   }
 
-  #confirmSince(time: number, options: CallOptions): Promise<void> {
-    return this.#reads.take(async () => {
-      if (this.#confirmedAt >= time) return;
+  /**
+   * A caller's signal ends its wait, but not work that has begun: otherwise callers with a short timeout would
+   * start a long load again and again.
+   */
+  #share<Result>(
+    turns: TurnQueue,
+    signal: AbortSignal | undefined,
+    work: (signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    const { lifetime } = this.#options;
+    return lifetime.run(signal, (waiting) =>
+      abortable(() => turns.take(waiting, () => lifetime.run(undefined, work)), waiting),
+    );
+  }
+
+  #confirmSince(doubtedAt: number, callerSignal: AbortSignal | undefined): Promise<void> {
+    const askedAt = ++this.#now;
+    return this.#share(this.#reads, callerSignal, async (signal) => {
+      if (this.#confirmedAt >= doubtedAt) return;
+      if (this.#failure && this.#failure.at >= askedAt) throw this.#failure.error;
       const startedAt = this.#now;
-      const current = await this.#read(options);
+      const current = await this.#read({ signal }).catch((error) => {
+        this.#failure = { at: startedAt, error };
+        throw error;
+      });
+      // A read that stalled may end after a later one.
       if (startedAt <= this.#confirmedAt) return;
       this.#held = current;
       this.#confirmedAt = startedAt;
-    }, options.signal);
+    });
   }
 
   async #read(options: CallOptions): Promise<StoredKeywords> {
     const held = this.#written ?? this.#held;
     this.#written = undefined;
-    if (held.version !== undefined && held.version === (await readVersion(this.#session, options)))
-      return held;
+    const isCurrent =
+      held.version !== undefined && held.version === (await readVersion(this.#session, options));
+    if (isCurrent) return held;
     const stored = await readKeywords(this.#session, options);
     if (!stored) this.#options.onMissing();
     const keywords = stored?.keywords ?? [];
     // V1 has no version to go by. Keeping the same array keeps its matcher.
-    const isSame =
-      keywords.length === held.keywords.length && keywords.every((k, i) => k === held.keywords[i]);
-    return { version: stored?.version, keywords: isSame ? held.keywords : keywords };
+    return {
+      version: stored?.version,
+      keywords: areSame(keywords, held.keywords) ? held.keywords : keywords,
+    };
   }
 
-  async #build(keywords: readonly string[], signal: AbortSignal | undefined): Promise<Matcher> {
+  async #build(keywords: readonly string[], signal: AbortSignal): Promise<Matcher> {
     const { caseSensitive, preset } = this.#options;
     try {
       const matcher = await createMatcher(keywords, { caseSensitive, preset, signal });
       this.#matchers.set(keywords, matcher);
       return matcher;
-    } catch (error) {
-      if (!(error instanceof AcorError && error.code === 'INVALID_KEYWORD')) throw error;
-      throw new AcorError('CORRUPT', `In ${this.#session.describe()}, the ${error.message}`, {
-        cause: error,
-      });
+    } catch (cause) {
+      if (!(cause instanceof AcorError && cause.code === 'INVALID_KEYWORD')) throw cause;
+      throw new AcorError('CORRUPT', `In ${this.#session.describe()}, the ${cause.message}`, { cause });
     }
   }
+}
+
+function areSame(a: readonly string[], b: readonly string[]): boolean {
+  return a.length === b.length && a.every((keyword, index) => keyword === b[index]);
 }

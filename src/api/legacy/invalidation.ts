@@ -5,7 +5,7 @@ import type { HeldKeywords } from './held-keywords.js';
 
 export interface InvalidationOptions {
   pollIntervalMs: number;
-  onError: ((error: Error) => void) | undefined;
+  onError: ((error: Error) => unknown) | undefined;
 }
 
 /** An announcement can outrun the replica that answers the read it causes, so one more read follows it. */
@@ -15,8 +15,8 @@ const RECHECK_AFTER_MS = 2_000;
 export class Invalidation {
   readonly #held: HeldKeywords;
   readonly #options: InvalidationOptions;
-  readonly #stopped = new AbortController();
   #subscription: Subscription | undefined;
+  #isStopped = false;
   #isRefused = false;
   #pollTimer: ReturnType<typeof setTimeout> | undefined;
   #recheckTimer: ReturnType<typeof setTimeout> | undefined;
@@ -42,7 +42,7 @@ export class Invalidation {
         },
         onInterrupt: (error) => {
           this.#isRefused ||= error.outcome === 'refused';
-          this.#report(error);
+          void this.#report(error);
         },
       },
       options,
@@ -51,7 +51,7 @@ export class Invalidation {
   }
 
   stop(): void {
-    this.#stopped.abort();
+    this.#isStopped = true;
     this.#subscription?.close();
     clearTimeout(this.#pollTimer);
     clearTimeout(this.#recheckTimer);
@@ -65,18 +65,18 @@ export class Invalidation {
 
   #schedulePoll(): void {
     const { pollIntervalMs } = this.#options;
-    if (pollIntervalMs === 0 || this.#stopped.signal.aborted) return;
+    if (pollIntervalMs === 0 || this.#isStopped) return;
     this.#pollTimer = backgroundTimer(() => this.#check().then(() => this.#schedulePoll()), pollIntervalMs);
   }
 
   #check(): Promise<void> {
-    return this.#held.check({ signal: this.#stopped.signal }).catch((error) => this.#report(error));
+    return this.#held.check().catch((error) => this.#report(error));
   }
 
-  #report(error: Error): void {
-    if (this.#stopped.signal.aborted) return;
+  async #report(error: Error): Promise<void> {
+    if (this.#isStopped) return;
     try {
-      this.#options.onError?.(error);
+      await this.#options.onError?.(error);
     } catch {
       // Nothing awaits this callback, so its failure could only end the polling or the process.
     }

@@ -1,4 +1,3 @@
-import type { MigrationCounts } from '../../adapters/legacy/migration.js';
 import type { Store } from '../../adapters/store.js';
 import type { CallOptions } from '../../adapters/transport.js';
 import type { AcorError } from '../../format/errors.js';
@@ -22,7 +21,7 @@ export interface CollectionOptions extends CallOptions {
   /** With `cache`, also look for changes this often, in case an announcement is lost. Default 0: never. */
   pollIntervalMs?: number;
   /** With `cache`, hears of a lost subscription or a failed poll. The held keywords keep serving. */
-  onError?: (error: Error) => void;
+  onError?: (error: Error) => unknown;
 }
 
 export interface CollectionInfo {
@@ -54,12 +53,34 @@ export interface RemoveManyResult extends BatchResult {
   removed: string[];
 }
 
-export interface MigrationResult extends MigrationCounts {
+export interface MigrationProgress {
+  /** `read` counts keywords and `stage` the fields of V2's hashes. `swap` is reported once, before it. */
+  phase: 'read' | 'stage' | 'swap';
+  completed: number;
+  total: number;
+}
+
+export interface MigrationOptions extends CallOptions {
+  /** Count what would be migrated, and change nothing. Default false. */
+  dryRun?: boolean;
+  /** Leave V1's keys in place, which `rollbackToV1` needs. Default false. */
+  keepOldKeys?: boolean;
+  /** If it throws, the migration stops and V1 stays. */
+  onProgress?: (progress: MigrationProgress) => void;
+}
+
+export interface MigrationResult {
   status: 'success' | 'dry-run';
   collection: string;
   fromSchema: 1;
   toSchema: 2;
   dryRun: boolean;
+  keywords: number;
+  prefixes: number;
+  /** The fields of V2's `outputs`. */
+  outputsKeys: number;
+  /** The fields of V2's `nodes`. */
+  nodesKeys: number;
   /** Go's estimate: 2, plus the prefixes, plus the keywords. */
   keysBefore: number;
   /** Always 3, as in Go. */
