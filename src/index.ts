@@ -12,6 +12,17 @@ export type { Snapshot } from './api/snapshot.js';
 export type * from './api/types.js';
 export { AcorError, type AcorErrorCode } from './format/errors.js';
 export { normalizeKeyword } from './format/keyword.js';
+export {
+  type Fold,
+  foldAccents,
+  foldCompatibility,
+  foldInvisibles,
+  foldLeet,
+  foldLookAlikes,
+  foldRepeats,
+  foldSeparators,
+} from './runtime/folds/folds.js';
+export { type FoldedSearcher, withFolds } from './runtime/folds/with-folds.js';
 export { type LoadOptions, loadMatcher } from './runtime/load-matcher.js';
 export { createMatcher, type Matcher, type MatcherOptions, type ToBytesOptions } from './runtime/matcher.js';
 export type { Searcher } from './runtime/searcher.js';

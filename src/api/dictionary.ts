@@ -2,7 +2,7 @@ import type { CollectionWriter } from '../adapters/store.js';
 import { AcorError } from '../format/errors.js';
 import { requireVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher.js';
-import { LiveSearcher } from '../runtime/searcher.js';
+import { LiveSearcher, type Preparer } from '../runtime/searcher.js';
 import { readV2Keywords, summarize } from './copy-v2.js';
 import { replacing } from './drafts.js';
 import { KeywordInput } from './keyword-input.js';
@@ -62,6 +62,11 @@ export class Dictionary extends LiveSearcher {
   /** The serving version's matcher. It keeps that version's results for as long as you hold it. */
   override get matcher(): Matcher {
     return this.#serving.matcher;
+  }
+
+  /** @internal */
+  override get preparers(): Set<Preparer> {
+    return this.#parts.refresher.preparers;
   }
 
   /** The serving version. */

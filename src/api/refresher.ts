@@ -2,6 +2,7 @@
 // it has no timer, and does nothing until it is asked.
 import { abortable } from '../adapters/abortable.js';
 import { collectionIdOf } from '../format/version.js';
+import type { Preparer } from '../runtime/searcher.js';
 import type { Lifetime } from './lifetime.js';
 import type { Settings } from './settings.js';
 import type { DictionaryStatus } from './types.js';
@@ -25,6 +26,8 @@ export class Refresher {
   readonly source: VersionSource;
   /** Told of every refresh that ends, whoever asked for it. */
   onOutcome: ((outcome: RefreshOutcome) => void) | undefined;
+  /** No await may come between the last of these and the swap, or one added then would miss the version. */
+  readonly preparers = new Set<Preparer>();
   readonly #lifetime: Lifetime;
   readonly #settings: RefreshSettings;
   #serving: LoadedVersion | undefined;
@@ -97,9 +100,13 @@ export class Refresher {
   /** Builds the serving version afresh if a patch slows it. Dropped if another version gets there first. */
   async compact(signal?: AbortSignal): Promise<void> {
     const patched = this.#serving;
-    if (!patched?.compact) return;
-    const compacted = await this.#lifetime.run(signal, patched.compact);
-    if (this.#serving === patched) this.#swap(compacted);
+    const compact = patched?.compact;
+    if (!compact) return;
+    await this.#lifetime.run(signal, async (signal) => {
+      const compacted = await compact(signal);
+      for (const prepare of this.preparers) await prepare(compacted.matcher, { signal, background: true });
+      if (this.#serving === patched) this.#swap(compacted);
+    });
   }
 
   /** Lets go of the matcher, once the lifetime has ended. */
@@ -187,6 +194,7 @@ export class Refresher {
         previous,
         onShards: (count) => (status.refreshingShards = count),
       });
+      for (const prepare of this.preparers) await prepare(loaded.matcher, { signal, background: !!previous });
       signal.throwIfAborted();
       if (previous && collectionIdOf(previous.version) !== collectionIdOf(loaded.version)) {
         this.#retiredCollectionId = collectionIdOf(previous.version);

@@ -19,7 +19,10 @@ export interface Reader {
   readonly origin: number;
 }
 
-/** Reports every occurrence that ends in each window: by end, then longest first, in UTF-16 units. */
+/**
+ * Reports every occurrence: by end, then longest first, in UTF-16 units. One comes with the window that it ends
+ * in, or with a later one if `pendingStart` has counted it meanwhile.
+ */
 export interface Cursor extends Reader {
   /** Units read so far. */
   readonly position: number;
@@ -30,6 +33,8 @@ export interface Cursor extends Reader {
 export interface SearchIndex {
   /** No match is longer, in UTF-16 units. */
   readonly longestMatch: number;
+  /** Replaces the default word characters. */
+  readonly isWordChar?: (codePoint: number) => boolean;
   /** Each window that the cursor reads is recorded in `history`. */
   open(history?: TextHistory): Cursor;
   keyword(id: number): string;

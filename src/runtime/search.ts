@@ -55,7 +55,9 @@ export class Search implements Reader {
     });
     this.#cursor = index.open(this.history);
     this.#boundaries =
-      boundary === false ? undefined : new Boundaries(boundary, rules.isWordChar, this.history);
+      boundary === false
+        ? undefined
+        : new Boundaries(boundary, rules.isWordChar ?? index.isWordChar, this.history);
     this.#allowed = allowed && new AllowedPhrases(allowed);
     this.#isLongest = rules.isLongest;
     this.#unit = source ? 'utf16' : offsets;
@@ -114,7 +116,7 @@ export class Search implements Reader {
       if (this.#isLongest) this.#choose(start, end, queue.ids[queue.head]);
       else this.#report(start, end, queue.ids[queue.head]);
     }
-    if (queue.head === queue.tail) this.#allowed?.forget(position);
+    this.#allowed?.forget(this.frontier);
     queue.compact();
   }
 
@@ -126,6 +128,8 @@ export class Search implements Reader {
     const chosen = this.#chosen;
     const covered = chosen.firstFrom(start);
     if (covered > chosen.head && chosen.ends[covered - 1] > start) return;
+    // Folds can give two keywords the same span. The first is the better one.
+    if (covered < chosen.tail && chosen.ends[covered] === end && chosen.starts[covered] === start) return;
     chosen.tail = covered;
     chosen.push(start, end, id);
   }

@@ -2,6 +2,7 @@ import { scanWithinLimits } from './limited-scan.js';
 import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-stream.js';
 import type { Matcher } from './matcher.js';
 import { requireText } from './options.js';
+import type { PaceOptions } from './pacer.js';
 import { appendStarts, keywordsOf, matchesOf, openReader, readAll } from './results.js';
 import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
 import { INDEX, readRewriteRules, readRules } from './rules.js';
@@ -161,9 +162,14 @@ export abstract class Searcher {
   }
 }
 
+/** @internal Work that must be done on a matcher before it serves. If it fails, the matcher does not serve. */
+export type Preparer = (matcher: Matcher, pace: PaceOptions) => Promise<void>;
+
 /** Searches with whichever matcher is current when a search begins. */
 export abstract class LiveSearcher extends Searcher {
   abstract get matcher(): Matcher;
+  /** @internal */
+  abstract get preparers(): Set<Preparer>;
 
   /** @internal */
   [INDEX](): SearchIndex {

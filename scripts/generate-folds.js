@@ -1,0 +1,152 @@
+// Writes src/runtime/folds/tables.generated.ts from Unicode's data.
+//
+//   node scripts/generate-folds.js /usr/share/unicode path/to/confusables.txt
+//
+// The first is Debian's unicode-data. confusables.txt belongs to UTS #39; ICU 72's source has this version of
+// it, in source/data/unidata (`apt-get source icu`).
+import { readFileSync, writeFileSync } from 'node:fs';
+import { formatList, hex, openDatabase, UNICODE_VERSION } from './unicode-database.js';
+
+const [directory, confusablesPath] = process.argv.slice(2);
+if (!confusablesPath) throw new Error('Usage: generate-folds.js UNICODE_DIRECTORY CONFUSABLES_FILE');
+const { rows, having } = openDatabase(directory);
+const confusables = readFileSync(confusablesPath, 'utf8');
+if (!confusables.includes(`# Version: ${UNICODE_VERSION}`)) {
+  throw new Error(`${confusablesPath} is not of Unicode ${UNICODE_VERSION}`);
+}
+
+const character = (point) => String.fromCodePoint(point);
+const pointsOf = (text) => Array.from(text, (each) => each.codePointAt(0));
+const parsePoints = (text) => (text.match(/\b[0-9A-F]{4,}\b/g) ?? []).map(hex);
+const where = (test) => rows.filter(test).map((row) => row.point);
+const inScripts = (...scripts) => new Set(scripts.flatMap((script) => having('Scripts.txt', script)));
+const mapRows = (spell) => rows.map((row) => [row.point, spell(row)]).filter(([, target]) => target);
+const latinLetter = (size, letter) => (size === 'SMALL' ? letter.toLowerCase() : letter);
+
+/** NFKC of one character. Unicode never changes that for an assigned character, so any Node gives the same. */
+function compatibilityForm({ point, name, decomposition }) {
+  // NFKC makes conjoining jamo of these, which would fuse "ㅋㅠ" into a syllable that nobody wrote.
+  if (name.startsWith('HANGUL LETTER') || decomposition === '') return undefined;
+  if (name.startsWith('HALFWIDTH HANGUL')) return character(parsePoints(decomposition)[0]);
+  const form = character(point).normalize('NFKC');
+  if (name.startsWith('PARENTHESIZED LATIN')) return form.slice(1, -1);
+  // A spacing accent would become a space and a mark.
+  return form === character(point) || /^ ./.test(form) ? undefined : form;
+}
+
+function voicedKana(mark) {
+  return rows
+    .map(({ point, decomposition }) => [point, decomposition[0] === '<' ? [] : parsePoints(decomposition)])
+    .filter(([, parts]) => parts[1] === mark)
+    .map(([point, [base]]) => [base, character(point)])
+    .sort((a, b) => a[0] - b[0]);
+}
+
+/** The marks that belong to no one script, and the Cyrillic ones that are used to pile marks on a letter. */
+const accents = new Set(
+  [
+    ...having('Blocks.txt', 'Combining (?:Diacritical|Half) Marks.*'),
+    ...where(({ name }) => name.startsWith('COMBINING CYRILLIC')),
+  ].sort((a, b) => a - b),
+);
+
+function unaccented({ point, name, category }) {
+  if (!category.startsWith('L')) return undefined;
+  const [base, ...marks] = pointsOf(character(point).normalize('NFD'));
+  // A stroke, a bar or a hook has no decomposition, but the name tells.
+  const named = /^LATIN (SMALL|CAPITAL) LETTER (?:DOTLESS ([A-Z])$|([A-Z]) WITH (?!SMALL LETTER))/.exec(name);
+  if (named) return latinLetter(named[1], named[2] ?? named[3]);
+  return marks.length > 0 && marks.every((mark) => accents.has(mark)) ? character(base) : undefined;
+}
+
+const prototypes = new Map(
+  [...confusables.matchAll(/^(\w+) ;\t([\w ]+) ;/gm)].map(([, source, target]) => [
+    hex(source),
+    String.fromCodePoint(...parsePoints(target)),
+  ]),
+);
+/** Other scripts have look-alikes too, such as Arabic alef for l, but folding them garbles ordinary text. */
+const lookAlikeScripts = inScripts(
+  ...[
+    'Latin',
+    'Greek',
+    'Cyrillic',
+    'Armenian',
+    'Coptic',
+    'Cherokee',
+    'Lisu',
+    'Canadian_Aboriginal',
+    'Common',
+  ],
+);
+
+function lookAlike({ point, name, category, decomposition }) {
+  if (point < 0x80 || decomposition !== '' || !lookAlikeScripts.has(point)) return undefined;
+  const smallCapital = /^LATIN LETTER SMALL CAPITAL ([A-Z])$/.exec(name);
+  if (smallCapital) return smallCapital[1].toLowerCase();
+  const boxed = /^(?:NEGATIVE \w+ LATIN CAPITAL|REGIONAL INDICATOR SYMBOL) LETTER ([A-Z])$/.exec(name);
+  if (boxed) return boxed[1];
+  // UTS #39 writes m as "rn", and I as l.
+  const prototype = prototypes.get(point)?.replace(/^rn$/, 'm') ?? '';
+  if (prototype === 'l' && category === 'Lu') return 'I';
+  return /^[a-z]$/i.test(prototype) ? prototype : undefined;
+}
+
+const whiteSpace = having('PropList.txt', 'White_Space');
+const invisibles = [
+  ...having('DerivedCoreProperties.txt', 'Default_Ignorable_Code_Point'),
+  ...where(({ point, category }) => category === 'Cc' && !whiteSpace.includes(point)),
+];
+const marks = new Set(where(({ category }) => category.startsWith('M')));
+const separators = where(({ category, name }) => /^[PS]/.test(category) && !/LATIN .*LETTER/.test(name));
+const alphabets = inScripts('Latin', 'Greek', 'Cyrillic', 'Armenian', 'Georgian', 'Hebrew', 'Arabic');
+
+function encodeSet(points) {
+  const edges = [];
+  for (const point of [...new Set(points)].sort((a, b) => a - b)) {
+    if (edges.at(-1) === point) edges[edges.length - 1]++;
+    else edges.push(point, point + 1);
+  }
+  return formatList(edges.map((edge, i) => edge - (edges[i - 1] ?? 0)));
+}
+
+function encodeMap(entries) {
+  const runs = [];
+  for (const [point, text] of entries) {
+    const target = pointsOf(text);
+    const run = runs.at(-1);
+    const follows = run && point === run.point + run.count && target[0] === run.target[0] + run.count;
+    if (follows && `${target.slice(1)}` === `${run.target.slice(1)}`) run.count++;
+    else runs.push({ point, count: 1, target });
+  }
+  return formatList(
+    runs.flatMap(({ point, count, target }, i) => [
+      point - (runs[i - 1]?.point ?? 0),
+      count,
+      target.length,
+      ...target.map((each) => each - (runs[i - 1]?.target[0] ?? 0)),
+    ]),
+  );
+}
+
+const tables = {
+  COMPATIBILITY_FORMS: encodeMap(mapRows(compatibilityForm)),
+  VOICED_KANA: encodeMap(voicedKana(0x3099)),
+  SEMI_VOICED_KANA: encodeMap(voicedKana(0x309a)),
+  ACCENTS: encodeSet(accents),
+  ACCENTED_LETTERS: encodeMap(mapRows(unaccented)),
+  INVISIBLE_MARKS: encodeSet(invisibles.filter((point) => marks.has(point))),
+  INVISIBLES: encodeSet(invisibles.filter((point) => !marks.has(point))),
+  LOOK_ALIKES: encodeMap(mapRows(lookAlike)),
+  SEPARATORS: encodeSet([...separators, ...whiteSpace]),
+  ALPHABET_LETTERS: encodeSet(where(({ point, category }) => category[0] === 'L' && alphabets.has(point))),
+};
+writeFileSync(
+  new URL('../src/runtime/folds/tables.generated.ts', import.meta.url),
+  `// Generated by scripts/generate-folds.js. Do not edit. tables.ts describes the two encodings.
+// From the Unicode Character Database and UTS #39's confusables.txt, version ${UNICODE_VERSION}.
+// © 2022 Unicode, Inc. Terms of use: https://www.unicode.org/terms_of_use.html
+${Object.entries(tables)
+  .map(([name, list]) => `\nexport const ${name}: readonly number[] = ${list};\n`)
+  .join('')}`,
+);

@@ -1,0 +1,92 @@
+// What a choice of folds makes of each character. It is worked out when the character is first met.
+import { isWordCharacter, lowercaseTable } from '../../format/unicode.js';
+import type { Fold } from './folds.js';
+import { CODE_POINT, type Composer, type FoldStep } from './letters.js';
+
+/** A lone surrogate, which no match can cross. It also stands for the lone surrogates of a text. */
+export const BARRIER = 0xdbff;
+
+/** The order in which folds apply, whatever order they are given in. */
+const ORDER: readonly Fold['name'][] = [
+  'invisibles',
+  'compatibility',
+  'accents',
+  'look-alikes',
+  'leet',
+  'separators',
+  'repeats',
+];
+const MAX_CACHED_SPELLINGS = 16_384;
+
+/** Checks a caller's folds. Returns each once, in the order in which they apply. */
+export function requireFolds(folds: Iterable<Fold>): Fold[] {
+  const given = typeof folds?.[Symbol.iterator] === 'function' ? [...folds] : [undefined];
+  if (!given.every((fold) => typeof fold?.load === 'function')) {
+    throw new TypeError('folds must be a list of folds, such as [foldAccents, foldLeet]');
+  }
+  return ORDER.flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
+}
+
+export class FoldTable {
+  /** By UTF-16 unit: its letter, if it is known to make exactly one. Otherwise 0: ask `spell`. */
+  readonly letters = new Int32Array(0x10000);
+  readonly caseSensitive: boolean;
+  readonly composer: Composer | undefined;
+  readonly hasAttached: boolean;
+  readonly hasLeet: boolean;
+  /** The engine's finding a keyword is not enough: its letters' traits must be compared. */
+  readonly comparesTraits: boolean;
+  /** A text can have a double letter as two letters: `s.s`, `$s`. */
+  readonly splitsRuns: boolean;
+  readonly #steps: FoldStep[];
+  readonly #invisibles: FoldStep | undefined;
+  readonly #spellings = new Map<number, readonly number[]>();
+
+  constructor(folds: readonly Fold[], caseSensitive: boolean) {
+    const names = folds.map((fold) => fold.name);
+    this.#steps = folds.map((fold) => fold.load(caseSensitive));
+    this.#invisibles = this.#steps[names.indexOf('invisibles')];
+    this.caseSensitive = caseSensitive;
+    this.composer = this.#steps.find((step) => step.composer)?.composer;
+    this.hasAttached = names.includes('accents') || names.includes('invisibles');
+    this.hasLeet = names.includes('leet');
+    this.comparesTraits = this.hasLeet || names.includes('repeats');
+    this.splitsRuns = names.includes('repeats') && (this.hasLeet || names.includes('separators'));
+  }
+
+  /** Some invisible characters are letters or marks. One of them beside a word must not hide its edge. */
+  readonly isWordChar = (codePoint: number): boolean =>
+    isWordCharacter(codePoint) && (codePoint < 0x80 || !this.#invisibles?.spell(codePoint, codePoint));
+
+  /** A character's letters, with an astral one as two surrogates. */
+  spell(codePoint: number): readonly number[] {
+    let spelling = this.#spellings.get(codePoint);
+    if (spelling !== undefined) return spelling;
+    const isSurrogate = codePoint >> 11 === 0xd800 >> 11;
+    spelling = isSurrogate ? [BARRIER] : this.#applySteps(codePoint).flatMap(toUnits);
+    if (this.#spellings.size === MAX_CACHED_SPELLINGS) this.#spellings.clear();
+    this.#spellings.set(codePoint, spelling);
+    if (spelling.length === 1 && codePoint < 0x10000 && !isSurrogate) this.letters[codePoint] = spelling[0];
+    return spelling;
+  }
+
+  /** Lowercasing comes first, so that folds keep every match that ignoring case gives, and after each step. */
+  #applySteps(codePoint: number): readonly number[] {
+    const lower = (letter: number): number =>
+      this.caseSensitive ? letter : (lowercaseTable().get(letter) ?? letter);
+    let letters = [lower(codePoint)];
+    for (const step of this.#steps) {
+      letters = letters
+        .flatMap((letter) => (letter >= 0 && step.spell(letter & CODE_POINT, letter)) || letter)
+        .map(lower);
+    }
+    return letters;
+  }
+}
+
+function toUnits(letter: number): number | number[] {
+  const codePoint = letter & CODE_POINT;
+  return letter < 0 || codePoint < 0x10000
+    ? letter
+    : [0xd7c0 + (codePoint >> 10), 0xdc00 | (codePoint & 0x3ff)];
+}
