@@ -18,6 +18,7 @@ export const REMOVED: u32 = 4;
 /** The cell has children. The payload is their base. */
 export const BRANCH: u32 = 8;
 export const PAYLOAD_SHIFT: u32 = 4;
+export const FLAG_MASK: u32 = (1 << PAYLOAD_SHIFT) - 1;
 export const MAX_PAYLOAD: u32 = u32.MAX_VALUE >> PAYLOAD_SHIFT;
 
 // A tail is its units, as bytes where all fit, followed by a u32 header: the keyword's length and two flags.
@@ -49,13 +50,23 @@ export class SuffixLink {
   depth: u32;
 }
 
-/** One state of the dense automaton. Row 0 is the root, and stands for none in `output` and `nextOutput`. */
+/**
+ * One state of the dense automaton: this header, then a u32 move for each class. A move is the offset of the next
+ * row, whose low bits are free for flags. The root's row has offset 0.
+ */
 @unmanaged
 export class DenseRow {
   cell: u32;
-  depth: u16;
-  nextOutput: u16;
+  depth: u32;
+  /** The row of the longest keyword that is a proper suffix of the state, or 0. */
+  nextOutput: u32;
 }
+
+/** Some keyword ends where the move leads. */
+export const MOVE_HAS_OUTPUT: u32 = 1;
+/** The state that the move leads to is itself a keyword. */
+export const MOVE_TO_KEYWORD: u32 = 2;
+export const MOVE_ROW_MASK: u32 = ~3;
 
 @unmanaged
 export class Image {
@@ -85,14 +96,17 @@ export class Image {
   linksOffset: u32;
   linkSlots: u32;
 
-  /** u16 next row at `row << rowShift | class`. The offset is 0 when there is no dense automaton. */
-  transitionsOffset: u32;
-  rowShift: u32;
+  /** 0 when there is no dense automaton. */
   rowsOffset: u32;
-  /** u16 by row: the row of the longest keyword that ends there. */
-  outputsOffset: u32;
-  /** i32 by cell: a state's row less its depth. */
+  /** i32 by cell: the number of a state's row less its depth. */
   rowBiasOffset: u32;
+
+  /**
+   * The trie's first `jumpDepth` levels in one step. The index is that many classes, read as digits in base
+   * `classCount`. An entry is a link with the cell itself for payload, or 0. No keyword or tail is shallower.
+   */
+  jumpsOffset: u32;
+  jumpDepth: u32;
 
   @inline at(offset: u32): usize {
     return changetype<usize>(this) + offset;
@@ -195,7 +209,17 @@ export class Image {
     return !(link & TAIL) || (load<u32>(this.tailHeaderAddress(link)) & TAIL_HAS_OUTPUTS) !== 0;
   }
 
-  @inline row(index: u32): DenseRow {
-    return changetype<DenseRow>(this.at(this.rowsOffset) + index * offsetof<DenseRow>());
+  @inline get rowBytes(): u32 {
+    return offsetof<DenseRow>() + (this.classCount << 2);
+  }
+
+  @inline row(offset: u32): DenseRow {
+    return changetype<DenseRow>(this.at(this.rowsOffset) + offset);
+  }
+
+  /** The row of the longest keyword that ends where a move leads, or 0. */
+  @inline firstOutput(move: u32): u32 {
+    const row = move & MOVE_ROW_MASK;
+    return move & MOVE_TO_KEYWORD ? row : this.row(row).nextOutput;
   }
 }

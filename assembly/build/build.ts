@@ -4,6 +4,7 @@ import { buildAlphabet } from './alphabet';
 import { allocateZeroed, beginImage, image, top } from './arena';
 import { buildDense } from './dense';
 import { beginFilter, beginGramSurvey, shrinkFilter, surveyKeyword } from './grams';
+import { buildJumps, chooseJumpDepth } from './jumps';
 import { beginLinks, followIfOverlapping, growLinks } from './links';
 import { firstRecord, KeywordRecord, longest, recordCount, shortest, stage } from './records';
 import { beginTails, clearTailMarks, writeTail } from './tails';
@@ -52,6 +53,7 @@ export function beginBuild(
   image.shortestKeyword = min(shortest, longest);
   image.longestKeyword = longest;
   buildAlphabet();
+  chooseJumpDepth();
   record = firstRecord();
 }
 
@@ -80,6 +82,7 @@ function endPhase(): void {
     beginTails();
   } else if (phase === Phase.Tails) {
     clearTailMarks();
+    buildJumps();
     beginGramSurvey();
   } else if (phase === Phase.Survey) {
     beginFilter(maxFilterBits);

@@ -101,15 +101,16 @@ function addOnlyChild(parent: u32, unitClass: u32): u32 {
 /** Finishes items that are all one keyword. Until the tails are written, a tail's payload is its depth. */
 function addLeaf(start: usize, end: usize, depth: u32, cell: u32): void {
   const item = changetype<Item>(start);
-  const remaining = item.length - depth;
   let leaf = cell;
-  if (remaining >= MIN_TAIL_UNITS) {
-    image.setLink(leaf, TAIL | (depth << PAYLOAD_SHIFT));
-    stateCount += remaining;
-  } else {
-    if (remaining === 1) leaf = addOnlyChild(cell, image.classOf(item.record.unitAt(depth)));
-    image.setLink(leaf, TERMINAL);
+  let leafDepth = depth;
+  while (
+    leafDepth < item.length &&
+    (leafDepth < image.jumpDepth || item.length - leafDepth < MIN_TAIL_UNITS)
+  ) {
+    leaf = addOnlyChild(leaf, image.classOf(item.record.unitAt(leafDepth++)));
   }
+  image.setLink(leaf, leafDepth < item.length ? TAIL | (leafDepth << PAYLOAD_SHIFT) : TERMINAL);
+  stateCount += item.length - leafDepth;
   nameKeyword(start, end, leaf);
 }
 

@@ -1,7 +1,7 @@
 // What a serving instance holds: a base image, and at times a patch that adds and removes a few keywords.
 import { MAX_GRAM } from '../filter';
 import { CELL_SHIFT, Image, REMOVED, SuffixLink } from '../image';
-import { alignTo64, ensureMemory, FIXED_END } from '../layout';
+import { alignTo64, ensureMemory, FIXED_END, SHALLOW_DEPTH } from '../layout';
 import { placeBuffers } from './results';
 
 export const BASE_IMAGE: usize = (FIXED_END + 63) & ~63;
@@ -41,6 +41,7 @@ function isPlausible(image: Image, byteLength: u32): bool {
     image.keywordCount <= image.cellCount &&
     image.gramLengths < 2 << MAX_GRAM &&
     image.filterBits - 1 < 30 &&
+    image.jumpDepth - 1 < SHALLOW_DEPTH &&
     u64(image.filterOffset) + (u64(1) << image.filterBits) <= byteLength &&
     u64(image.cellsOffset) + (u64(image.cellCount) << CELL_SHIFT) <= byteLength &&
     u64(image.linksOffset) + u64(image.linkSlots) * offsetof<SuffixLink>() <= byteLength

@@ -51,7 +51,7 @@ export function scanWindow(unitCount: u32, resumes: bool): i32 {
 
   let candidateCount = findCandidates(image, from, end);
   let count: i32;
-  if (image.transitionsOffset !== 0 && candidateCount * DENSE_FROM_ONE_IN > end - from) {
+  if (image.rowsOffset !== 0 && candidateCount * DENSE_FROM_ONE_IN > end - from) {
     count = runDense(image, state, from, end);
   } else {
     count = orderHits(walkCandidates(image, candidateCount, end), end, matches);

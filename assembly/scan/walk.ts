@@ -9,7 +9,6 @@ import {
   CELL_SHIFT,
   Image,
   PAYLOAD_SHIFT,
-  ROOT,
   TAIL,
   TAIL_LENGTH_SHIFT,
   TERMINAL,
@@ -27,6 +26,21 @@ const ONE_STEP: u32 = 0x10001;
 /** Whether the last `walkCandidates` left seeds for the deep part. */
 export let hasSeeds = false;
 
+/** The ends of the three lists that a walk goes to by the flags of its cell: WALKS, TAIL_WALKS and `hits`. */
+let walksEnd: usize = 0;
+let tailsEnd: usize = 0;
+let hitsEnd: usize = 0;
+
+function classAt(text: usize, classes: usize, unitLimit: u32): u32 {
+  return load<u16>(classes + (min(u32(load<u16>(text)), unitLimit) << 1));
+}
+
+/** Writes a walk at the end of a list, and moves the end past it only if `flag` is set. Returns the end. */
+function keepIf(listEnd: usize, walk: u64, flags: u32, flag: u32): usize {
+  store<u64>(listEnd, walk);
+  return listEnd + (flags & flag) * (WALK_BYTES / flag);
+}
+
 function plantSeed(position: u32, cell: u32, end: u32): void {
   if (position > end) return;
   store<u32>(position << 2, cell, SEED_CELLS);
@@ -34,8 +48,8 @@ function plantSeed(position: u32, cell: u32, end: u32): void {
   hasSeeds = true;
 }
 
-/** Compares each tail with the text, as far as SHALLOW_DEPTH. Returns the new end of the hits. */
-function compareTails(image: Image, tailsEnd: usize, hitsEnd: usize, end: u32): usize {
+/** Compares each tail with the text, as far as SHALLOW_DEPTH. */
+function compareTails(image: Image, end: u32): void {
   let nextHit = hitsEnd;
   for (let walk = TAIL_WALKS; walk < tailsEnd; walk += WALK_BYTES) {
     const position = u32(load<u16>(walk));
@@ -57,7 +71,68 @@ function compareTails(image: Image, tailsEnd: usize, hitsEnd: usize, end: u32): 
     nextHit += usize(u32(agrees) & u32(keywordLength <= SHALLOW_DEPTH)) * WALK_BYTES;
     if (u32(agrees) & u32(keywordLength >= SHALLOW_DEPTH)) plantSeed(position + needed, cell, end);
   }
-  return nextHit;
+  hitsEnd = nextHit;
+}
+
+/** Takes each of CANDIDATES through the jump table. */
+function startWalks(image: Image, candidateCount: u32): void {
+  const jumps = image.at(image.jumpsOffset);
+  const classes = image.at(image.classesOffset);
+  const unitLimit = image.unitLimit;
+  const classCount = image.classCount;
+  const depth = image.jumpDepth;
+  for (let i: u32 = 0; i < candidateCount; i++) {
+    const position = u32(load<u16>(i << 1, CANDIDATES));
+    store<u32>(i * WALK_BYTES, position + depth * ONE_STEP, WALKS);
+    store<u32>(i * WALK_BYTES, classAt(FOLDED + (position << 1), classes, unitLimit), WALKS + WALK_CELL);
+  }
+  const startedEnd = WALKS + candidateCount * WALK_BYTES;
+  // Until it has a cell, a walk holds its index there.
+  for (let left = depth - 1; left !== 0; left--) {
+    const text = FOLDED - (left << 1);
+    for (let walk = WALKS; walk < startedEnd; walk += WALK_BYTES) {
+      const unitClass = classAt(text + (u32(load<u16>(walk)) << 1), classes, unitLimit);
+      store<u32>(walk, load<u32>(walk, WALK_CELL) * classCount + unitClass, WALK_CELL);
+    }
+  }
+  let nextWalk = WALKS;
+  let nextTail = TAIL_WALKS;
+  let nextHit = hits;
+  for (let walk = WALKS; walk < startedEnd; walk += WALK_BYTES) {
+    const entry = load<u32>(jumps + (load<u32>(walk, WALK_CELL) << 2));
+    const stepped = (u64(entry >> PAYLOAD_SHIFT) << 32) | load<u32>(walk);
+    nextWalk = inline.always(keepIf(nextWalk, stepped, entry, BRANCH));
+    nextTail = inline.always(keepIf(nextTail, stepped, entry, TAIL));
+    nextHit = inline.always(keepIf(nextHit, stepped, entry, TERMINAL));
+  }
+  walksEnd = nextWalk;
+  tailsEnd = nextTail;
+  hitsEnd = nextHit;
+}
+
+/** Moves each walk one level down. */
+function stepWalks(image: Image): void {
+  const cells = image.at(image.cellsOffset);
+  const classes = image.at(image.classesOffset);
+  const unitLimit = image.unitLimit;
+  const end = walksEnd;
+  let nextWalk = WALKS;
+  let nextTail = tailsEnd;
+  let nextHit = hitsEnd;
+  for (let walk = WALKS; walk < end; walk += WALK_BYTES) {
+    const cell = load<u32>(walk, WALK_CELL);
+    const unitClass = classAt(FOLDED + (u32(load<u16>(walk)) << 1), classes, unitLimit);
+    const child = (load<u32>(cells + (cell << CELL_SHIFT), CELL_LINK) >> PAYLOAD_SHIFT) + unitClass;
+    const address = cells + (child << CELL_SHIFT);
+    const flags = select<u32>(load<u32>(address, CELL_LINK), 0, load<u32>(address) === cell);
+    const stepped = (u64(child) << 32) | (load<u32>(walk) + ONE_STEP);
+    nextWalk = inline.always(keepIf(nextWalk, stepped, flags, BRANCH));
+    nextTail = inline.always(keepIf(nextTail, stepped, flags, TAIL));
+    nextHit = inline.always(keepIf(nextHit, stepped, flags, TERMINAL));
+  }
+  walksEnd = nextWalk;
+  tailsEnd = nextTail;
+  hitsEnd = nextHit;
 }
 
 /**
@@ -65,46 +140,21 @@ function compareTails(image: Image, tailsEnd: usize, hitsEnd: usize, end: u32): 
  * SHALLOW_DEPTH by `end` become seeds, whether or not that is a keyword.
  */
 export function walkCandidates(image: Image, candidateCount: u32, end: u32): i32 {
-  const cells = image.at(image.cellsOffset);
-  const classes = image.at(image.classesOffset);
-  const unitLimit = image.unitLimit;
   const hitsLimit = hits + capacity * WALK_BYTES;
   hasSeeds = false;
-
-  for (let i: u32 = 0; i < candidateCount; i++) {
-    store<u64>(i * WALK_BYTES, (u64(ROOT) << 32) | load<u16>(i << 1, CANDIDATES), WALKS);
-  }
-  let walksEnd = WALKS + candidateCount * WALK_BYTES;
-  let nextHit = hits;
-  let nextTail = TAIL_WALKS;
-  for (let depth: u32 = 0; depth < SHALLOW_DEPTH && walksEnd !== WALKS; depth++) {
-    // Each walk, here or in a tail, can add one hit.
-    if (nextHit + (walksEnd - WALKS) + (nextTail - TAIL_WALKS) > hitsLimit) return OVERFLOW;
-    let nextWalk = WALKS;
-    for (let walk = WALKS; walk < walksEnd; walk += WALK_BYTES) {
-      const cell = load<u32>(walk, WALK_CELL);
-      const unit = u32(load<u16>(u32(load<u16>(walk)) << 1, FOLDED));
-      const unitClass = u32(load<u16>(classes + (min(unit, unitLimit) << 1)));
-      const child = (load<u32>(cells + (cell << CELL_SHIFT), CELL_LINK) >> PAYLOAD_SHIFT) + unitClass;
-      const address = cells + (child << CELL_SHIFT);
-      const flags = load<u32>(address, CELL_LINK) & -u32(load<u32>(address) === cell);
-      const stepped = (u64(child) << 32) | (load<u32>(walk) + ONE_STEP);
-      // Written to every list, and kept by those whose flag is set.
-      store<u64>(nextWalk, stepped);
-      store<u64>(nextHit, stepped);
-      store<u64>(nextTail, stepped);
-      const goesOn = flags & BRANCH;
-      nextWalk += goesOn * (WALK_BYTES / BRANCH);
-      nextHit += (flags & TERMINAL) * (WALK_BYTES / TERMINAL);
-      nextTail += (flags & TAIL) * (WALK_BYTES / TAIL);
-    }
-    walksEnd = nextWalk;
+  startWalks(image, candidateCount);
+  for (let depth = image.jumpDepth; ; depth++) {
+    const unfinishedBytes = walksEnd - WALKS + (tailsEnd - TAIL_WALKS);
     // Only a damaged cell is both a branch and a tail; this keeps such walks inside their list.
-    if (nextTail - TAIL_WALKS + (walksEnd - WALKS) > candidateCount * WALK_BYTES) unreachable();
+    if (unfinishedBytes > candidateCount * WALK_BYTES) unreachable();
+    // Each walk, here or in a tail, can add one hit.
+    if (hitsEnd + unfinishedBytes > hitsLimit) return OVERFLOW;
+    if (depth === SHALLOW_DEPTH || walksEnd === WALKS) break;
+    stepWalks(image);
   }
-  if (nextHit + (nextTail - TAIL_WALKS) > hitsLimit) return OVERFLOW;
   for (let walk = WALKS; walk < walksEnd; walk += WALK_BYTES) {
     plantSeed(load<u16>(walk), load<u32>(walk, WALK_CELL), end);
   }
-  return i32((compareTails(image, nextTail, nextHit, end) - hits) / WALK_BYTES);
+  compareTails(image, end);
+  return i32((hitsEnd - hits) / WALK_BYTES);
 }

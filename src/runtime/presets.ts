@@ -7,7 +7,7 @@ export interface PresetSettings {
   maxFilterBits: number;
   /** Within those bounds, the table is sized for one set bit in this many. */
   filterSparsity: number;
-  /** The dense automaton is built when its transitions fit. */
+  /** The dense automaton is built when it fits in this, or in 16 times this for a tiny alphabet. */
   maxDenseBytes: number;
   /** Matched keywords that are kept as strings. A power of two. */
   cachedKeywords: number;
@@ -18,14 +18,14 @@ export const PRESETS: Record<Preset, PresetSettings> = {
     minFilterBits: 14,
     maxFilterBits: 22,
     filterSparsity: 256,
-    maxDenseBytes: 4 << 20,
+    maxDenseBytes: 8 << 20,
     cachedKeywords: 1 << 19,
   },
   balanced: {
     minFilterBits: 14,
     maxFilterBits: 19,
     filterSparsity: 48,
-    maxDenseBytes: 1 << 19,
+    maxDenseBytes: 1 << 20,
     cachedKeywords: 1 << 17,
   },
   'memory-efficient': {

@@ -7,6 +7,21 @@ import type { Match, OffsetUnit, SourceMatch } from './types.js';
 /** Well below what a call can take. */
 const CONCAT_ARGUMENTS = 8192;
 
+/**
+ * Makes a plain object, as a literal would. After one long result V8 starts to allocate a literal's objects in
+ * its old space, which doubles the cost of every later search. It never does that for a constructor.
+ */
+const PlainMatch = function (this: Match, keyword: string, start: number, end: number): void {
+  this.keyword = keyword;
+  this.start = start;
+  this.end = end;
+} as unknown as new (
+  keyword: string,
+  start: number,
+  end: number,
+) => Match;
+PlainMatch.prototype = Object.prototype;
+
 /** The bare cursor when the rules ask for nothing more. */
 export function openReader(index: SearchIndex, rules: SearchRules): Reader {
   const isPlain = !rules.isLongest && !rules.boundary && !rules.allowed && rules.offsets === 'utf16';
@@ -25,7 +40,7 @@ export function matchesOf(reader: Reader, index: SearchIndex): Match[] {
   const found = new Array<Match>(matchCount);
   for (let i = 0, at = 0; i < matchCount; i++, at += MATCH_FIELDS) {
     const end = origin + matches[at];
-    found[i] = { keyword: index.keyword(matches[at + 2]), start: end - matches[at + 1], end };
+    found[i] = new PlainMatch(index.keyword(matches[at + 2]), end - matches[at + 1], end);
   }
   return found;
 }
