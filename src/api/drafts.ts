@@ -8,8 +8,9 @@ import {
   sortUnique,
 } from '../format/bucket.js';
 import { entryOf, type Generation, makeShard } from '../format/manifest.js';
-import { type BucketedKeywords, pacer, type Task } from './keyword-input.js';
+import { type BucketedKeywords, KEYWORDS_PER_SLICE, pacer, type Task } from './keyword-input.js';
 import type { StoredCollection } from './stored-collection.js';
+import { inRuns } from './tasks.js';
 
 export interface Draft {
   /** What the changes apply to, with the manifest of every shard that they touch. */
@@ -95,11 +96,16 @@ export async function differingBuckets(
 ): Promise<Map<number, StoredBucket | undefined>> {
   const pace = pacer(signal);
   const differing = new Map<number, StoredBucket | undefined>();
-  for (let bucket = 0; bucket < BUCKET_COUNT; bucket++) {
+  const sizeOf = (bucket: number): number => target.get(bucket)?.length ?? 0;
+  const encode = async (bucket: number): Promise<void> => {
     const keywords = target.get(bucket);
     const stored = keywords && (await encodeBucket(bucket, sortUnique(keywords)));
     if (stored?.entry.checksum !== entryOf(generation, bucket)?.checksum) differing.set(bucket, stored);
-    if (keywords) await pace(keywords.length);
+  };
+  // Side by side, since Web Crypto hashes on another thread and each wait for it costs more than the hash.
+  for (const run of inRuns(ALL_BUCKETS(), KEYWORDS_PER_SLICE, sizeOf)) {
+    await Promise.all(run.map(encode));
+    await pace(run.reduce((sum, bucket) => sum + sizeOf(bucket), 0));
   }
   return differing;
 }

@@ -6,7 +6,7 @@ import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../runtime/bui
 import type { ProgressOptions } from './types.js';
 
 /** About 10 ms of normalising, hashing or encoding. */
-const KEYWORDS_PER_SLICE = 8192;
+export const KEYWORDS_PER_SLICE = 8192;
 
 export type Task = ProgressOptions & { signal: AbortSignal };
 

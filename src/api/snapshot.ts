@@ -31,6 +31,7 @@ export class Snapshot implements AsyncIterable<string> {
   readonly version: string;
   /** The number of keywords. */
   readonly count: number;
+  readonly shardCount: number;
   readonly #parts: SnapshotParts;
   readonly #download: BucketDownload;
   #closed = false;
@@ -39,6 +40,7 @@ export class Snapshot implements AsyncIterable<string> {
   constructor(parts: SnapshotParts) {
     this.version = parts.generation.version;
     this.count = parts.generation.count;
+    this.shardCount = parts.generation.shards.length;
     this.#parts = parts;
     this.#download = parts.collection.download(parts.generation);
   }
@@ -75,7 +77,9 @@ export class Snapshot implements AsyncIterable<string> {
       for await (const diff of diffBuckets(collection, generation, wanted, differing, task)) diffs.push(diff);
       const added = sortUnique(diffs.flatMap((diff) => diff.added));
       const removed = sortUnique(diffs.flatMap((diff) => diff.removed));
-      return { version: this.version, added, removed, retained: this.count - removed.length };
+      const isAdded = new Set(added);
+      const retained = sortUnique([...wanted.values()].flat().filter((keyword) => !isAdded.has(keyword)));
+      return { version: this.version, added, removed, retained };
     });
   }
 

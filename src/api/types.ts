@@ -163,5 +163,5 @@ export interface Diff {
   readonly version: string;
   readonly added: string[];
   readonly removed: string[];
-  readonly retained: number;
+  readonly retained: string[];
 }

@@ -41,7 +41,7 @@ it('takes a dictionary through its life', async () => {
   expect(await json('diff', '["A","d"]')).toEqual({
     Added: ['d'],
     Removed: ['b', 'c'],
-    Retained: 1,
+    Retained: ['A'],
     Version: replaced.Version,
   });
   expect(await json(`remove c --expected-version ${replaced.Version}`)).toEqual(
