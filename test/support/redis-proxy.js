@@ -29,6 +29,10 @@ export async function startRedisProxy(redis) {
   await once(server.listen(0, HOST), 'listening');
   return {
     port: server.address().port,
+    /** Whether the cut last asked for has yet to happen. */
+    get isArmed() {
+      return cut !== undefined;
+    },
     cutNext(side, marker = '') {
       cut = { side, marker };
     },

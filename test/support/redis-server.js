@@ -55,7 +55,7 @@ class RedisServer {
 
   constructor(options) {
     this.#options = options;
-    if (options.tls) this.caFile = makeCertificate(this.directory);
+    if (options.tls) this.caFile = writeCertificate(this.directory);
   }
 
   get address() {
@@ -104,9 +104,11 @@ class RedisServer {
       `port ${tls ? 0 : this.port}`,
       !sentinel && ['save ""', 'repl-diskless-sync-delay 0'],
       password && `requirepass "${password}"`,
+      password && !sentinel && `masterauth "${password}"`,
       persist && ['appendonly yes', 'appendfsync always'],
       cluster && ['cluster-enabled yes', `cluster-port ${this.busPort}`],
-      tls && [`tls-port ${this.port}`, 'tls-auth-clients no'],
+      tls && [`tls-port ${this.port}`, 'tls-auth-clients no', 'tls-replication yes', 'tls-cluster yes'],
+      tls && `tls-ca-cert-file "${this.caFile}"`,
       tls && [`tls-cert-file "${this.caFile}"`, `tls-key-file "${join(this.directory, 'key.pem')}"`],
       config,
     ];
@@ -155,9 +157,15 @@ class RedisServer {
   }
 }
 
-function makeCertificate(directory) {
+let certificateAndKey;
+
+/** One self-signed certificate for all servers of a test file, so that those of a topology trust each other. */
+function writeCertificate(directory) {
   const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=localhost
     -addext subjectAltName=IP:${HOST},DNS:localhost -keyout key.pem -out certificate.pem`;
-  execFileSync('openssl', request.split(/\s+/), { cwd: directory, stdio: 'pipe' });
-  return join(directory, 'certificate.pem');
+  const files = ['certificate.pem', 'key.pem'].map((name) => join(directory, name));
+  if (!certificateAndKey) execFileSync('openssl', request.split(/\s+/), { cwd: directory, stdio: 'pipe' });
+  certificateAndKey ??= files.map((file) => readFileSync(file));
+  for (const [index, file] of files.entries()) writeFileSync(file, certificateAndKey[index]);
+  return files[0];
 }

@@ -9,6 +9,15 @@ const startMany = (count, options) => Promise.all(Array.from({ length: count }, 
 const isMaster = async (server) => (await server.admin.role())[0] === 'master';
 const isInSync = async (server) => (await server.admin.info('replication')).includes('master_link_status:up');
 
+/** Lets the master's replica catch up, cuts it off for good, and then runs `work`. */
+async function withoutReplication({ admin }, work) {
+  await admin.publish('replication', 'mark');
+  await admin.wait(1, 0);
+  await admin.acl('SETUSER', 'default', '-psync', '-sync');
+  await admin.client('KILL', 'TYPE', 'replica');
+  await work();
+}
+
 class Topology {
   #clients = [];
 
@@ -32,15 +41,17 @@ class Topology {
   }
 }
 
-/** A master, a replica and one Sentinel. */
-export async function startSentinel() {
-  const master = await startRedis();
-  const replica = await startRedis({ config: [`replicaof ${HOST} ${master.port}`] });
+/** A master, a replica and one Sentinel. Options: `tls` and `password`, for all three. */
+export async function startSentinel(security = {}) {
+  const master = await startRedis(security);
+  const replica = await startRedis({ ...security, config: [`replicaof ${HOST} ${master.port}`] });
   await waitUntil(() => isInSync(replica), 'the replica');
   const sentinel = await startRedis({
+    ...security,
     sentinel: true,
     config: [
       `sentinel monitor acor ${HOST} ${master.port} 1`,
+      security.password && `sentinel auth-pass acor ${security.password}`,
       'sentinel down-after-milliseconds acor 2000',
       'sentinel failover-timeout acor 5000',
     ],
@@ -53,7 +64,15 @@ class SentinelTopology extends Topology {
   sentinel = this.servers[2];
 
   get clientOptions() {
-    return { sentinels: [{ host: HOST, port: this.sentinel.port }], name: this.masterName };
+    const { host, port, password, tls } = this.sentinel.clientOptions;
+    const security = {
+      password,
+      sentinelPassword: password,
+      tls,
+      sentinelTLS: tls,
+      enableTLSForSentinelMode: !!tls,
+    };
+    return { sentinels: [{ host, port }], name: this.masterName, ...security };
   }
 
   connect(options = {}, Client = Redis) {
@@ -66,14 +85,37 @@ class SentinelTopology extends Topology {
     return this.servers.find((server) => server.port === Number(port));
   }
 
-  /** Crashes the master and resolves to the promoted replica. The old one stays down until `start()`. */
-  async failover() {
-    const old = await this.master();
+  /**
+   * Crashes the master and resolves to the promoted replica. The old one stays down until `start()`.
+   * `unreplicated` runs first, while the replica is cut off, so what it writes is lost.
+   */
+  async failover(unreplicated) {
+    const old = await this.#readyMaster();
+    if (unreplicated) await withoutReplication(old, unreplicated);
+    await old.kill();
+    return this.#successorOf(old);
+  }
+
+  /** A failover by command, in which the old master stays up and becomes a replica. */
+  async switchOver() {
+    const old = await this.#readyMaster();
+    await waitUntil(
+      () => this.sentinel.admin.call('SENTINEL', 'FAILOVER', this.masterName),
+      'Sentinel to agree',
+    );
+    await waitUntil(async () => !(await isMaster(old)), 'the old master to step down');
+    return this.#successorOf(old);
+  }
+
+  async #readyMaster() {
     await waitUntil(async () => {
       const replicas = await this.sentinel.admin.call('SENTINEL', 'REPLICAS', this.masterName);
       return replicas.some((fields) => fields[fields.indexOf('master-link-status') + 1] === 'ok');
     }, 'Sentinel to know the replica');
-    await old.kill();
+    return this.master();
+  }
+
+  async #successorOf(old) {
     await waitUntil(async () => (await this.master()) !== old, 'the failover');
     return this.master();
   }
@@ -83,10 +125,10 @@ class SentinelTopology extends Topology {
   }
 }
 
-/** Three masters; with `replicas`, one replica each. */
-export async function startCluster({ replicas = false } = {}) {
+/** Three masters; with `replicas`, one replica each. Also takes `tls` and `password`. */
+export async function startCluster({ replicas = false, ...security } = {}) {
   const config = ['cluster-node-timeout 3000', 'cluster-replica-validity-factor 0'];
-  const servers = await startMany(replicas ? 6 : 3, { cluster: true, config });
+  const servers = await startMany(replicas ? 6 : 3, { ...security, cluster: true, config });
   const masters = servers.slice(0, 3);
   for (const [index, server] of servers.entries()) {
     server.nodeId = await server.admin.cluster('MYID');
@@ -125,7 +167,9 @@ class ClusterTopology extends Topology {
   }
 
   connect(options = {}, Client = Cluster) {
-    return this.track(new Client(this.nodes, { slotsRefreshTimeout: 10_000, ...options }));
+    const { password, tls } = this.servers[0].clientOptions;
+    const redisOptions = { password, tls, ...options.redisOptions };
+    return this.track(new Client(this.nodes, { slotsRefreshTimeout: 10_000, ...options, redisOptions }));
   }
 
   /** The server that holds a key's slot, as `asked` sees it. */
@@ -136,9 +180,13 @@ class ClusterTopology extends Topology {
     return this.servers.find((server) => server.port === port);
   }
 
-  /** Crashes the master of a key, for good, and resolves to its promoted replica. Needs `replicas`. */
-  async failover(key) {
+  /**
+   * Crashes the master of a key, for good, and resolves to its promoted replica. Needs `replicas`.
+   * `unreplicated` is as for Sentinel.
+   */
+  async failover(key, unreplicated) {
     const old = await this.masterOf(key);
+    if (unreplicated) await withoutReplication(old, unreplicated);
     this.#down.add(old);
     await old.kill();
     for (const server of this.#running) {
@@ -148,8 +196,8 @@ class ClusterTopology extends Topology {
     return this.masterOf(key);
   }
 
-  /** Moves a key's slot to another master, a few keys at a time, and resolves to that master. */
-  async moveSlot(key) {
+  /** Moves a key's slot to another master, and resolves to that master. `midway` runs with its keys on both. */
+  async moveSlot(key, midway) {
     const source = await this.masterOf(key);
     const others = [];
     for (const server of this.#running)
@@ -158,11 +206,15 @@ class ClusterTopology extends Topology {
     const slot = await source.admin.cluster('KEYSLOT', key);
     await target.admin.cluster('SETSLOT', slot, 'IMPORTING', source.nodeId);
     await source.admin.cluster('SETSLOT', slot, 'MIGRATING', target.nodeId);
-    for (;;) {
-      const keys = await source.admin.cluster('GETKEYSINSLOT', slot, 100);
-      if (keys.length === 0) break;
-      await source.admin.migrate(HOST, target.port, '', 0, 30_000, 'REPLACE', 'KEYS', ...keys);
-    }
+    const moveKeys = async (count) => {
+      const keys = await source.admin.cluster('GETKEYSINSLOT', slot, count);
+      if (keys.length > 0)
+        await source.admin.migrate(HOST, target.port, '', 0, 30_000, 'REPLACE', 'KEYS', ...keys);
+      return keys.length;
+    };
+    await moveKeys(Math.ceil((await source.admin.cluster('COUNTKEYSINSLOT', slot)) / 2));
+    await midway?.();
+    while ((await moveKeys(100)) > 0);
     for (const { admin } of [target, source, ...bystanders]) {
       await admin.cluster('SETSLOT', slot, 'NODE', target.nodeId);
     }
@@ -175,8 +227,8 @@ class ClusterTopology extends Topology {
 }
 
 /** Independent servers, one for each name. */
-export async function startRing(names = ['one', 'two', 'three']) {
-  return new RingTopology(await startMany(names.length), names);
+export async function startRing(names = ['one', 'two', 'three'], options = {}) {
+  return new RingTopology(await startMany(names.length, options), names);
 }
 
 class RingTopology extends Topology {
