@@ -7,8 +7,16 @@ export type {
   Store,
 } from './adapters/store.js';
 export type { Dictionary } from './api/dictionary.js';
+export {
+  type EdgeDictionary,
+  type EdgeDictionaryOptions,
+  edgeDictionary,
+  type RequestContext,
+} from './api/edge-dictionary.js';
 export { openDictionary } from './api/open-dictionary.js';
+export { type PublishedStore, type PublishedStoreOptions, publishedStore } from './api/published-store.js';
 export type { Snapshot } from './api/snapshot.js';
+export { kvCache, r2Cache, type SnapshotCache, webCache } from './api/snapshot-cache.js';
 export type * from './api/types.js';
 export { AcorError, type AcorErrorCode } from './format/errors.js';
 export { normalizeKeyword } from './format/keyword.js';

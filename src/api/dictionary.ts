@@ -5,6 +5,7 @@ import type { Matcher } from '../runtime/matcher.js';
 import { LiveSearcher, type Preparer } from '../runtime/searcher.js';
 import { readV2Keywords, summarize } from './copy-v2.js';
 import { replacing } from './drafts.js';
+import { HeldSnapshot } from './held-snapshot.js';
 import { KeywordInput } from './keyword-input.js';
 import type { Lifetime } from './lifetime.js';
 import { changesPlan, editPlan, replacePlan, reshardPlan } from './plans.js';
@@ -37,7 +38,7 @@ export interface DictionaryParts {
   readonly settings: Settings;
   readonly lifetime: Lifetime;
   readonly refresher: Refresher;
-  /** Absent where the source is not a V3 store. There are then no writes, snapshots or receipts. */
+  /** Absent where the source is not a V3 store. There are then no writes or receipts. */
   readonly collection?: StoredCollection;
   /** Ends whatever asks the refresher to refresh. */
   readonly stopFollowing?: () => void;
@@ -182,9 +183,12 @@ export class Dictionary extends LiveSearcher {
 
   /** The active version's keywords, kept from pruning until the snapshot is closed. */
   async snapshot({ signal }: AbortOptions = {}): Promise<Snapshot> {
-    return this.#run(signal, (signal) =>
-      openSnapshot(this.#collection, this.#parts.lifetime, this.#writes, signal),
-    );
+    const { collection, lifetime, refresher } = this.#parts;
+    return this.#run(signal, async (signal) => {
+      if (collection) return openSnapshot(collection, lifetime, this.#writes, signal);
+      await refresher.refresh(signal);
+      return new HeldSnapshot(this.#serving, lifetime);
+    });
   }
 
   /** Deletes old generations and the chunks that only they name. Writes are refused meanwhile. */

@@ -1,6 +1,7 @@
 // Holds the serving version and replaces it with what the source names. It decides nothing about when:
 // it has no timer, and does nothing until it is asked.
 import { abortable } from '../adapters/abortable.js';
+import { AcorError } from '../format/errors.js';
 import { collectionIdOf } from '../format/version.js';
 import type { Preparer } from '../runtime/searcher.js';
 import type { Lifetime } from './lifetime.js';
@@ -34,6 +35,8 @@ export class Refresher {
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
   #wantsLatest = false;
+  /** Counts abandoned refreshes, so that one which wakes up after all cannot undo a later one. */
+  #abandoned = 0;
   /** Since when every read of the pointer has named an older version. */
   #behindSince: number | undefined;
   /** The collection served before this one was created in its place. A replica may still hold it. */
@@ -109,14 +112,42 @@ export class Refresher {
     });
   }
 
+  /**
+   * With nothing serving and the source unreachable, serves what the source recalls. Gives the time when that was
+   * last known to be active, or `undefined` if nothing was done.
+   */
+  async recall(error: unknown, signal?: AbortSignal): Promise<number | undefined> {
+    if (this.#serving || !(error instanceof AcorError) || error.code !== 'UNAVAILABLE') return undefined;
+    return this.#lifetime.run(signal, async (signal) => {
+      const recalled = await this.source.recall?.(signal);
+      if (!recalled) return undefined;
+      for (const prepare of this.preparers) await prepare(recalled.matcher, { signal });
+      if (this.#serving) return undefined;
+      this.#swap(recalled);
+      this.#status.lastError = error;
+      this.#report(error);
+      return recalled.seenAt;
+    });
+  }
+
+  /** Forgets a refresh that will never end, because the request that it belonged to has. */
+  protected abandon(): void {
+    this.#abandoned++;
+    this.#running = undefined;
+    Object.assign(this.#status, { building: false, refreshingShards: 0 });
+  }
+
   /** Lets go of the matcher, once the lifetime has ended. */
   release(): void {
     this.#serving = undefined;
   }
 
   #start(): Promise<void> {
-    this.#running = this.#refreshOnce().finally(() => (this.#running = undefined));
-    return this.#running;
+    const running = this.#refreshOnce().finally(() => {
+      if (this.#running === running) this.#running = undefined;
+    });
+    this.#running = running;
+    return running;
   }
 
   async #refreshOnce(): Promise<void> {
@@ -152,6 +183,11 @@ export class Refresher {
     const { source } = this;
     let isLatest = this.#wantsLatest && source.locateLatest !== undefined;
     this.#wantsLatest = false;
+    const abandoned = this.#abandoned;
+    const requireWanted = (): void => {
+      signal.throwIfAborted();
+      if (abandoned !== this.#abandoned) throw new AcorError('UNAVAILABLE', 'The refresh stalled');
+    };
     let lost: { version: string; error: MissingDataError } | undefined;
     for (let tried = 1; ; tried++) {
       const pointer = await ((isLatest && source.locateLatest?.(signal)) || source.locate(signal));
@@ -163,8 +199,9 @@ export class Refresher {
           this.#behindSince ??= Date.now();
           if (Date.now() - this.#behindSince < this.#settings.maxReplicaLagMs) return 'held';
         }
+        requireWanted();
         this.#status.activeVersion = pointer.version;
-        if (pointer.version !== this.#serving?.version) await this.#build(pointer, signal);
+        if (pointer.version !== this.#serving?.version) await this.#build(pointer, signal, requireWanted);
         this.#behindSince = undefined;
         return 'current';
       } catch (error) {
@@ -183,7 +220,7 @@ export class Refresher {
     return (await pointer.readSequence(signal)) < serving.sequence;
   }
 
-  async #build(pointer: Pointer, signal: AbortSignal): Promise<void> {
+  async #build(pointer: Pointer, signal: AbortSignal, requireWanted: () => void): Promise<void> {
     const status = this.#status;
     const previous = this.#serving;
     const started = performance.now();
@@ -195,7 +232,7 @@ export class Refresher {
         onShards: (count) => (status.refreshingShards = count),
       });
       for (const prepare of this.preparers) await prepare(loaded.matcher, { signal, background: !!previous });
-      signal.throwIfAborted();
+      requireWanted();
       if (previous && collectionIdOf(previous.version) !== collectionIdOf(loaded.version)) {
         this.#retiredCollectionId = collectionIdOf(previous.version);
       }
@@ -223,7 +260,7 @@ export class Refresher {
 }
 
 /** A caller's callback, which may be async, must neither break a refresh nor hold it up. */
-function callSafely<Value>(
+export function callSafely<Value>(
   callback: ((value: Value) => unknown) | undefined,
   value: Value,
   onError: (error: unknown) => void,
@@ -231,6 +268,6 @@ function callSafely<Value>(
   if (callback) new Promise((resolve) => resolve(callback(value))).catch(onError);
 }
 
-function toError(thrown: unknown): Error {
+export function toError(thrown: unknown): Error {
   return thrown instanceof Error ? thrown : new Error(String(thrown));
 }

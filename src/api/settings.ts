@@ -9,7 +9,9 @@ const MAX_TIMER_MS = 2 ** 31 - 1;
 const LONE_SURROGATE = /\p{Surrogate}/u;
 
 type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
-export type Settings = Required<Omit<DictionaryOptions, Unset | 'store' | 'signal'>> &
+export type Settings = Required<
+  Omit<DictionaryOptions, Unset | 'store' | 'cache' | 'onCacheError' | 'signal'>
+> &
   Pick<DictionaryOptions, Unset>;
 
 export function toSettings(options: DictionaryOptions): Settings {

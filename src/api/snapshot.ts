@@ -27,25 +27,59 @@ interface SnapshotParts {
 }
 
 /** The keywords of one version, which writes do not change. Close it: until then a prune keeps its data. */
-export class Snapshot implements AsyncIterable<string> {
+export abstract class Snapshot implements AsyncIterable<string> {
   readonly version: string;
   /** The number of keywords. */
   readonly count: number;
+  /** 0 for a published folder. */
   readonly shardCount: number;
+
+  /** @internal */
+  constructor(version: string, count: number, shardCount: number) {
+    this.version = version;
+    this.count = count;
+    this.shardCount = shardCount;
+  }
+
+  /** A page of keywords, by bucket and then in sorted order. */
+  abstract list(options?: ListOptions): Promise<KeywordPage>;
+
+  /** Compares with `target`, downloading only the buckets that differ. */
+  abstract diff(target: Iterable<string>, options?: ProgressOptions): Promise<Diff>;
+
+  abstract close(): Promise<void>;
+
+  /** Every keyword, in the order of `list`. */
+  async *keywords({ signal }: AbortOptions = {}): AsyncGenerator<string, void, undefined> {
+    let cursor = '';
+    do {
+      const page = await this.list({ cursor, limit: ITERATION_PAGE, signal });
+      yield* page.keywords;
+      cursor = page.nextCursor;
+    } while (cursor !== '');
+  }
+
+  [Symbol.asyncIterator](): AsyncGenerator<string, void, undefined> {
+    return this.keywords();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+}
+
+class StoredSnapshot extends Snapshot {
   readonly #parts: SnapshotParts;
   readonly #download: BucketDownload;
   #closed = false;
 
-  /** @internal */
   constructor(parts: SnapshotParts) {
-    this.version = parts.generation.version;
-    this.count = parts.generation.count;
-    this.shardCount = parts.generation.shards.length;
+    const { version, count, shards } = parts.generation;
+    super(version, count, shards.length);
     this.#parts = parts;
     this.#download = parts.collection.download(parts.generation);
   }
 
-  /** A page of keywords, by bucket and then in sorted order. */
   async list({ cursor = '', limit = 1000, signal }: ListOptions = {}): Promise<KeywordPage> {
     requireTypes('string', { cursor });
     requireIntegers({ limit }, 1);
@@ -64,7 +98,6 @@ export class Snapshot implements AsyncIterable<string> {
     });
   }
 
-  /** Compares with `target`, downloading only the buckets that differ. */
   async diff(target: Iterable<string>, { signal, onProgress }: ProgressOptions = {}): Promise<Diff> {
     requireTypes('function', { onProgress });
     const { collection, generation, caseSensitive } = this.#parts;
@@ -83,27 +116,9 @@ export class Snapshot implements AsyncIterable<string> {
     });
   }
 
-  /** Every keyword, in the order of `list`. */
-  async *keywords({ signal }: AbortOptions = {}): AsyncGenerator<string, void, undefined> {
-    let cursor = '';
-    do {
-      const page = await this.list({ cursor, limit: ITERATION_PAGE, signal });
-      yield* page.keywords;
-      cursor = page.nextCursor;
-    } while (cursor !== '');
-  }
-
-  [Symbol.asyncIterator](): AsyncGenerator<string, void, undefined> {
-    return this.keywords();
-  }
-
   async close(): Promise<void> {
     this.#closed = true;
     await this.#parts.lease?.release();
-  }
-
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.close();
   }
 
   /** The manifest's counts say which buckets a page needs, and where the next one starts. */
@@ -157,7 +172,7 @@ export async function openSnapshot(
     const { caseSensitive } = await collection.headFor(version, signal);
     const generation = await collection.readShards(await collection.readGeneration(version, signal), signal);
     signal.throwIfAborted();
-    return new Snapshot({ collection, lifetime, generation, caseSensitive, lease });
+    return new StoredSnapshot({ collection, lifetime, generation, caseSensitive, lease });
   } catch (error) {
     await lease?.release();
     throw error;

@@ -12,18 +12,17 @@ export class StoreSource implements VersionSource {
   readonly #collection: StoredCollection;
   readonly locateLatest: VersionSource['locateLatest'];
   /** A head that was read a moment ago, while opening. It stands in for the first read of the pointer. */
-  #freshHead: Head | undefined;
+  freshHead: Head | undefined;
 
-  constructor(collection: StoredCollection, freshHead?: Head) {
+  constructor(collection: StoredCollection) {
     this.#collection = collection;
-    this.#freshHead = freshHead;
     if (collection.writer)
       this.locateLatest = async (signal) => this.#pointTo(await collection.readHead(signal, true));
   }
 
   async locate(signal: AbortSignal): Promise<Pointer> {
-    const head = this.#freshHead ?? (await this.#collection.readHead(signal));
-    this.#freshHead = undefined;
+    const head = this.freshHead ?? (await this.#collection.readHead(signal));
+    this.freshHead = undefined;
     return this.#pointTo(head);
   }
 

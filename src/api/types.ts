@@ -1,6 +1,8 @@
 import type { ReadableStore, Store } from '../adapters/store.js';
 import type { Receipt } from '../format/receipt.js';
 import type { Preset } from '../runtime/types.js';
+import type { PublishedStore } from './published-store.js';
+import type { SnapshotCache } from './snapshot-cache.js';
 
 export type { Receipt };
 
@@ -10,7 +12,7 @@ export interface AbortOptions {
 
 export interface DictionaryOptions extends AbortOptions {
   /** Default: a new `memoryStore()`. One with only the read half of the contract is opened read-only. */
-  store?: Store | ReadableStore;
+  store?: Store | ReadableStore | PublishedStore;
   /** Default `'default'`. */
   name?: string;
   /** Left out, the stored policy is adopted, and a new collection ignores case. Given, it must match. */
@@ -41,6 +43,10 @@ export interface DictionaryOptions extends AbortOptions {
   onVersion?: (change: VersionChange) => unknown;
   /** Called when a refresh fails, or `onVersion` throws. The serving version stays. */
   onRefreshError?: (error: Error) => unknown;
+  /** Keeps each version as a snapshot file, for the next cold start and for a start while the store is unreachable. */
+  cache?: SnapshotCache;
+  /** Called when the cache fails or holds a damaged entry. The store is used instead. */
+  onCacheError?: (error: Error) => unknown;
 }
 
 export interface VersionChange {

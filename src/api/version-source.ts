@@ -47,6 +47,8 @@ export interface VersionSource {
   readonly locateLatest?: (signal: AbortSignal) => Promise<Pointer>;
   /** The sequence of each version, or `undefined` for one that is not known to have been committed. */
   readSequences(versions: readonly string[], signal: AbortSignal): Promise<(number | undefined)[]>;
+  /** The version that an earlier run left behind, and when it was last known to be active. */
+  recall?(signal: AbortSignal): Promise<(LoadedVersion & { seenAt: number }) | undefined>;
 }
 
 /** Part of a version is not there. That is damage only if the pointer still names the version. */

@@ -18,7 +18,7 @@ import { Engine, ImageSlot } from './engine.js';
 import { compileIndex, EngineIndex } from './engine-index.js';
 import { Matcher } from './matcher.js';
 import { requireLimit } from './options.js';
-import { Pacer } from './pacer.js';
+import { type PaceOptions, Pacer } from './pacer.js';
 import { PRESETS, requirePreset } from './presets.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
 import type { Preset } from './types.js';
@@ -29,8 +29,14 @@ export interface LoadOptions {
   /** A file whose header claims more is refused before anything is allocated. Default, and at most, 1 GiB. */
   maxBytes?: number;
   signal?: AbortSignal;
-  /** @internal Leave the event loop free if the tables have to be built. */
-  background?: boolean;
+}
+
+/** @internal */
+export interface ReadSnapshotOptions extends LoadOptions, PaceOptions {
+  /** Called as bytes arrive. */
+  onProgress?: () => void;
+  /** Called when the file has no tables that serve, and they are built. */
+  onBuild?: () => void;
 }
 
 /**
@@ -41,10 +47,15 @@ export interface LoadOptions {
  */
 export async function loadMatcher(
   source: SnapshotSource | PromiseLike<SnapshotSource>,
-  options: LoadOptions = {},
+  { preset, maxBytes, signal }: LoadOptions = {},
 ): Promise<Matcher> {
+  return readSnapshot(await source, { preset, maxBytes, signal });
+}
+
+/** @internal */
+export async function readSnapshot(source: SnapshotSource, options: ReadSnapshotOptions): Promise<Matcher> {
   const { signal } = options;
-  const input = new SnapshotInput(await source, signal);
+  const input = new SnapshotInput(source, signal, options.onProgress);
   try {
     signal?.throwIfAborted();
     const maxBytes = Math.min(requireLimit('maxBytes', options.maxBytes, MAX_FILE_BYTES), MAX_FILE_BYTES);
@@ -62,6 +73,7 @@ export async function loadMatcher(
     await input.verify();
     if (await input.take(1)) throw damagedFile('has bytes after its end');
 
+    if (!slot) options.onBuild?.();
     const caseSensitive = header.caseSensitive === 1;
     const settings = PRESETS[preset];
     const index = slot

@@ -5,29 +5,26 @@ import { Checksum } from './checksum.js';
 
 export type SnapshotSource = Uint8Array | ArrayBuffer | Response | ReadableStream<Uint8Array>;
 
-/** The query is left out, since it may hold a signature. */
-export function failedResponse({ status, url }: Response, what: string): AcorError {
-  return new AcorError(
-    status === 404 || status === 410 ? 'NOT_FOUND' : 'UNAVAILABLE',
-    `the request for ${url.split('?')[0] || what} failed with HTTP ${status}`,
-  );
-}
-
 export class SnapshotInput {
   /** Known in advance only for a file in memory. */
   readonly length: number | undefined;
   readonly #checksum = new Checksum();
   readonly #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
   readonly #signal: AbortSignal | undefined;
+  readonly #onProgress: (() => void) | undefined;
   #chunk: Uint8Array = new Uint8Array(0);
 
   /** Goes by shape, not by class: a source may come from another realm or a polyfill. */
-  constructor(source: SnapshotSource, signal: AbortSignal | undefined) {
+  constructor(source: SnapshotSource, signal: AbortSignal | undefined, onProgress?: () => void) {
     const shape = Object(source);
     if ('ok' in shape) {
       if (!shape.ok) {
         shape.body?.cancel().catch(() => {});
-        throw failedResponse(shape, 'the snapshot file');
+        // The query is left out, since it may hold a signature.
+        throw new AcorError(
+          shape.status === 404 ? 'NOT_FOUND' : 'UNAVAILABLE',
+          `the request for ${shape.url?.split('?')[0] || 'the file'} failed with HTTP ${shape.status}`,
+        );
       }
       this.#reader = shape.body?.getReader();
     } else if ('getReader' in shape) {
@@ -39,6 +36,7 @@ export class SnapshotInput {
       throw new TypeError('loadMatcher takes a Uint8Array, an ArrayBuffer, a Response or a ReadableStream');
     }
     this.#signal = signal;
+    this.#onProgress = onProgress;
     signal?.addEventListener('abort', this.close);
   }
 
@@ -76,12 +74,24 @@ export class SnapshotInput {
   async #pull(): Promise<boolean> {
     const next = await this.#reader?.read().catch((cause) => {
       this.#signal?.throwIfAborted();
-      throw new AcorError('UNAVAILABLE', 'the download of the snapshot file broke off', { cause });
+      throw new AcorError('UNAVAILABLE', 'the download broke off', { cause });
     });
     this.#signal?.throwIfAborted();
     if (!next || next.done) return false;
     if (!ArrayBuffer.isView(next.value)) throw new TypeError('the stream must give bytes');
     this.#chunk = next.value;
+    this.#onProgress?.();
     return true;
   }
+}
+
+/** For a small file that comes from the same places as a snapshot. */
+export async function readAtMost(
+  source: SnapshotSource,
+  limit: number,
+  signal: AbortSignal,
+): Promise<Uint8Array> {
+  const bytes = new Uint8Array(limit);
+  const input = new SnapshotInput(source, signal);
+  return bytes.subarray(0, await input.take(limit, bytes).finally(input.close));
 }

@@ -1,0 +1,114 @@
+import { abortable } from '../adapters/abortable.js';
+import { AcorError } from '../format/errors.js';
+import type { Matcher } from '../runtime/matcher.js';
+import { Dictionary } from './dictionary.js';
+import { type Origin, toOrigin } from './origin.js';
+import { RequestRefresher } from './request-refresher.js';
+import { requireIntegers } from './settings.js';
+import type { AbortOptions, DictionaryOptions } from './types.js';
+
+/** What a long-lived process needs, and a handler cannot have or must not do. */
+const INAPPLICABLE = [
+  'create',
+  'shardCount',
+  'load',
+  'subscribe',
+  'debounceMs',
+  'pollIntervalMs',
+  'signal',
+] as const;
+
+export interface EdgeDictionaryOptions extends Omit<DictionaryOptions, (typeof INAPPLICABLE)[number]> {
+  store: NonNullable<DictionaryOptions['store']>;
+  /** The least time between two looks for a new version. Default 10,000. */
+  revalidateMs?: number;
+  /** When the last good look is this old, a request waits for another, and fails if it does. Default `Infinity`. */
+  maxStaleMs?: number;
+}
+
+/** A Worker's `ctx`, a middleware's `event`, or any `{ waitUntil }`. */
+export interface RequestContext {
+  waitUntil(promise: Promise<unknown>): unknown;
+}
+
+/** A dictionary that requests drive. Between them it has no timer and no connection. */
+export class EdgeDictionary extends Dictionary {
+  readonly #origin: Origin;
+  readonly #refresher: RequestRefresher;
+  readonly #revalidateMs: number;
+  readonly #maxStaleMs: number;
+
+  /** @internal */
+  constructor(origin: Origin, revalidateMs: number, maxStaleMs: number) {
+    const refresher = new RequestRefresher(origin.source, origin.lifetime, origin.settings);
+    super({ ...origin, refresher });
+    this.#origin = origin;
+    this.#refresher = refresher;
+    this.#revalidateMs = revalidateMs;
+    this.#maxStaleMs = maxStaleMs;
+  }
+
+  /**
+   * The matcher for this request. It waits for the first load, and when the serving version is too stale.
+   * Otherwise a look for a new version, if one is due, goes to `context.waitUntil`, or without a context is awaited.
+   */
+  async ready(context?: RequestContext, { signal }: AbortOptions = {}): Promise<Matcher> {
+    if (context !== undefined && typeof context?.waitUntil !== 'function') {
+      throw new TypeError("ready takes the request's context, which has waitUntil");
+    }
+    this.#origin.lifetime.requireOpen();
+    signal?.throwIfAborted();
+    const refresher = this.#refresher;
+    const now = Date.now();
+    const oldestAllowed = now - this.#maxStaleMs;
+    const isUsable = (): boolean => refresher.serving !== undefined && refresher.confirmedAt > oldestAllowed;
+    // A clock that was set back must not put off the next look.
+    if (isUsable() && Math.abs(now - refresher.attemptedAt) < this.#revalidateMs) return this.matcher;
+
+    refresher.attemptedAt = now;
+    const refreshed = refresher.refreshSince(oldestAllowed);
+    const finished = refreshed.then((isOwn) => (isOwn ? this.#tidy() : undefined)).catch(() => {});
+    context?.waitUntil(finished);
+    if (context && isUsable()) return this.matcher;
+    try {
+      await abortable(() => refreshed, signal);
+    } catch (cause) {
+      if (!refresher.serving || signal?.aborted) throw cause;
+      if (!isUsable()) {
+        const message = `The dictionary is staler than maxStaleMs (${this.#maxStaleMs}) and could not be refreshed`;
+        throw new AcorError('NOT_READY', message, { cause });
+      }
+    }
+    return this.matcher;
+  }
+
+  /** What a refresh leaves to do once its version is serving. */
+  async #tidy(): Promise<void> {
+    await this.#origin.cached?.takeStoring();
+    await this.#refresher.compact();
+  }
+}
+
+/**
+ * Declares a dictionary at module scope. It does no I/O until a request calls `ready`, and never creates a
+ * collection: a mistyped name is an error, not an empty filter.
+ *
+ * @example
+ * const banned = edgeDictionary({ store: upstashStore({ url, token }), name: 'banned' });
+ * export default {
+ *   async fetch(request, env, ctx) {
+ *     const matcher = await banned.ready(ctx);
+ *     return Response.json(matcher.findSet(await request.text()));
+ *   },
+ * };
+ */
+export function edgeDictionary(options: EdgeDictionaryOptions): EdgeDictionary {
+  if (options?.store === undefined) throw new TypeError('edgeDictionary takes options with a store');
+  const inapplicable = INAPPLICABLE.find((name) => (options as DictionaryOptions)[name] !== undefined);
+  if (inapplicable) throw new TypeError(`${inapplicable} does not apply to edgeDictionary`);
+  const { revalidateMs = 10_000, maxStaleMs = Number.POSITIVE_INFINITY } = options;
+  for (const [name, value] of Object.entries({ revalidateMs, maxStaleMs })) {
+    if (value !== Number.POSITIVE_INFINITY) requireIntegers({ [name]: value }, 0);
+  }
+  return new EdgeDictionary(toOrigin({ ...options, create: false }), revalidateMs, maxStaleMs);
+}

@@ -1,0 +1,62 @@
+// A snapshot of a source that has no buckets to page through: it holds the version's matcher instead.
+import { sortUnique } from '../format/bucket.js';
+import { decodeCursor, encodeCursor, invalidCursor } from '../format/cursor.js';
+import { AcorError } from '../format/errors.js';
+import { KeywordInput } from './keyword-input.js';
+import type { Lifetime } from './lifetime.js';
+import { requireIntegers, requireTypes } from './settings.js';
+import { Snapshot } from './snapshot.js';
+import type { Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
+import type { LoadedVersion } from './version-source.js';
+
+export class HeldSnapshot extends Snapshot {
+  readonly #lifetime: Lifetime;
+  readonly #caseSensitive: boolean;
+  /** Sorted. Undefined once closed. */
+  #keywords: string[] | undefined;
+
+  constructor({ version, matcher }: LoadedVersion, lifetime: Lifetime) {
+    super(version, matcher.size, 0);
+    this.#lifetime = lifetime;
+    this.#caseSensitive = matcher.caseSensitive;
+    this.#keywords = sortUnique([...matcher.keywords()]);
+  }
+
+  async list({ cursor = '', limit = 1000, signal }: ListOptions = {}): Promise<KeywordPage> {
+    requireTypes('string', { cursor });
+    requireIntegers({ limit }, 1);
+    const { bucket, offset } = decodeCursor(cursor, this.version);
+    if (bucket > 0 || offset > this.count) throw invalidCursor();
+    const end = offset + limit;
+    return this.#read(signal, async (keywords) => ({
+      keywords: keywords.slice(offset, end),
+      nextCursor: end < this.count ? encodeCursor(this.version, { bucket, offset: end }) : '',
+    }));
+  }
+
+  async diff(target: Iterable<string>, { signal, onProgress }: ProgressOptions = {}): Promise<Diff> {
+    requireTypes('function', { onProgress });
+    const input = new KeywordInput(target);
+    return this.#read(signal, async (keywords, signal) => {
+      const buckets = await input.toBuckets(this.#caseSensitive, { signal, onProgress });
+      const unseen = new Set([...buckets.values()].flat());
+      const removed = keywords.filter((keyword) => !unseen.delete(keyword));
+      const added = sortUnique([...unseen]);
+      return { version: this.version, added, removed, retained: this.count - removed.length };
+    });
+  }
+
+  async close(): Promise<void> {
+    this.#keywords = undefined;
+  }
+
+  #read<Result>(
+    signal: AbortSignal | undefined,
+    work: (keywords: string[], signal: AbortSignal) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#lifetime.run(signal, async (signal) => {
+      if (!this.#keywords) throw new AcorError('CLOSED', 'The snapshot is closed');
+      return work(this.#keywords, signal);
+    });
+  }
+}

@@ -1,0 +1,61 @@
+// Where a dictionary's versions come from, as its options say. Nothing here does I/O.
+import { memoryStore } from '../adapters/memory-store.js';
+import type { Store } from '../adapters/store.js';
+import { CachedSource } from './cached-source.js';
+import { Lifetime } from './lifetime.js';
+import { PublishedSource } from './published-source.js';
+import { PublishedStore } from './published-store.js';
+import { requireTypes, type Settings, toSettings } from './settings.js';
+import { StoreSource } from './store-source.js';
+import { StoredCollection } from './stored-collection.js';
+import type { DictionaryOptions } from './types.js';
+import type { VersionSource } from './version-source.js';
+
+export interface Origin {
+  readonly settings: Settings;
+  readonly lifetime: Lifetime;
+  /** Through the cache, if there is one. */
+  readonly source: VersionSource;
+  readonly cached?: CachedSource;
+  /** Both are absent for a published folder. */
+  readonly collection?: StoredCollection;
+  readonly stored?: StoreSource;
+}
+
+export function toOrigin(options: DictionaryOptions): Origin {
+  if (typeof options !== 'object' || options === null || isStore(options)) {
+    throw new TypeError('openDictionary takes options, such as { store, name }');
+  }
+  const { store = memoryStore(), cache, onCacheError, caseSensitive, preset } = options;
+  if (!isStore(store)) {
+    throw new TypeError(
+      'store must be a store, such as ioredisStore(client), upstashStore(client), publishedStore(url) or memoryStore()',
+    );
+  }
+  if (cache !== undefined && (typeof cache?.get !== 'function' || typeof cache.put !== 'function')) {
+    throw new TypeError(
+      'cache must have get and put, as webCache(), kvCache(binding) and r2Cache(binding) do',
+    );
+  }
+  requireTypes('function', { onCacheError });
+  const canWrite = 'writer' in store;
+  if (options.readOnly === false && !canWrite)
+    throw new TypeError('readOnly cannot be false: the store cannot be written');
+  const settings = toSettings({ ...options, readOnly: options.readOnly ?? !canWrite });
+  const lifetime = new Lifetime();
+  const wanted = { caseSensitive, preset };
+  const over = (source: VersionSource, scope: string): Origin => {
+    const cached = cache && new CachedSource(source, cache, scope, lifetime, { ...wanted, onCacheError });
+    return { settings, lifetime, source: cached ?? source, cached };
+  };
+  if (store instanceof PublishedStore) return over(new PublishedSource(store, wanted), `folder ${store.url}`);
+
+  const writer = settings.readOnly ? undefined : (store as Store).writer(settings.name);
+  const collection = new StoredCollection(store.reader(settings.name), writer, settings);
+  const stored = new StoreSource(collection);
+  return { ...over(stored, `collection ${settings.name}`), collection, stored };
+}
+
+function isStore(value: unknown): boolean {
+  return value instanceof PublishedStore || typeof (value as Store | null)?.reader === 'function';
+}

@@ -1,0 +1,36 @@
+import { abortable } from '../adapters/abortable.js';
+import { AcorError } from '../format/errors.js';
+
+export interface Download {
+  /** Fires with the caller's, and on a stall. */
+  readonly signal: AbortSignal;
+  readonly onProgress: () => void;
+  /** Every byte has come, and what follows may take as long as it needs. */
+  readonly onEnd: () => void;
+}
+
+/** Fails a download that makes no progress for a whole `limitMs`. A large file on a slow line is not cut off. */
+export async function guardAgainstStall<Result>(
+  what: string,
+  limitMs: number,
+  signal: AbortSignal,
+  download: (download: Download) => Promise<Result>,
+): Promise<Result> {
+  const controller = new AbortController();
+  let hasProgressed = false;
+  const watch = setInterval(() => {
+    if (!hasProgressed)
+      controller.abort(new AcorError('UNAVAILABLE', `${what} sent nothing for ${limitMs} ms`));
+    hasProgressed = false;
+  }, limitMs);
+  const abort = (): void => controller.abort(signal.reason);
+  signal.addEventListener('abort', abort);
+  try {
+    signal.throwIfAborted();
+    const hooks = { onProgress: () => (hasProgressed = true), onEnd: () => clearInterval(watch) };
+    return await abortable(() => download({ ...hooks, signal: controller.signal }), controller.signal);
+  } finally {
+    clearInterval(watch);
+    signal.removeEventListener('abort', abort);
+  }
+}

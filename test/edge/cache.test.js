@@ -1,0 +1,140 @@
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { edgeDictionary, loadMatcher, openDictionary, publishedStore } from '../../dist/index.js';
+import { upstashStore } from '../../dist/upstash.js';
+import { waitUntil } from '../support/wait.js';
+import { hostedFolder } from './scratch.js';
+import { withRevision } from './snapshot-edits.js';
+import { useUpstash, WORDS } from './upstash-fixture.js';
+
+const upstash = useUpstash();
+
+function mapCache() {
+  const entries = new Map();
+  return {
+    entries,
+    snapshotKeys: () => [...entries.keys()].filter((key) => !key.endsWith('/latest')),
+    get: async (key) => entries.get(key),
+    put: async (key, bytes) => entries.set(key, bytes),
+    delete: async (key) => entries.delete(key),
+  };
+}
+
+/** Opens, looks, and closes, which waits for the cache to be filled. */
+async function visit(options) {
+  const errors = [];
+  const store = upstashStore(upstash.bridge.readOnlyCredentials);
+  upstash.bridge.resetStats();
+  const dictionary = await openDictionary({
+    ...{ store, name: upstash.name, readOnly: true, subscribe: false },
+    onCacheError: (error) => errors.push(error),
+    ...options,
+  });
+  const { matcher } = dictionary;
+  const status = dictionary.status();
+  await dictionary.close();
+  return { matcher, status, errors, requests: upstash.bridge.stats.requests };
+}
+
+describe('a snapshot cache', () => {
+  test('turns a cold start into one request, and keeps only the newest version', async () => {
+    const cache = mapCache();
+    expect((await visit({ cache })).status.downloadedBuckets).toBeGreaterThan(100);
+    const warm = await visit({ cache });
+    expect(warm).toMatchObject({ requests: 1, errors: [], status: { downloadedBuckets: 0, shardCount: 1 } });
+    expect(warm.matcher.size).toBe(WORDS.length);
+
+    const { version } = await upstash.writer.update({ add: ['fresh'] });
+    expect((await visit({ cache })).matcher.find('fresh')).toEqual(['fresh']);
+    expect(cache.snapshotKeys()).toEqual([expect.stringMatching(`^acor/[0-9a-f]{32}/${version}$`)]);
+  });
+
+  test('follows changes after a start from the cache, and stores a patched version whole', async () => {
+    const cache = mapCache();
+    await visit({ cache });
+    const store = upstashStore(upstash.bridge.credentials);
+    const dictionary = await openDictionary({ store, name: upstash.name, cache, subscribe: false });
+    await dictionary.update({ add: ['first'] });
+    await dictionary.update({ add: ['second'], remove: [WORDS[0]] });
+    expect(dictionary.status().deltaSearch).toBe(true);
+    await dictionary.close();
+    const { matcher, status } = await visit({ cache });
+    expect(status.downloadedBuckets).toBe(0);
+    expect(matcher.find(`first second ${WORDS[0]}`)).toEqual(['first', 'second']);
+  });
+
+  test("falls back to the store for a damaged entry or another version's, and repairs it", async () => {
+    const cache = mapCache();
+    await visit({ cache });
+    const [older] = cache.snapshotKeys().map((key) => cache.entries.get(key));
+    await upstash.writer.update({ add: ['fresh'] });
+    await visit({ cache });
+    const [key] = cache.snapshotKeys();
+    for (const bytes of [cache.entries.get(key).slice(0, -9), older]) {
+      cache.entries.set(key, bytes);
+      const { matcher, errors } = await visit({ cache });
+      expect(matcher.find('fresh')).toEqual(['fresh']);
+      expect(errors).toMatchObject([{ code: 'CORRUPT' }]);
+      expect(await visit({ cache })).toMatchObject({ requests: 1, errors: [] });
+    }
+  });
+
+  test('writes an entry again when its tables are those of another release', async () => {
+    const cache = mapCache();
+    await visit({ cache });
+    const [key] = cache.snapshotKeys();
+    const foreign = withRevision(cache.entries.get(key), 9999);
+    cache.entries.set(key, foreign);
+    expect(await visit({ cache })).toMatchObject({ requests: 1, errors: [] });
+    expect(cache.entries.get(key)).not.toBe(foreign);
+    expect((await loadMatcher(cache.entries.get(key))).size).toBe(WORDS.length);
+  });
+
+  test('that throws costs only its benefit', async () => {
+    const fail = () => {
+      throw new Error('quota');
+    };
+    const { matcher, errors } = await visit({ cache: { get: fail, put: fail } });
+    expect(matcher.size).toBe(WORDS.length);
+    expect(errors.map(({ message }) => message)).toEqual(['quota', 'quota', 'quota']);
+    await expect(visit({ cache: {} })).rejects.toThrow(/cache must have get and put/);
+  });
+
+  test('gives a start without the store, says so, and catches up', async () => {
+    const { host, publish } = await hostedFolder();
+    const cache = mapCache();
+    const store = publishedStore(host.url);
+    await publish(['old']);
+    await (await openDictionary({ store, cache })).close();
+    await publish(['new']);
+
+    host.intercept = (_, response) => response.destroy();
+    const dictionary = await openDictionary({ store, cache });
+    onTestFinished(() => dictionary.close());
+    expect(dictionary.find('old new')).toEqual(['old']);
+    expect(dictionary.status()).toMatchObject({
+      lastError: { code: 'UNAVAILABLE' },
+      lastRefreshSuccess: undefined,
+    });
+    host.intercept = undefined;
+    await waitUntil(() => dictionary.contains('new'));
+  });
+
+  test('stands in for no other dictionary, no deleted one, and nothing too stale', async () => {
+    const cache = mapCache();
+    await visit({ cache });
+    const { bridge, name } = upstash;
+    const store = upstashStore(bridge.credentials);
+    bridge.intercept = () => ({ status: 503, body: '' });
+    expect((await visit({ cache })).matcher.size).toBe(WORDS.length);
+    expect((await edgeDictionary({ store, name, cache }).ready()).size).toBe(WORDS.length);
+    await expect(edgeDictionary({ store, name, cache, maxStaleMs: 1 }).ready()).rejects.toMatchObject({
+      code: 'NOT_READY',
+    });
+    for (const other of [{ name: 'other' }, { caseSensitive: true }]) {
+      await expect(visit({ cache, ...other })).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    }
+    bridge.intercept = undefined;
+    await bridge.redis.admin.flushall();
+    await expect(visit({ cache })).rejects.toMatchObject({ code: 'NOT_FOUND' });
+  });
+});
