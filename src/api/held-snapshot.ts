@@ -40,9 +40,10 @@ export class HeldSnapshot extends Snapshot {
     return this.#read(signal, async (keywords, signal) => {
       const buckets = await input.toBuckets(this.#caseSensitive, { signal, onProgress });
       const unseen = new Set([...buckets.values()].flat());
-      const removed = keywords.filter((keyword) => !unseen.delete(keyword));
-      const added = sortUnique([...unseen]);
-      return { version: this.version, added, removed, retained: this.count - removed.length };
+      const removed: string[] = [];
+      const retained: string[] = [];
+      for (const keyword of keywords) (unseen.delete(keyword) ? retained : removed).push(keyword);
+      return { version: this.version, added: sortUnique([...unseen]), removed, retained };
     });
   }
 

@@ -129,7 +129,7 @@ describe('a published folder', () => {
       version,
       added: ['d'],
       removed: ['c', '\uffff'],
-      retained: 3,
+      retained: ['a', 'b', '😀'],
     });
     await snapshot.close();
     await expect(snapshot.list()).rejects.toMatchObject({ code: 'CLOSED' });
