@@ -67,14 +67,15 @@ function gatherLong(text: usize, table: usize, multiplier: u64, shift: u64): v12
   return bytes;
 }
 
-/** `Unit` is u16 for a short gram and u8 for a long one. */
-function markGrams<Unit>(image: Image, gramLength: u32, from: u32, end: u32): void {
+/** Sets MARKS, and returns 0 if it set none. `Unit` is u16 for a short gram and u8 for a long one. */
+function markGrams<Unit>(image: Image, gramLength: u32, from: u32, end: u32): u32 {
   const table = image.at(image.filterOffset);
   const multiplier = multiplierFor(gramLength);
   const shift = u64(64 - image.filterBits);
   const bitByLowBits = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
   const lowBits = i8x16.splat(7);
   let position = from;
+  let anyPassed = 0;
   do {
     let bytes: v128;
     if (sizeof<Unit>() === 1) {
@@ -92,17 +93,21 @@ function markGrams<Unit>(image: Image, gramLength: u32, from: u32, end: u32): vo
     );
     const passed = i8x16.bitmask(i8x16.eq(v128.and(bytes, bits), bits));
     store<u16>(position >> 3, load<u16>(position >> 3, MARKS) | passed, MARKS);
+    anyPassed |= passed;
     position += 16;
   } while (position < end);
+  return anyPassed;
 }
 
 /** Lists in CANDIDATES the passing positions from `from`, a multiple of 16, up to `end`, and counts them. */
 export function findCandidates(image: Image, from: u32, end: u32): u32 {
+  let anyPassed: u32 = 0;
   for (let lengths = image.gramLengths; lengths !== 0; lengths &= lengths - 1) {
     const gramLength = ctz(lengths);
-    if (gramLength > MAX_SHORT_GRAM) markGrams<u8>(image, gramLength, from, end);
-    else markGrams<u16>(image, gramLength, from, end);
+    if (gramLength > MAX_SHORT_GRAM) anyPassed |= markGrams<u8>(image, gramLength, from, end);
+    else anyPassed |= markGrams<u16>(image, gramLength, from, end);
   }
+  if (anyPassed === 0) return 0;
   let next = CANDIDATES;
   for (let first: u32 = 0; first < end; first += 64) {
     let marks = load<u64>(first >> 3, MARKS);

@@ -50,6 +50,7 @@ export function scanWindow(unitCount: u32, resumes: bool): i32 {
   prepareText(from, end, image.caseSensitive !== 0);
 
   let candidateCount = findCandidates(image, from, end);
+  if (candidateCount === 0 && state.cell === 0 && !hasAdditions) return 0;
   let count: i32;
   if (image.rowsOffset !== 0 && candidateCount * DENSE_FROM_ONE_IN > end - from) {
     count = runDense(image, state, from, end);

@@ -46,7 +46,7 @@ const steps = {
     return `${spans.length} matches, ${createHash('sha256').update(spans.sort()).digest('hex').slice(0, 12)}`;
   },
 
-  scan: () => meanMs(() => search(text), TURN_MS),
+  scan: () => meanMs(() => search(text).length, TURN_MS),
 
   messages: () =>
     meanMs(() => {

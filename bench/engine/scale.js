@@ -31,7 +31,7 @@ export async function tenTimes() {
     const matcher = await createMatcher(keywords);
     const buildMs = performance.now() - start;
     keywords.length = 0;
-    const scanMs = await meanMs(() => matcher.findMatches(text), 1000);
+    const scanMs = await meanMs(() => matcher.findMatches(text).length, 1000);
     printRow([pattern, figure(buildMs), megabytes(matcher.memoryBytes), figure(text.length / scanMs / 1000)]);
   }
 }

@@ -109,30 +109,14 @@ class EngineCursor implements Cursor {
 
   read(text: WindowSource, from: number, isLast: boolean): number {
     const { engine, patch } = this.#index;
-    const { window, wasm } = engine;
+    const { window } = engine;
     engine.install(patch);
-    let next: number;
-    let count: number;
-    for (;;) {
-      next = window.fill(text, from, this.#windowSize);
-      if (next < text.length || !isLast) {
-        this.#carry ??= new Uint16Array(STATE_UNITS + LOOKBACK_UNITS).fill(FILLER_UNIT, STATE_UNITS);
-      }
-      if (this.#carry !== undefined) wasm.units.set(this.#carry, wasm.addresses.CARRY >> 1);
-      try {
-        count = wasm.exports.scanWindow(window.length, this.#carry === undefined ? 0 : 1);
-      } catch (cause) {
-        throw damagedImage(cause);
-      }
-      if (count >= 0) break;
-      // The buffers of a sound image hold all the matches of one code point.
-      if (this.#windowSize === 1) throw damagedImage();
-      this.#windowSize >>= 1;
-    }
-    if (this.#carry !== undefined) this.#saveCarry(this.#carry, count);
+    let next = window.fill(text, from, this.#windowSize);
+    const isWholeText = isLast && next === text.length && this.#carry === undefined;
+    this.matchCount = isWholeText ? engine.scan(false) : this.#resume();
+    if (this.matchCount < 0) next = this.#readLess(text, from);
     this.#history?.record(window, text, from);
     this.matches = engine.matches;
-    this.matchCount = count;
     this.origin = this.position;
     this.position += window.length;
     return next;
@@ -150,6 +134,27 @@ class EngineCursor implements Cursor {
     } catch (cause) {
       throw damagedImage(cause);
     }
+  }
+
+  /** Scans the window from the carry, and moves the carry past it unless the matches overflow. */
+  #resume(): number {
+    const { engine } = this.#index;
+    this.#carry ??= new Uint16Array(STATE_UNITS + LOOKBACK_UNITS).fill(FILLER_UNIT, STATE_UNITS);
+    engine.wasm.units.set(this.#carry, engine.wasm.addresses.CARRY >> 1);
+    const matchCount = engine.scan(true);
+    if (matchCount >= 0) this.#saveCarry(this.#carry, matchCount);
+    return matchCount;
+  }
+
+  #readLess(text: WindowSource, from: number): number {
+    // The buffers of a sound image hold all the matches of one code point.
+    while (this.#windowSize > 1) {
+      this.#windowSize >>= 1;
+      const next = this.#index.engine.window.fill(text, from, this.#windowSize);
+      this.matchCount = this.#resume();
+      if (this.matchCount >= 0) return next;
+    }
+    throw damagedImage();
   }
 
   #saveCarry(carry: Uint16Array, matchCount: number): void {

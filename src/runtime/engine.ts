@@ -5,7 +5,7 @@ import { type Pacer, SLICE_WORK } from './pacer.js';
 import type { PresetSettings } from './presets.js';
 import { TextWindow } from './text-window.js';
 import { unitsToString } from './units.js';
-import { outOfMemory, WasmInstance, WINDOW_UNITS } from './wasm.js';
+import { type EngineExports, outOfMemory, WasmInstance, WINDOW_UNITS } from './wasm.js';
 
 /** Mirrors assembly/scan/installed.ts and keywords.ts. */
 export const MAX_PATCH_KEYWORD_UNITS = 256;
@@ -59,6 +59,8 @@ export class Engine {
   /** Three integers a match: end, length, id. */
   matches!: Int32Array;
   readonly #spare: number;
+  /** Held apart because each instance's `exports` is an object of another shape. */
+  readonly #scanWindow: EngineExports['scanWindow'];
   #installed: Patch | undefined;
 
   static async fromImage(image: Uint8Array, settings: PresetSettings, pacer: Pacer): Promise<Engine> {
@@ -82,6 +84,7 @@ export class Engine {
     this.longestKeyword = exports.imageLongestKeyword(image);
     this.cellCount = exports.imageCellCount(image);
     this.caseSensitive = exports.imageIsCaseSensitive(image) !== 0;
+    this.#scanWindow = exports.scanWindow;
     this.#spare = exports.spare.value >>> 0;
     const cacheSlots = Math.min(settings.cachedKeywords, 2 ** (32 - Math.clz32(this.cellCount)));
     this.keywords = new KeywordCache(cacheSlots, (id) => this.#spell(id));
@@ -102,7 +105,10 @@ export class Engine {
 
   /** Makes the instance serve one version. Nearly always it serves that version already. */
   install(patch: Patch | undefined): void {
-    if (patch === this.#installed) return;
+    if (patch !== this.#installed) this.#switchTo(patch);
+  }
+
+  #switchTo(patch: Patch | undefined): void {
     const { exports } = this.wasm;
     if (patch?.image) {
       const address = exports.patchAddress.value >>> 0;
@@ -118,6 +124,15 @@ export class Engine {
       patch?.sharesFilter ?? false,
     );
     this.#installed = patch;
+  }
+
+  /** Fills `matches` from the window, and counts them. Negative when they do not fit. */
+  scan(resumesFromCarry: boolean): number {
+    try {
+      return this.#scanWindow(this.window.length, resumesFromCarry ? 1 : 0);
+    } catch (cause) {
+      throw damagedImage(cause);
+    }
   }
 
   /** Every id of the base image, in batches. */

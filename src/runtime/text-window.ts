@@ -22,26 +22,11 @@ export class TextWindow {
 
   /** Takes about `size` of the source's own units, never part of a code point. Returns where it stopped. */
   fill(source: WindowSource, from: number, size: number): number {
-    const wasm = this.#wasm;
-    let end = Math.min(from + size, source.length);
-    if (typeof source === 'string') {
-      if (
-        end < source.length &&
-        isHighSurrogate(source.charCodeAt(end - 1)) &&
-        isLowSurrogate(source.charCodeAt(end))
-      ) {
-        end++;
-      }
-      wasm.writeString(wasm.addresses.RAW_TEXT, source, from, end);
-    } else if (source.BYTES_PER_ELEMENT === 2) {
-      if (end < source.length && isHighSurrogate(source[end - 1]) && isLowSurrogate(source[end])) end++;
-      wasm.units.set(source.subarray(from, end), wasm.addresses.RAW_TEXT >> 1);
-    } else {
-      return this.#decode(source as Uint8Array, from, end);
-    }
-    this.#isDecoded = false;
-    this.length = end - from;
-    return end;
+    const end = Math.min(from + size, source.length);
+    if (typeof source === 'string') return this.#copyString(source, from, end);
+    return source.BYTES_PER_ELEMENT === 2
+      ? this.#copyUnits(source as Uint16Array, from, end)
+      : this.#decode(source as Uint8Array, from, end);
   }
 
   /** A view, not a copy. */
@@ -69,6 +54,28 @@ export class TextWindow {
       text += unitsToString(this.units(), 0, this.length);
     }
     return text;
+  }
+
+  #copyString(text: string, from: number, limit: number): number {
+    const splitsPair =
+      limit < text.length &&
+      isHighSurrogate(text.charCodeAt(limit - 1)) &&
+      isLowSurrogate(text.charCodeAt(limit));
+    const end = splitsPair ? limit + 1 : limit;
+    this.#wasm.writeString(this.#wasm.addresses.RAW_TEXT, text, from, end);
+    this.#isDecoded = false;
+    this.length = end - from;
+    return end;
+  }
+
+  #copyUnits(units: Uint16Array, from: number, limit: number): number {
+    const splitsPair =
+      limit < units.length && isHighSurrogate(units[limit - 1]) && isLowSurrogate(units[limit]);
+    const end = splitsPair ? limit + 1 : limit;
+    this.#wasm.units.set(units.subarray(from, end), this.#wasm.addresses.RAW_TEXT >> 1);
+    this.#isDecoded = false;
+    this.length = end - from;
+    return end;
   }
 
   #decode(bytes: Uint8Array, from: number, end: number): number {
