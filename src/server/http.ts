@@ -42,12 +42,13 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
     const guard: MiddlewareHandler = (context, next) => {
       endpoint.authorize(operation, context.req.header('authorization'));
       if (operation.access === 'write' && options.token === undefined) refuseWebPage(context, origins);
-      return readsBody(operation) ? limitBody(context, next) : next();
+      // The limiter opens the body as a stream, which on Node costs more than the rest of the request.
+      const needsLimit = readsBody(operation) && !(declaredLength(context) <= endpoint.maxBodyBytes);
+      return needsLimit ? limitBody(context, next) : next();
     };
     route(operation.method ?? 'POST', operation.path, guard, async (context) => {
-      const { signal } = context.req.raw;
       const message = readsBody(operation) ? await readJson(context) : {};
-      const reply = await endpoint.run(operation, message, () => signal);
+      const reply = await endpoint.run(operation, message, () => context.req.raw.signal);
       return json(toWireReply(reply), reply.outcome === 'unknown' ? 202 : 200);
     });
   }
@@ -56,6 +57,13 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
 
 function readsBody({ method, ignoresBody }: Operation): boolean {
   return method !== 'GET' && !ignoresBody;
+}
+
+/** NaN unless the HTTP layer holds the body to a length. */
+function declaredLength({ req }: Context): number {
+  return req.header('transfer-encoding') === undefined
+    ? Number(req.header('content-length') || undefined)
+    : Number.NaN;
 }
 
 /**

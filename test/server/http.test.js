@@ -1,10 +1,10 @@
 // What only HTTP has: bodies, methods, health routes and web pages.
 import { once } from 'node:events';
 import { createServer, request } from 'node:http';
-import { chromium } from 'playwright-core';
 import { describe, expect, it, onTestFinished } from 'vitest';
 import { openDictionary } from '../../dist/index.js';
 import { createHandler } from '../../dist/server.js';
+import { launchChromium } from '../support/chromium.js';
 import { serveHttp } from './clients.js';
 
 const MIB = 1024 * 1024;
@@ -138,7 +138,7 @@ describe('a request from a web page', () => {
       (host) => `http://${host}:${pages.address().port}`,
     );
     const { address, dictionary } = await start({ allowedOrigins: [allowed] });
-    const browser = await chromium.launch({ executablePath: '/usr/bin/chromium' });
+    const browser = await launchChromium();
     onTestFinished(async () => {
       await browser.close();
       pages.close();
