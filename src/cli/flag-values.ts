@@ -1,5 +1,6 @@
 // Parsers for the values of flags. Commander names the flag when one throws.
 import { InvalidArgumentError } from 'commander';
+import type { Fold } from '../runtime/folds/folds.js';
 
 const INT32_MAX = 2 ** 31 - 1;
 const UNIT_MS: Record<string, number> = {
@@ -62,6 +63,23 @@ export function oneCharacter(text: string): string {
 
 export function delimiter(text: string): string {
   return oneCharacter(text === 'tab' || text === '\\t' ? '\t' : text);
+}
+
+/** Named here, since importing the folds would load their tables at every start. */
+export const FOLD_NAMES: readonly Fold['name'][] = [
+  'compatibility',
+  'accents',
+  'invisibles',
+  'look-alikes',
+  'leet',
+  'separators',
+  'repeats',
+];
+
+export function foldNames(text: string, earlier: string[] = []): string[] {
+  const names = text.split(',').flatMap((name) => (name.trim() === 'all' ? FOLD_NAMES : name.trim()));
+  if (names.every((name) => FOLD_NAMES.some((known) => known === name))) return [...earlier, ...names];
+  throw new InvalidArgumentError(`Give all, or some of ${FOLD_NAMES.join(',')}.`);
 }
 
 /** For a flag that may be given several times. */

@@ -1,7 +1,7 @@
 // Writing to stdout and stderr.
 
 /** Controls that move the cursor or start an escape sequence, and those that reorder a line. */
-const UNSAFE_ON_TERMINAL = /[^\P{Cc}\t]|[\u2028\u2029\u202a-\u202e\u2066-\u2069]/gu;
+const UNSAFE_ON_TERMINAL = /[^\t -~\xa0-\uffff]|[\u2028-\u202e\u2066-\u2069]/g;
 
 /** Spells control characters as JSON does, so that users' text stays text and stays on its line. */
 export function escapeControls(text: string): string {

@@ -1,5 +1,6 @@
 // What `scan` and `mask` share: their texts, their matcher and its options.
 import { createMatcher, type Matcher } from '../runtime/matcher.js';
+import type { Searcher } from '../runtime/searcher.js';
 import type { FilterOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import type { SourceFlags } from './flags.js';
@@ -10,6 +11,7 @@ import { readWordLists } from './word-list/read.js';
 export interface TextFlags extends SourceFlags {
   wholeWord?: boolean;
   wordBoundary?: 'prefix' | 'suffix' | 'mixed';
+  fold?: string[];
   allow?: string[];
   allowColumn?: string;
   textEncoding?: string;
@@ -17,19 +19,35 @@ export interface TextFlags extends SourceFlags {
 
 export interface TextJob {
   paths: string[];
-  matcher: Matcher;
+  searcher: Searcher;
   options: FilterOptions;
 }
 
 export async function prepareTextJob(files: string[], flags: TextFlags): Promise<TextJob> {
   const paths = files.length > 0 ? files : [STANDARD_INPUT];
-  const lists = [...(flags.words ?? []), ...(flags.allow ?? [])];
+  const lists = [...(flags.words ?? []), ...(flags.allow ?? []), flags.snapshot];
   if (paths.includes(STANDARD_INPUT) && lists.includes(STANDARD_INPUT)) {
     throw new UsageError('standard input cannot be both the word list and the text');
   }
+  if (lists.indexOf(STANDARD_INPUT) !== lists.lastIndexOf(STANDARD_INPUT)) {
+    throw new UsageError('standard input can be only one of the lists');
+  }
   const matcher = await loadSource(flags);
-  const allow = await loadAllowed(flags, matcher);
-  return { paths, matcher, options: { wholeWord: flags.wordBoundary ?? flags.wholeWord, allow } };
+  const phrases = await loadAllowed(flags, matcher);
+  // Folded alike, or an allowed phrase in disguise would not cover the keyword that the folds find in it.
+  const allow = phrases && (await folded(phrases, flags));
+  const wholeWord = flags.wordBoundary ?? flags.wholeWord;
+  return { paths, searcher: await folded(matcher, flags), options: { wholeWord, allow } };
+}
+
+async function folded(matcher: Matcher, { fold: names }: TextFlags): Promise<Searcher> {
+  if (!names) return matcher;
+  const { ALL_FOLDS } = await import('../runtime/folds/folds.js');
+  const { withFolds } = await import('../runtime/folds/with-folds.js');
+  return withFolds(
+    matcher,
+    ALL_FOLDS.filter(({ name }) => names.includes(name)),
+  );
 }
 
 async function loadAllowed(flags: TextFlags, { caseSensitive }: Matcher): Promise<Matcher | undefined> {

@@ -4,7 +4,9 @@ import { expect, it } from 'vitest';
 import { Locator } from '../../dist/cli/scan/locator.js';
 
 const piece = fc.oneof(
-  fc.constantFrom('a', '\n', '\n\n\n\n', '\x0b', 'é', 'Ŋ', '한', '😀').map((text) => [...Buffer.from(text)]),
+  fc
+    .constantFrom('a', '\n', '\n\n\n\n', 'x'.repeat(300), '\x0b', 'é', 'Ŋ', '한', '😀')
+    .map((text) => [...Buffer.from(text)]),
   fc.constantFrom([0x8a], [0xff], [0xe1, 0x80], [0xc0, 0xaf], [0xed, 0xa0, 0x80], [0xf4, 0x90, 0x80, 0x80]),
 );
 

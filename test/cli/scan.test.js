@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, it } from 'vitest';
+import { FOLD_NAMES } from '../../dist/cli/flag-values.js';
+import { ALL_FOLDS } from '../../dist/runtime/folds/folds.js';
 import { waitUntil } from '../support/wait.js';
 import { AS_TERMINAL, acor, failure, scratchFolder, startAcor } from './run-acor.js';
 
@@ -36,6 +38,16 @@ describe('acor scan', () => {
       { file: 'a.txt', line: 1, column: 2, keyword: 'she', text: 'SHE', byteStart: 4, byteEnd: 7 },
       { file: 'a.txt', line: 3, column: 3, keyword: '한국', text: '한국', byteStart: 18, byteEnd: 24 },
       { file: 'a.txt', line: 3, column: 6, keyword: 'he', text: 'he', byteStart: 25, byteEnd: 27 },
+    ]);
+  });
+
+  it('keeps JSON valid whatever a match holds', async () => {
+    const words = folder.write('odd.json', JSON.stringify(['"a\\', '\ufffd\n!']));
+    const input = Buffer.from('"A\\ \xff\n!', 'latin1');
+    const { stdout } = await acor(['scan', '--json', '-f', words], { input });
+    expect(stdout.trimEnd().split('\n').map(JSON.parse)).toMatchObject([
+      { keyword: '"a\\', text: '"A\\' },
+      { keyword: '\ufffd\n!', text: '\ufffd\n!', byteStart: 4, byteEnd: 7 },
     ]);
   });
 
@@ -134,5 +146,45 @@ describe('acor mask', () => {
     const input = Buffer.from([0xc7, 0xd1, 0xb1, 0xb9]);
     expect(await mask([], { input })).toEqual(failure(2, /--text-encoding/));
     expect(await mask(['--text-encoding', 'euc-kr'], { input })).toEqual(wrote('**'));
+  });
+});
+
+describe('the filters of scan and mask', () => {
+  folder.write('bad.txt', 'bad\n坏人\n');
+  folder.write('places.csv', 'id,place\n1,Bad Ems\n2,badminton\n');
+  const run = async (command, line, input) => {
+    const args = [command, '-f', 'bad.txt', ...line.split(' ')];
+    const { code, stdout, stderr } = await acor(args, { cwd, input });
+    expect({ code, stderr }).toEqual({ code: 0, stderr: '' });
+    return stdout;
+  };
+
+  it.each([
+    ['--word-boundary prefix', '***ly Sinbad 是坏人吗'],
+    ['--word-boundary suffix', 'badly Sin*** 是坏人吗'],
+    ['--word-boundary mixed', 'badly Sinbad 是**吗'],
+  ])('%s', async (line, expected) => {
+    expect(await run('mask', line, 'badly Sinbad 是坏人吗')).toBe(expected);
+  });
+
+  it('applies only the folds that are named, and covers a disguise whole', async () => {
+    const text = 'ｂａｄ bád b4d b.a.d';
+    expect(await run('mask', '--fold accents --fold leet', text)).toBe('ｂａｄ *** *** b.a.d');
+    expect(await run('mask', '--fold all', text)).toBe('*** *** *** *****');
+    expect(FOLD_NAMES).toEqual(ALL_FOLDS.map(({ name }) => name));
+  });
+
+  it('drops a match inside an allowed phrase, folded like the keywords', async () => {
+    const line = '--json --fold accents --allow places.csv --allow-column place';
+    expect(JSON.parse(await run('scan', line, 'Bád Ems badminton\n"bád"'))).toMatchObject({
+      ...{ line: 2, column: 2, keyword: 'bad', text: 'bád' },
+      ...{ byteStart: 20, byteEnd: 24 },
+    });
+  });
+
+  it('locates disguises that lie across chunks and lines', async () => {
+    folder.write('disguised', 'ｂ-\n-á.d 😀\n'.repeat(20_000));
+    const expected = Array.from({ length: 20_000 }, (_, i) => `disguised:${2 * i + 1}:1:ｂ-\\n-á.d\n`);
+    expect((await run('scan', '--fold all --whole-word disguised')) === expected.join('')).toBe(true);
   });
 });

@@ -11,12 +11,12 @@ export interface MaskFlags extends TextFlags {
 
 /** Stops at bytes that it cannot read as text: passing them on could let a keyword through. */
 export async function mask(files: string[], flags: MaskFlags): Promise<void> {
-  const { paths, matcher, options } = await prepareTextJob(files, flags);
+  const { paths, searcher, options } = await prepareTextJob(files, flags);
   for (const path of paths) {
     const { readable, writable } =
       flags.replacement === undefined
-        ? matcher.maskStream(flags.mask ?? '*', options)
-        : matcher.replaceStream(flags.replacement, options);
+        ? searcher.maskStream(flags.mask ?? '*', options)
+        : searcher.replaceStream(flags.replacement, options);
     const feed = async () => {
       const writer = writable.getWriter();
       const decoding = {

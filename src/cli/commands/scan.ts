@@ -1,11 +1,13 @@
-// `acor scan`. Files go to the engine as bytes, and only what is printed as JSON ever becomes a string.
+// `acor scan`. Files go to the engine as bytes, and matches go from those bytes to the output.
 import type { MatchStream } from '../../runtime/match-stream.js';
+import type { Match } from '../../runtime/types.js';
 import { decode, wrongEncoding } from '../decode.js';
 import { EXIT_USAGE, UsageError } from '../failures.js';
 import { labelOf, readChunks } from '../input.js';
-import { escapeControls, printJson, report, writeOut } from '../output.js';
+import { printJson, report, writeOut } from '../output.js';
 import { Locator } from '../scan/locator.js';
-import { GrepPrinter, jsonPrinter, type Printer, paint } from '../scan/printers.js';
+import { OutputBuffer } from '../scan/output-buffer.js';
+import { filePrefix, grepPrinter, jsonPrinter, type Printer } from '../scan/printers.js';
 import { prepareTextJob, type TextFlags } from '../text-job.js';
 
 export interface ScanFlags extends TextFlags {
@@ -21,10 +23,11 @@ type Text = AsyncIterable<Buffer | undefined>;
 
 const EXIT_MATCH = 0;
 const EXIT_NO_MATCH = 1;
+const FULL_OUTPUT_BYTES = 256 * 1024;
 const UTF16_BOMS = ['fffe', 'feff'];
 
 export async function scan(files: string[], flags: ScanFlags): Promise<number> {
-  const { paths, matcher, options } = await prepareTextJob(files, flags);
+  const { paths, searcher, options } = await prepareTextJob(files, flags);
   const kind = flags.longest ? 'leftmost-longest' : 'overlapping';
   const color = flags.color === 'auto' ? terminalWantsColor() : flags.color === 'always';
   const prints = !flags.count && !flags.quiet;
@@ -33,14 +36,10 @@ export async function scan(files: string[], flags: ScanFlags): Promise<number> {
   for (const path of paths) {
     const file = labelOf(path);
     const text = readUtf8(path, flags.textEncoding);
-    const stream = matcher.openStream({ ...options, kind, offsets: prints ? 'utf8' : 'utf16' });
+    const stream = searcher.openStream({ ...options, kind, offsets: prints ? 'utf8' : 'utf16' });
     try {
       if (prints) {
-        total += await printMatches(
-          text,
-          stream,
-          flags.json ? jsonPrinter(file) : new GrepPrinter(file, color),
-        );
+        total += await printMatches(text, stream, flags.json ? jsonPrinter(file) : grepPrinter(file, color));
         continue;
       }
       const count = await countMatches(text, stream, flags.quiet ? 1 : Number.POSITIVE_INFINITY);
@@ -48,7 +47,7 @@ export async function scan(files: string[], flags: ScanFlags): Promise<number> {
       if (flags.quiet) {
         if (count > 0) return EXIT_MATCH;
       } else if (flags.json) await printJson({ file, count });
-      else await writeOut(`${paths.length > 1 ? namePrefix(file, color) : ''}${count}\n`);
+      else await writeOut(`${paths.length > 1 ? filePrefix(file, color) : ''}${count}\n`);
     } catch (error) {
       if (!(error instanceof UsageError)) throw error;
       report(error.message);
@@ -59,15 +58,25 @@ export async function scan(files: string[], flags: ScanFlags): Promise<number> {
   return total > 0 ? EXIT_MATCH : EXIT_NO_MATCH;
 }
 
-async function printMatches(text: Text, stream: MatchStream, printer: Printer): Promise<number> {
+async function printMatches(text: Text, stream: MatchStream, print: Printer): Promise<number> {
   const locator = new Locator();
+  const output = new OutputBuffer();
+  const printBatch = (matches: Match[]) => {
+    for (const match of matches) {
+      locator.seek(match.start);
+      print(output, match, locator);
+    }
+  };
   let count = 0;
   for await (const chunk of text) {
     if (chunk) locator.append(chunk);
     for (const matches of stream.batches(chunk)) {
       count += matches.length;
-      await writeOut(printer.format(matches, locator));
+      printBatch(matches);
+      if (output.length >= FULL_OUTPUT_BYTES) await writeOut(output.take());
     }
+    // Before the next read, which may wait for as long as a log is quiet.
+    await writeOut(output.take());
     if (chunk) locator.forgetBefore(stream.settled);
   }
   return count;
@@ -98,10 +107,6 @@ async function* readUtf8(path: string, encoding = 'utf-8'): Text {
     for await (const piece of decode(readChunks(path), { label, encoding, flag })) yield Buffer.from(piece);
   }
   yield undefined;
-}
-
-function namePrefix(file: string, color: boolean): string {
-  return paint('file', escapeControls(file), color) + paint('separator', ':', color);
 }
 
 function terminalWantsColor(): boolean {

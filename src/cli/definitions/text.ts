@@ -3,7 +3,7 @@ import type { Command, Option } from 'commander';
 import type { MaskFlags } from '../commands/mask.js';
 import type { ScanFlags } from '../commands/scan.js';
 import { EXIT_USAGE } from '../failures.js';
-import { encoding, oneCharacter, repeated } from '../flag-values.js';
+import { encoding, FOLD_NAMES, foldNames, oneCharacter, repeated } from '../flag-values.js';
 import { flag, presetFlag, sourceFlags } from '../flags.js';
 import { type Context, defineCommand } from './define.js';
 
@@ -13,6 +13,7 @@ const matchFlags = (): Option[] => [
     '--word-boundary <rule>',
     'need a boundary only at the start, only at the end, or not in Chinese, Japanese and Thai',
   ).choices(['prefix', 'suffix', 'mixed']),
+  flag('--fold <names>', `see through disguises: all, or some of ${FOLD_NAMES.join(', ')}`, foldNames),
   flag('--allow <file>', 'a word list of phrases inside which nothing matches; may be repeated', repeated),
   flag('--allow-column <name|number>', 'the column of a table that holds those phrases'),
   flag('--allow-name <name>', 'take those phrases from this V3 dictionary instead').conflicts('allow'),
@@ -36,6 +37,7 @@ export function defineTextCommands(program: Command, context: Context): void {
     ],
     examples: [
       'acor scan --words banned.txt --whole-word chat.log',
+      'acor scan --words banned.txt --fold accents,leet --allow places.txt chat.log',
       'tail -f app.log | acor scan --addr localhost:6379 --name banned --json',
       'acor scan --snapshot domains.acor --count *.log',
     ],

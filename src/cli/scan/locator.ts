@@ -8,6 +8,7 @@ interface Place {
 }
 
 const NEWLINE = 0x0a;
+const MIN_WORDWISE_BYTES = 16;
 
 export class Locator {
   bytes: Buffer = Buffer.alloc(0);
@@ -16,7 +17,8 @@ export class Locator {
   /** Where the last `seek` ended. Lines and columns count from 1, and a column is a code point. */
   readonly place: Place = { index: 0, line: 1, column: 1 };
   #first: Place = { ...this.place };
-  #words: DataView = new DataView(new ArrayBuffer(0));
+  /** The whole memory that `bytes` is part of. */
+  #words: Int32Array<ArrayBufferLike> = new Int32Array(0);
 
   append(chunk: Buffer): void {
     this.#hold(this.bytes.length === 0 ? chunk : Buffer.concat([this.bytes, chunk]));
@@ -60,22 +62,38 @@ export class Locator {
 
   #hold(bytes: Buffer): void {
     this.bytes = bytes;
-    this.#words = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+    this.#words = new Int32Array(bytes.buffer, 0, bytes.buffer.byteLength >>> 2);
   }
 
-  /** Four bytes at a time: on text with few matches this loop is most of what is not the search. */
+  /** On text with few matches this is most of what is not the search, so it goes four bytes at a time. */
   #countNewlines(from: number, to: number): number {
-    const words = this.#words;
+    const { bytes } = this;
     let count = 0;
     let i = from;
-    for (; i + 4 <= to; i += 4) {
-      const differences = words.getInt32(i, true) ^ 0x0a0a0a0a;
-      const zeroBytes = ~(((differences & 0x7f7f7f7f) + 0x7f7f7f7f) | differences) & 0x80808080;
-      count += Math.imul(zeroBytes >>> 7, 0x01010101) >>> 24;
+    if (to - from >= MIN_WORDWISE_BYTES) {
+      const base = bytes.byteOffset;
+      for (; (base + i) & 3; i++) if (bytes[i] === NEWLINE) count++;
+      count += countNewlinesInWords(this.#words, (base + i) >>> 2, (base + to) >>> 2);
+      i += (to - i) & ~3;
     }
-    for (; i < to; i++) if (words.getUint8(i) === NEWLINE) count++;
+    for (; i < to; i++) if (bytes[i] === NEWLINE) count++;
     return count;
   }
+}
+
+function countNewlinesInWords(words: Int32Array<ArrayBufferLike>, from: number, to: number): number {
+  let others = 0;
+  for (let i = from; i < to; ) {
+    // One counter in each byte. After 63 words their sum still fits a byte.
+    let counters = 0;
+    for (const stop = Math.min(to, i + 63); i < stop; i++) {
+      const differences = words[i] ^ 0x0a0a0a0a;
+      const isOther = ((differences & 0x7f7f7f7f) + 0x7f7f7f7f) | differences;
+      counters = (counters + ((isOther >>> 7) & 0x01010101)) | 0;
+    }
+    others += Math.imul(counters, 0x01010101) >>> 24;
+  }
+  return (to - from) * 4 - others;
 }
 
 /** Each byte that is no part of a valid sequence is a character, as it is to the matcher. */

@@ -2,101 +2,92 @@
 import type { Match } from '../../runtime/types.js';
 import { escapeControls, toJson } from '../output.js';
 import type { Locator } from './locator.js';
+import type { OutputBuffer } from './output-buffer.js';
 
-export interface Printer {
-  /** The output for matches with byte offsets, valid until the next call. */
-  format(matches: Match[], locator: Locator): string | Uint8Array;
-}
+/** Puts one line for a match with byte offsets. The locator stands at its start. */
+export type Printer = (output: OutputBuffer, match: Match, locator: Locator) => void;
 
 /** GNU grep's colours. */
 const COLORS = { file: 35, number: 32, separator: 36, match: '1;31' };
-/** Room for two numbers of a line, and for each byte of a match to become a `\u` escape. */
-const NUMBERS_BYTES = 32;
-const ESCAPE_BYTES = 6;
+/** Marks a field in a line's template. No escaped text holds it. */
+const FIELD = '\0';
+/** Beyond this many, a keyword's JSON is made again at each match. */
+const MAX_KEPT_KEYWORDS = 65_536;
 
-export function paint(part: keyof typeof COLORS, text: string, color: boolean): string {
-  return color ? `\x1b[${COLORS[part]}m${text}\x1b[m` : text;
+export function filePrefix(file: string, color: boolean): string {
+  return paint('file', escapeControls(file), color) + paint('separator', ':', color);
 }
 
-export function jsonPrinter(file: string): Printer {
-  const opening = `{"file":${toJson(file)},"line":`;
-  return {
-    format(matches, locator) {
-      let output = '';
-      for (const { keyword, start, end } of matches) {
-        locator.seek(start);
-        const { index, line, column } = locator.place;
-        const text = toJson(locator.bytes.toString('utf8', index, index + end - start));
-        output += `${opening}${line},"column":${column},"keyword":${toJson(keyword)},"text":${text},"byteStart":${start},"byteEnd":${end}}\n`;
-      }
-      return output;
-    },
+export function grepPrinter(file: string, color: boolean): Printer {
+  const number = paint('number', FIELD, color) + paint('separator', ':', color);
+  const [beforeLine, beforeColumn, beforeText, afterText] = splitTemplate(
+    `${filePrefix(file, color)}${number}${number}${paint('match', FIELD, color)}\n`,
+  );
+  return (output, { start, end }, { bytes, place }) => {
+    const to = place.index + end - start;
+    output.putBytes(beforeLine);
+    output.putNumber(place.line);
+    output.putBytes(beforeColumn);
+    output.putNumber(place.column);
+    output.putBytes(beforeText);
+    if (hasNoControl(bytes, place.index, to)) output.putBytes(bytes, place.index, to);
+    else output.putText(escapeControls(bytes.toString('utf8', place.index, to)));
+    output.putBytes(afterText);
   };
 }
 
-/** Writes `file:line:column:match` as bytes. Making a string of each line would cost more than finding it. */
-export class GrepPrinter implements Printer {
-  /** What stands before the line, the column and the match, and after the match. */
-  readonly #fixed: Buffer[];
-  readonly #fixedBytes: number;
-  #output = Buffer.alloc(0);
-
-  constructor(file: string, color: boolean) {
-    const fields = [
-      paint('file', escapeControls(file), color),
-      paint('number', '\0', color),
-      paint('number', '\0', color),
-      paint('match', '\0', color),
-    ];
-    const template = `${fields.join(paint('separator', ':', color))}\n`;
-    this.#fixed = template.split('\0').map((text) => Buffer.from(text));
-    this.#fixedBytes = Buffer.byteLength(template);
-  }
-
-  format(matches: Match[], locator: Locator): Uint8Array {
-    const [beforeLine, beforeColumn, beforeMatch, afterMatch] = this.#fixed;
-    const { bytes, place } = locator;
-    let output = this.#output;
-    let at = 0;
-    for (let i = 0; i < matches.length; i++) {
-      const { start, end } = matches[i];
-      const needed = at + this.#fixedBytes + NUMBERS_BYTES + (end - start) * ESCAPE_BYTES;
-      if (needed > output.length) output = Buffer.concat([output.subarray(0, at)], needed * 2);
-      locator.seek(start);
-      at = putNumber(output, putBytes(output, at, beforeLine), place.line);
-      at = putNumber(output, putBytes(output, at, beforeColumn), place.column);
-      at = putText(output, putBytes(output, at, beforeMatch), bytes, place.index, place.index + end - start);
-      at = putBytes(output, at, afterMatch);
+export function jsonPrinter(file: string): Printer {
+  const [beforeLine, beforeColumn, beforeKeyword, beforeText, beforeStart, beforeEnd, afterEnd] =
+    splitTemplate(
+      `{"file":${toJson(file)},"line":\0,"column":\0,"keyword":\0,"text":"\0","byteStart":\0,"byteEnd":\0}\n`,
+    );
+  const keywords = new Map<string, Uint8Array>();
+  return (output, { keyword, start, end }, { bytes, place }) => {
+    let spelled = keywords.get(keyword);
+    if (spelled === undefined) {
+      spelled = Buffer.from(toJson(keyword));
+      if (keywords.size < MAX_KEPT_KEYWORDS) keywords.set(keyword, spelled);
     }
-    this.#output = output;
-    return output.subarray(0, at);
-  }
+    const to = place.index + end - start;
+    output.putBytes(beforeLine);
+    output.putNumber(place.line);
+    output.putBytes(beforeColumn);
+    output.putNumber(place.column);
+    output.putBytes(beforeKeyword);
+    output.putBytes(spelled);
+    output.putBytes(beforeText);
+    if (isOwnJson(bytes, place.index, to)) output.putBytes(bytes, place.index, to);
+    else output.putText(toJson(bytes.toString('utf8', place.index, to)).slice(1, -1));
+    output.putBytes(beforeStart);
+    output.putNumber(start);
+    output.putBytes(beforeEnd);
+    output.putNumber(end);
+    output.putBytes(afterEnd);
+  };
 }
 
-function putBytes(output: Buffer, at: number, bytes: Buffer): number {
-  for (let i = 0; i < bytes.length; i++) output[at + i] = bytes[i];
-  return at + bytes.length;
+function paint(part: keyof typeof COLORS, text: string, color: boolean): string {
+  return color ? `\x1b[${COLORS[part]}m${text}\x1b[m` : text;
 }
 
-function putNumber(output: Buffer, at: number, value: number): number {
-  let end = at + 1;
-  for (let limit = 10; limit <= value; limit *= 10) end++;
-  for (let i = end - 1, rest = value; i >= at; i--) {
-    const higher = Math.floor(rest / 10);
-    output[i] = 0x30 + rest - higher * 10;
-    rest = higher;
-  }
-  return end;
+function splitTemplate(template: string): Uint8Array[] {
+  return template.split(FIELD).map((text) => Buffer.from(text));
 }
 
-function putText(output: Buffer, at: number, bytes: Buffer, from: number, to: number): number {
+/** Every character that `escapeControls` changes starts with one of these bytes. */
+function hasNoControl(bytes: Uint8Array, from: number, to: number): boolean {
   for (let i = from; i < to; i++) {
     const byte = bytes[i];
-    // Every character that needs an escape starts with one of these.
-    if (byte < 0x20 || byte === 0x7f || byte === 0xc2 || byte === 0xe2) {
-      return at + output.write(escapeControls(bytes.toString('utf8', from, to)), at);
-    }
-    output[at + i - from] = byte;
+    if (byte < 0x20 || byte === 0x7f || byte === 0xc2 || byte === 0xe2) return false;
   }
-  return at + to - from;
+  return true;
+}
+
+/** Printable ASCII, but for `"` and `\`. Other bytes may not be valid UTF-8, which JSON must be. */
+function isOwnJson(bytes: Uint8Array, from: number, to: number): boolean {
+  for (let i = from; i < to; i++) {
+    const byte = bytes[i];
+    if (byte < 0x20 || byte > 0x7e || byte === 0x22 || byte === 0x5c) return false;
+  }
+  return true;
 }

@@ -16,7 +16,7 @@ export interface ListFile {
   text: string;
 }
 
-export const LINE_BREAK = /\r\n?|\n/;
+const LINE_BREAK = /\r\n?|\n/;
 const QUOTED_LENGTH = 40;
 
 export function lineAt({ text }: ListFile, offset: number): number {

@@ -3,14 +3,7 @@ import { trimWhiteSpace } from '../../format/keyword.js';
 import { decode, wrongEncoding } from '../decode.js';
 import { UsageError } from '../failures.js';
 import { labelOf, readChunks } from '../input.js';
-import {
-  badLine,
-  LINE_BREAK,
-  type ListFile,
-  type ListFormat,
-  lineAt,
-  type WordListFlags,
-} from './list-file.js';
+import { badLine, type ListFile, type ListFormat, lineAt, type WordListFlags } from './list-file.js';
 
 /** `["`, `[]` or `{"`; a list of lines may well start with `[deleted]`. */
 const STARTS_AS_JSON = /^\s*(?:\[\s*(?:["[\]{]|$)|\{\s*")/;
@@ -25,12 +18,31 @@ const MISREAD_AS_UTF8 = /\0/;
 
 /** The keywords as they are written, each of them valid. `-` is standard input. */
 export async function readWordLists(paths: string[], flags: WordListFlags): Promise<string[]> {
-  let keywords: string[] = [];
-  for (const path of paths) keywords = keywords.concat(await readWordList(path, flags));
-  return keywords;
+  return Array.from(await openWordLists(paths, flags));
 }
 
-async function readWordList(path: string, flags: WordListFlags): Promise<string[]> {
+/** As `readWordLists`, for one pass. A million lines that are held at once cost more to collect than to compile. */
+export async function openWordLists(paths: string[], flags: WordListFlags): Promise<Iterable<string>> {
+  const lists: Iterable<string>[] = [];
+  for (const path of paths) lists.push(await readWordList(path, flags));
+  return lists.length === 1 ? lists[0] : chain(lists);
+}
+
+function* chain(lists: Iterable<string>[]): Generator<string> {
+  for (const list of lists) yield* list;
+}
+
+function* filledLines(text: string): Generator<string> {
+  const lines = text.includes('\r') ? text.replaceAll('\r', '\n') : text;
+  for (let start = 0, end = 0; start < lines.length; start = end + 1) {
+    end = lines.indexOf('\n', start);
+    if (end < 0) end = lines.length;
+    const line = lines.slice(start, end);
+    if (trimWhiteSpace(line) !== '') yield line;
+  }
+}
+
+async function readWordList(path: string, flags: WordListFlags): Promise<Iterable<string>> {
   const file = await readListFile(path, flags.encoding);
   const format = flags.format ?? formatOf(path, file, flags);
   if (format === 'csv' || format === 'tsv') {
@@ -38,7 +50,7 @@ async function readWordList(path: string, flags: WordListFlags): Promise<string[
   }
   if (format === 'json') return (await import('./json.js')).parseJsonList(file);
   if (flags.format === undefined) refuseHiddenTable(file);
-  return file.text.split(LINE_BREAK).filter((line) => trimWhiteSpace(line) !== '');
+  return filledLines(file.text);
 }
 
 async function readListFile(path: string, encoding = 'utf-8'): Promise<ListFile> {
