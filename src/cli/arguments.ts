@@ -28,7 +28,11 @@ export function toStandardArguments(program: Command, args: string[]): string[] 
     if (name === undefined) words.push(args[i]);
     else if (option?.required) {
       if (value === undefined && i + 1 === args.length) throw new UsageError(`${option.long} needs a value`);
-      flags.push({ option, text: `${option.long}=${value ?? args[++i]}` });
+      const given = value ?? args[++i];
+      flags.push({
+        option,
+        text: `${option.long}=${option.argChoices ? given.trim().toLowerCase() : given}`,
+      });
     } else if (option) {
       flags = flags.filter((earlier) => earlier.option !== option);
       if (isOn(option, value)) flags.push({ option, text: option.long as string });

@@ -68,8 +68,9 @@ export function collectionMode(flags: SearchModeFlags & { caseSensitive?: boolea
   const { cache, caseSensitive, invalidationPollInterval } = flags;
   const preset = presetOf(flags);
   if (cache && preset) throw new UsageError('give only one of --cache and --preset');
-  if (invalidationPollInterval && !preset)
+  if (invalidationPollInterval !== undefined && !preset) {
     throw new UsageError('--invalidation-poll-interval needs --preset');
+  }
   return { cache, caseSensitive, preset, pollIntervalMs: invalidationPollInterval || undefined };
 }
 

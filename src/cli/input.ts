@@ -1,5 +1,5 @@
 // The files that a command reads, where `-` is standard input.
-import { type BigIntStats, closeSync, fstatSync, openSync, readSync } from 'node:fs';
+import { type BigIntStats, closeSync, fstatSync, openSync, readSync, statSync } from 'node:fs';
 import { describeFileError, UsageError } from './failures.js';
 
 export const STANDARD_INPUT = '-';
@@ -16,7 +16,10 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
   try {
     file = path === STANDARD_INPUT ? 0 : openSync(path, 'r');
     const input = fstatSync(file, { bigint: true });
-    if (input.isFile() && isStandardOutput(input)) throw new Error('the input file is also the output');
+    // Reading what we write would fill the disk.
+    if (input.isFile() && haveOneInode(input, fstatSync(1, { bigint: true }))) {
+      throw new Error('the input file is also the output');
+    }
     // A pipe or a terminal that another program has made non-blocking can only be read as a stream.
     const mayBeNonBlocking = file === 0 && !input.isFile() && !input.isDirectory();
     yield* mayBeNonBlocking ? process.stdin : readBlocking(file);
@@ -25,6 +28,17 @@ export async function* readChunks(path: string): AsyncGenerator<Buffer> {
   } finally {
     if (file) closeSync(file);
   }
+}
+
+export async function readWhole(path: string): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  for await (const chunk of readChunks(path)) chunks.push(chunk);
+  return Buffer.concat(chunks);
+}
+
+export function isSameFile(path: string, other: string): boolean {
+  const [a, b] = [path, other].map((name) => statSync(name, { bigint: true, throwIfNoEntry: false }));
+  return a !== undefined && b !== undefined && haveOneInode(a, b);
 }
 
 /** A trip through the thread pool would take longer than searching the chunk does. */
@@ -37,8 +51,6 @@ function* readBlocking(file: number): Generator<Buffer> {
   }
 }
 
-/** Reading what we write would fill the disk. */
-function isStandardOutput({ dev, ino }: BigIntStats): boolean {
-  const output = fstatSync(1, { bigint: true });
-  return ino === output.ino && dev === output.dev;
+function haveOneInode(a: BigIntStats, b: BigIntStats): boolean {
+  return a.ino === b.ino && a.dev === b.dev;
 }

@@ -1,8 +1,7 @@
 // The keywords and text that commands take from their arguments, a file or standard input.
-import { buffer } from 'node:stream/consumers';
 import { UsageError } from './failures.js';
 import type { ListSourceFlags } from './flags.js';
-import { readChunks, STANDARD_INPUT } from './input.js';
+import { readWhole, STANDARD_INPUT } from './input.js';
 import { readWordLists } from './word-list/read.js';
 
 /** Keywords as typed, then those of `--words`. A lone `-` is a list on standard input. */
@@ -25,5 +24,5 @@ export function readReplacement(flags: ListSourceFlags): Promise<string[]> {
 
 /** The text itself, or all of standard input for `-`. As in Go, an invalid byte reads as U+FFFD. */
 export async function readText(argument: string): Promise<string | Uint8Array> {
-  return argument === STANDARD_INPUT ? buffer(readChunks(argument)) : argument;
+  return argument === STANDARD_INPUT ? readWhole(argument) : argument;
 }

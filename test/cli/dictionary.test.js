@@ -51,6 +51,7 @@ it('takes a dictionary through its life', async () => {
   const { Version } = await json('reshard --latest --shards 4');
   expect(await json('find aAd')).toEqual({ Matches: ['A', 'd'], Version });
   expect(await raw('export --format lines')).toEqual({ code: 0, stdout: 'A\nb\nd\ne\n', stderr: '' });
+  expect((await raw('create --shards 2')).stderr).toMatch(/keeps its shard count of 4/);
   expect(await json('prune')).toEqual({ Generations: 0, Chunks: 0 });
   const time = expect.stringMatching(/^20\d\d-.*Z$/);
   expect(await json('status')).toEqual({

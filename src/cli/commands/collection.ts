@@ -137,7 +137,7 @@ export async function runCollectionCommand(
 function requirePresetUse(command: CollectionCommand, flags: CollectionFlags): void {
   if (/^(suggest|migrate)/.test(command)) throw new UsageError(`--preset does not go with ${command}`);
   if (addressFlagsOf(flags).length === 0 && !process.env.ACOR_URL) {
-    throw new UsageError('--preset needs --addr, --addrs, --ring-addrs or --url');
+    throw new Error('--preset needs --addr, --addrs, --ring-addrs or --url');
   }
 }
 

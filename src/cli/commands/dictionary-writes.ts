@@ -143,8 +143,9 @@ function requireKeyword(keyword: string, index: number): void {
 
 async function warnOfKeptShards(dictionary: Dictionary, { shards }: DictionaryFlags, signal: AbortSignal) {
   if (shards === undefined) return;
-  await dictionary.refresh({ signal });
-  const { shardCount } = dictionary.status();
+  const snapshot = await dictionary.snapshot({ signal });
+  const { shardCount } = snapshot;
+  await snapshot.close();
   if (shards !== shardCount) {
     report(
       `the dictionary keeps its shard count of ${shardCount}. To change it, run acor dictionary reshard`,

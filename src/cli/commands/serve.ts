@@ -1,10 +1,8 @@
 // `acor serve`.
 import { requireOrigins, requireToken } from '../../server/options.js';
 import type { HandlerOptions } from '../../server.js';
-import type { Address } from '../connection/target.js';
-import { formatAddress } from '../connection/target.js';
+import { type Address, formatAddress } from '../connection/target.js';
 import { UsageError } from '../failures.js';
-import type { SourceFlags } from '../flags.js';
 import { interruptible, untilAborted } from '../interrupt.js';
 import {
   importGrpcListen,
@@ -16,10 +14,10 @@ import {
 } from '../listen.js';
 import { printJson, report } from '../output.js';
 import { sourceKind } from '../source/kind.js';
-import { withLiveSource } from '../source/live.js';
+import { type FollowFlags, withLiveSource } from '../source/live.js';
 import { loadSource } from '../source/load.js';
 
-export interface ServeFlags extends SourceFlags {
+export interface ServeFlags extends FollowFlags {
   http?: string;
   grpc?: string;
   token?: string;
@@ -28,7 +26,6 @@ export interface ServeFlags extends SourceFlags {
   maxBodyBytes?: number;
   requestTimeout?: number;
   drainTimeout?: number;
-  pollInterval?: number;
 }
 
 interface Binding {

@@ -46,10 +46,10 @@ export function addressFlagsOf({ addr, addrs, ringAddrs, url }: ConnectionFlags)
 
 export function resolveTarget(flags: ConnectionFlags, env: Environment): Target {
   const [chosen, other] = addressFlagsOf(flags);
-  if (other) throw new UsageError(`give only one of ${chosen} and ${other}`);
+  // Go finds contradictory settings as it connects, so they have a connection's exit code.
+  if (other) throw new Error(`give only one of ${chosen} and ${other}`);
   const masterName = flags.masterName?.trim();
-  if (masterName && chosen !== '--addrs')
-    throw new UsageError('--master-name needs the Sentinels in --addrs');
+  if (masterName && chosen !== '--addrs') throw new Error('--master-name needs the Sentinels in --addrs');
   const settings: RedisSettings = {
     db: flags.db ?? 0,
     username: flags.username || env.ACOR_USERNAME || undefined,
@@ -65,7 +65,7 @@ export function resolveTarget(flags: ConnectionFlags, env: Environment): Target 
     const port = masterName ? SENTINEL_PORT : REDIS_PORT;
     const nodes = splitList(flags.addrs as string, chosen).map((text) => parseAddress(text, chosen, port));
     if (masterName) return { kind: 'sentinel', nodes, masterName, settings };
-    if (settings.db !== 0) throw new UsageError('a Cluster has only database 0, so --addrs cannot take --db');
+    if (settings.db !== 0) throw new Error('a Cluster has only database 0, so --addrs cannot take --db');
     return { kind: 'cluster', nodes, settings };
   }
   const source = chosen ?? 'ACOR_URL';

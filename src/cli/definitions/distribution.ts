@@ -1,10 +1,14 @@
 // The commands that bring a dictionary to other programs.
 import type { Command } from 'commander';
+import type { CompileFlags } from '../commands/compile.js';
+import type { PublishFlags } from '../commands/publish.js';
 import type { ServeFlags } from '../commands/serve.js';
 import { duration, positiveDuration, repeated, wholeNumber } from '../flag-values.js';
-import { flag, searchModeFlags, sourceFlags } from '../flags.js';
+import { flag, presetFlag, searchModeFlags, sourceFlags } from '../flags.js';
 import { type Context, defineCommand } from './define.js';
 
+const keywordsOnly = () =>
+  flag('--keywords-only', 'leave out the compiled tables: smaller, and slower to load');
 const pollInterval = () =>
   flag(
     '--poll-interval <duration>',
@@ -13,6 +17,38 @@ const pollInterval = () =>
   );
 
 export function defineDistributionCommands(program: Command, context: Context): void {
+  defineCommand<CompileFlags>(program, context, {
+    name: 'compile',
+    summary: 'turn a word list or a collection into a snapshot file',
+    flags: [
+      flag('-o, --output <file>', 'the file to write, or - for standard output').makeOptionMandatory(),
+      keywordsOnly(),
+      presetFlag(),
+      ...sourceFlags(),
+    ],
+    examples: [
+      'acor compile --words banned.txt --output banned.acor',
+      'acor compile --addr localhost:6379 --name banned --keywords-only --output banned.acor',
+    ],
+    run: async (_, flags) => (await import('../commands/compile.js')).compile(flags),
+  });
+  defineCommand<PublishFlags>(program, context, {
+    name: 'publish <folder>',
+    summary: 'keep a dictionary in a folder that any static host can serve',
+    flags: [
+      flag('--watch', 'publish again whenever the dictionary changes'),
+      pollInterval(),
+      flag('--retain <duration>', 'how long a replaced file stays for slow clients (default: 10m)', duration),
+      keywordsOnly(),
+      presetFlag(),
+      ...sourceFlags(),
+    ],
+    examples: [
+      'acor publish public/banned --words banned.txt',
+      'acor publish public/banned --addr localhost:6379 --name banned --watch',
+    ],
+    run: async ([folder], flags) => (await import('../commands/publish.js')).publish(folder, flags),
+  });
   defineCommand<ServeFlags>(program, context, {
     name: 'serve',
     summary: "answer Go ACOR's HTTP routes and gRPC methods",

@@ -16,3 +16,7 @@ export function sourceKind(flags: SourceFlags): SourceKind {
   }
   return named[0] ?? (legacy ? 'collection' : 'dictionary');
 }
+
+export function isUrl(location: string): boolean {
+  return /^https?:\/\//i.test(location);
+}

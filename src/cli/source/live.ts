@@ -1,24 +1,33 @@
 // The sources that change: a V3 dictionary, a published folder, and a V1 or V2 collection.
+import type { Store } from '../../adapters/store.js';
 import type { Dictionary } from '../../api/dictionary.js';
 import { openDictionary } from '../../api/open-dictionary.js';
+import { publishedStore } from '../../api/published-store.js';
+import type { DictionaryOptions } from '../../api/types.js';
 import type { Collection } from '../../legacy.js';
 import type { Matcher } from '../../runtime/matcher.js';
 import { withStore } from '../connection/connect.js';
+import { UsageError } from '../failures.js';
 import { collectionMode, presetOf, type SourceFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { report } from '../output.js';
-import { sourceKind } from './kind.js';
+import { isUrl, sourceKind } from './kind.js';
 
 export type LiveSource =
   { dictionary: Dictionary; collection?: never } | { collection: Collection; dictionary?: never };
 
-interface Following {
+export interface FollowFlags extends SourceFlags {
+  pollInterval?: number;
+}
+
+interface Access {
   readOnly: boolean;
   signal: AbortSignal;
   /** False for one look. */
   subscribe?: boolean;
-  onVersion?(): void;
 }
+
+const DEFAULT_POLL_MS = 30_000;
 
 export function loadCurrentVersion(flags: SourceFlags): Promise<Matcher> {
   return interruptible((signal) =>
@@ -36,12 +45,11 @@ export async function currentMatcher(
 }
 
 /** The source follows its store until `work` ends. */
-export function withLiveSource<T>(
-  flags: SourceFlags & { pollInterval?: number },
-  { readOnly, signal, subscribe, onVersion }: Following,
+export async function withLiveSource<T>(
+  flags: FollowFlags,
+  access: Access,
   work: (source: LiveSource) => Promise<T>,
 ): Promise<T> {
-  const onRefreshError = (error: Error) => report(`keeping the last good keywords: ${error.message}`);
   const use = async (source: LiveSource) => {
     try {
       return await work(source);
@@ -49,30 +57,44 @@ export function withLiveSource<T>(
       await (source.dictionary ?? source.collection).close();
     }
   };
+  const kind = sourceKind(flags);
+  if (kind === 'published') {
+    const url = flags.published as string;
+    if (!isUrl(url)) throw new UsageError('--published takes the http:// or https:// URL of a folder');
+    return use(await followDictionary({ store: publishedStore(url) }, flags, access));
+  }
+  const follow = kind === 'dictionary' ? followDictionary : followCollection;
+  return withStore(flags, access.signal, async (place) => use(await follow(place, flags, access)));
+}
+
+async function followDictionary(
+  place: Pick<DictionaryOptions, 'store' | 'name'>,
+  flags: FollowFlags,
+  access: Access,
+): Promise<LiveSource> {
+  const { caseSensitive, pollInterval: pollIntervalMs = DEFAULT_POLL_MS } = flags;
   const options = {
-    caseSensitive: flags.caseSensitive,
+    caseSensitive,
     preset: presetOf(flags),
-    pollIntervalMs: flags.pollInterval,
-    readOnly,
-    signal,
+    pollIntervalMs,
+    onRefreshError: reportRefreshFailure,
   };
-  return withStore(flags, signal, async (place) => {
-    if (sourceKind(flags) === 'dictionary') {
-      return use({
-        dictionary: await openDictionary({ ...place, ...options, subscribe, onVersion, onRefreshError }),
-      });
-    }
-    const { openCollection } = await import('../../legacy.js');
-    const mode = collectionMode(flags);
-    const pollIntervalMs = mode.pollIntervalMs ?? flags.pollInterval;
-    return use({
-      collection: await openCollection({
-        ...place,
-        ...options,
-        ...mode,
-        pollIntervalMs,
-        onError: onRefreshError,
-      }),
-    });
-  });
+  return { dictionary: await openDictionary({ ...place, ...options, ...access }) };
+}
+
+async function followCollection(
+  place: { store: Store; name: string },
+  flags: FollowFlags,
+  { readOnly, signal, subscribe = true }: Access,
+): Promise<LiveSource> {
+  const { openCollection } = await import('../../legacy.js');
+  const mode = collectionMode(flags);
+  const cache = subscribe && Boolean(mode.cache || mode.preset);
+  const pollIntervalMs = cache ? (mode.pollIntervalMs ?? flags.pollInterval ?? DEFAULT_POLL_MS) : 0;
+  const options = { ...mode, cache, pollIntervalMs, onError: reportRefreshFailure };
+  return { collection: await openCollection({ ...place, ...options, readOnly, signal }) };
+}
+
+export function reportRefreshFailure(error: Error): void {
+  report(`keeping the last good keywords: ${error.message}`);
 }

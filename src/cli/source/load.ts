@@ -3,21 +3,24 @@ import { createMatcher, type Matcher } from '../../runtime/matcher.js';
 import { UsageError } from '../failures.js';
 import { presetOf, type SourceFlags } from '../flags.js';
 import { labelOf } from '../input.js';
-import { readWordLists } from '../word-list/read.js';
+import { openWordLists } from '../word-list/read.js';
 import { sourceKind } from './kind.js';
 
 export async function loadSource(flags: SourceFlags): Promise<Matcher> {
   const kind = sourceKind(flags);
   if (kind === 'words') return buildFromLists(flags.words as string[], flags);
+  if (kind === 'snapshot')
+    return (await import('./snapshot.js')).loadSnapshot(flags.snapshot as string, flags);
   return (await import('./live.js')).loadCurrentVersion(flags);
 }
 
 async function buildFromLists(paths: string[], flags: SourceFlags): Promise<Matcher> {
-  const keywords = await readWordLists(paths, flags);
-  if (keywords.length === 0 && !flags.allowEmpty) {
+  const options = { caseSensitive: flags.caseSensitive, preset: presetOf(flags) };
+  const matcher = await createMatcher(await openWordLists(paths, flags), options);
+  if (matcher.size === 0 && !flags.allowEmpty) {
     throw new UsageError(
       `no keywords in ${paths.map(labelOf).join(', ')}. To match nothing, pass --allow-empty`,
     );
   }
-  return createMatcher(keywords, { caseSensitive: flags.caseSensitive, preset: presetOf(flags) });
+  return matcher;
 }

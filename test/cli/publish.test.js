@@ -1,0 +1,128 @@
+// `acor compile` and `acor publish`, and the commands that read what they write.
+import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { loadMatcher, openDictionary, publishedStore } from '../../dist/index.js';
+import { httpClient } from '../server/clients.js';
+import { loadGolden } from '../support/keyspace.js';
+import { startRedis } from '../support/redis-server.js';
+import { startStaticHost } from '../support/static-host.js';
+import { waitUntil } from '../support/wait.js';
+import { AS_TERMINAL, acor, acorJson, failure, scratchFolder, startAcor } from './run-acor.js';
+
+const folder = scratchFolder();
+const cwd = folder.path;
+let redis;
+let host;
+beforeAll(async () => {
+  [redis, host] = await Promise.all([startRedis(), startStaticHost(cwd)]);
+});
+afterEach(() => redis.admin.flushall());
+afterAll(() => Promise.all([redis.stop(), host.stop()]));
+
+const words = (line) =>
+  line.replace('REDIS', `--addr ${redis.address}`).replace('HOST/', host.url).split(' ');
+const json = (line, input) => acorJson(words(line), { cwd, input });
+const raw = (line, options) => acor(words(line), { cwd, ...options });
+const read = (name) => readFileSync(join(cwd, name));
+
+async function published(name) {
+  const dictionary = await openDictionary({ store: publishedStore(host.url + name), pollIntervalMs: 0 });
+  onTestFinished(() => dictionary.close());
+  return [...dictionary.matcher.keywords()].sort();
+}
+
+describe('acor compile', () => {
+  it('turns a table into a file that scan reads from disk and from a URL', async () => {
+    folder.write('list.csv', 'id;term\n1;Spam\n2;Spam\n3;한국\n');
+    const result = await json('compile -f list.csv --column term --case-sensitive --preset speed -o a.acor');
+    expect(result).toEqual({ file: 'a.acor', bytes: read('a.acor').length, keywords: 2 });
+    expect(await loadMatcher(read('a.acor'))).toMatchObject({ caseSensitive: true, preset: 'speed' });
+    for (const location of ['a.acor', 'HOST/a.acor']) {
+      expect(await json(`scan --count --snapshot ${location}`, 'spam Spam 한국')).toBe(2);
+    }
+  });
+
+  it('turns a dictionary that Go wrote into a file with its version, in either form', async () => {
+    const { name, keywords, facts } = await loadGolden(redis.admin, 'v3-4-shards.json.gz');
+    const full = await json(`compile REDIS --name ${name} -o full.acor`);
+    const small = await json('compile --snapshot full.acor --keywords-only -o small.acor');
+    expect(small).toMatchObject({ version: facts.activeVersion, keywords: keywords.length });
+    expect(small.bytes).toBeLessThan(full.bytes);
+    expect(new Set((await loadMatcher(read('small.acor'))).keywords())).toEqual(new Set(keywords));
+  });
+
+  it('leaves the output as it was when anything is wrong', async () => {
+    folder.write('old.acor', 'old');
+    expect(await raw('compile -f - -o old.acor', { input: '["a",\n""]' })).toEqual(failure(2, /line 2/));
+    expect(await raw('compile REDIS --name mistyped -o old.acor')).toEqual(failure(1, /"mistyped"/));
+    expect(await raw('compile -f old.acor -o ./old.acor')).toEqual(failure(2, /is the word list/));
+    expect(await raw('compile -f old.acor -o .')).toEqual(failure(2, /not a regular file/));
+    expect(await raw('compile -f old.acor -o no/a.acor')).toEqual(failure(1, /no\/a.acor: no such file/));
+    expect(await raw('compile -f old.acor -o -', { env: AS_TERMINAL })).toEqual(failure(2, /binary/));
+    expect(read('old.acor').toString()).toBe('old');
+  });
+
+  it('names a snapshot that cannot be used, without the secret in its URL', async () => {
+    folder.write('page.acor', '<!doctype html><title>Sign in</title>');
+    expect(await raw('scan --snapshot HOST/page.acor?key=hunter2')).toEqual(failure(2, /page.acor: .*HTML/));
+    expect(await raw('scan --snapshot HOST/gone.acor?key=hunter2')).toEqual(failure(2, /gone.acor .*404/));
+  });
+});
+
+describe('acor publish', () => {
+  it('changes the folder only when the keywords differ', async () => {
+    const first = await json('publish once -f -', 'spam\nscam');
+    expect(first).toMatchObject({ changed: true, keywords: 2, bytes: read(`once/${first.file}`).length });
+    expect(await json('publish once -f -', 'spam\r\nscam\r\n')).toEqual({ ...first, changed: false });
+    const second = await json('publish once -f - --retain 0', 'ham');
+    expect(readdirSync(join(cwd, 'once')).filter((name) => name.endsWith('.acor'))).toEqual([second.file]);
+    expect(await json('scan --count --published HOST/once', 'spam ham')).toBe(1);
+  });
+
+  it('follows a word list, and keeps the last good one while it is bad, empty or gone', async () => {
+    folder.write('watched.json', '["a"]');
+    const running = startAcor(words('publish file --watch -f watched.json'), { cwd });
+    await running.line(0);
+    for (const [spoil, message] of [
+      [() => folder.write('watched.json', '["b",'), 'not valid JSON'],
+      [() => folder.write('watched.json', '[]'), 'no keywords'],
+      [() => rmSync(join(cwd, 'watched.json')), 'no such file'],
+    ]) {
+      spoil();
+      await waitUntil(() => running.stderr.includes(message));
+    }
+    expect(await published('file')).toEqual(['a']);
+    renameSync(folder.write('saved', '["b", "c"]'), join(cwd, 'watched.json'));
+    expect(JSON.parse(await running.line(1))).toMatchObject({ changed: true, keywords: 2 });
+    expect(await published('file')).toEqual(['b', 'c']);
+    running.child.kill('SIGINT');
+    expect((await running.exited).code).toBe(0);
+  });
+
+  it('carries a write in Redis through the folder to a server', async () => {
+    await json('dictionary add REDIS old');
+    const publisher = startAcor(words('publish live --watch REDIS'), { cwd });
+    await publisher.line(0);
+    const server = startAcor(words('serve --http 0 --published HOST/live --poll-interval 50ms'));
+    const { call } = httpClient(JSON.parse(await server.line(0)).http);
+    const { Version } = await json('dictionary add REDIS new');
+    expect(JSON.parse(await publisher.line(1)).version).toBe(Version);
+    await waitUntil(async () => (await call('Status')).body.serving_version === Version);
+    expect((await call('VersionedFind', { input: 'old new' })).body.matches).toEqual(['old', 'new']);
+    expect((await call('VersionedAdd', { expected_version: Version, keyword: 'a' })).status).toBe(403);
+  });
+
+  it('follows a V2 collection, and tries again when the folder could not be written', async () => {
+    await json('add REDIS a');
+    const running = startAcor(words('publish v2 --watch --legacy REDIS'), { cwd });
+    await running.line(0);
+    rmSync(join(cwd, 'v2'), { recursive: true });
+    folder.write('v2', 'a file in its way');
+    await json('add REDIS b');
+    await waitUntil(() => running.stderr.includes('not published: v2: '));
+    rmSync(join(cwd, 'v2'));
+    await running.line(1);
+    expect(await published('v2')).toEqual(['a', 'b']);
+  });
+});
