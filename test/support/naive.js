@@ -1,6 +1,6 @@
 // The plainest possible matcher, which the property tests hold the engine to.
-import { normalizeKeyword, toLowercase } from '../../src/format/keyword.js';
-import { isWordCharacter } from '../../src/format/unicode.js';
+import { normalizeKeyword, toLowercase } from '../../dist/format/keyword.js';
+import { isWordCharacter } from '../../dist/format/unicode.js';
 
 const UNSPACED = /[\p{Script=Han}\p{Script=Hiragana}\p{Script=Katakana}\p{Script=Thai}]/u;
 
