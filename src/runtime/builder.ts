@@ -50,6 +50,7 @@ export class ImageBuilder {
 
   /** Adds keywords as a user gives them, or, with `areNormalized`, exactly as they are. */
   async addKeywords(keywords: Iterable<string>, areNormalized: boolean, pacer: Pacer): Promise<void> {
+    if (Array.isArray(keywords)) this.#requireWithinLimits(keywords.length, 0);
     const iterator = keywords[Symbol.iterator]();
     try {
       for (let added = 1; added > 0; ) {

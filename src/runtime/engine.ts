@@ -24,6 +24,19 @@ export interface Patch {
   sharesFilter: boolean;
 }
 
+/** All that another instance of the module needs to serve one version. */
+export interface EngineCopy {
+  memory: Uint8Array<ArrayBuffer>;
+  imageBytes: number;
+  patchFlags: PatchFlags;
+}
+
+type PatchFlags = [hasAdditions: boolean, hasRemovals: boolean, sharesFilter: boolean];
+
+function flagsOf(patch: Patch | undefined): PatchFlags {
+  return [patch?.image !== undefined, Boolean(patch?.removedIds.size), patch?.sharesFilter ?? false];
+}
+
 /** Spelled keywords, end to end. Views that the next use of the engine overwrites. */
 export interface SpelledBatch {
   lengths: Int32Array;
@@ -103,6 +116,12 @@ export class Engine {
     return this.wasm.bytes.subarray(start, start + (this.wasm.exports.imageByteLength(start) >>> 0));
   }
 
+  copy(patch: Patch | undefined): EngineCopy {
+    this.install(patch);
+    const imageBytes = this.wasm.exports.imageByteLength(this.wasm.addresses.BASE_IMAGE) >>> 0;
+    return { memory: this.wasm.bytes.slice(), imageBytes, patchFlags: flagsOf(patch) };
+  }
+
   /** Makes the instance serve one version. Nearly always it serves that version already. */
   install(patch: Patch | undefined): void {
     if (patch !== this.#installed) this.#switchTo(patch);
@@ -118,11 +137,7 @@ export class Engine {
     }
     for (const id of this.#installed?.removedIds ?? []) exports.setRemoved(id, false);
     for (const id of patch?.removedIds ?? []) exports.setRemoved(id, true);
-    exports.setPatch(
-      patch?.image !== undefined,
-      Boolean(patch?.removedIds.size),
-      patch?.sharesFilter ?? false,
-    );
+    exports.setPatch(...flagsOf(patch));
     this.#installed = patch;
   }
 

@@ -1,6 +1,6 @@
 // Makes JavaScript values of a reader's integers. On text that is dense with matches, this is half of the time.
 import { Search, type SearchRules } from './search.js';
-import { MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
+import { type Found, MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
 import type { WindowSource } from './text-window.js';
 import type { Match, OffsetUnit, SourceMatch } from './types.js';
 
@@ -28,15 +28,13 @@ export function openReader(index: SearchIndex, rules: SearchRules): Reader {
   return isPlain ? index.open() : new Search(index, rules);
 }
 
-export function keywordsOf(reader: Reader, index: SearchIndex): string[] {
-  const { matches, matchCount } = reader;
+export function keywordsOf({ matches, matchCount }: Found, index: SearchIndex): string[] {
   const found = new Array<string>(matchCount);
   for (let i = 0; i < matchCount; i++) found[i] = index.keyword(matches[i * MATCH_FIELDS + 2]);
   return found;
 }
 
-export function matchesOf(reader: Reader, index: SearchIndex): Match[] {
-  const { matches, matchCount, origin } = reader;
+export function matchesOf({ matches, matchCount, origin }: Found, index: SearchIndex): Match[] {
   const found = new Array<Match>(matchCount);
   for (let i = 0, at = 0; i < matchCount; i++, at += MATCH_FIELDS) {
     const end = origin + matches[at];
@@ -72,9 +70,9 @@ export function readAll<Item>(
   return concatAll(parts);
 }
 
-export function appendStarts(found: Map<string, number[]>, reader: Reader, index: SearchIndex): void {
-  const { matches, origin } = reader;
-  for (let i = 0, last = reader.matchCount * MATCH_FIELDS; i < last; i += MATCH_FIELDS) {
+export function appendStarts(found: Map<string, number[]>, part: Found, index: SearchIndex): void {
+  const { matches, origin } = part;
+  for (let i = 0, last = part.matchCount * MATCH_FIELDS; i < last; i += MATCH_FIELDS) {
     const keyword = index.keyword(matches[i + 2]);
     const start = origin + matches[i] - matches[i + 1];
     const starts = found.get(keyword);

@@ -3,20 +3,26 @@
 import type { TextHistory } from './history.js';
 import type { WindowSource } from './text-window.js';
 
-/** Integers in `Reader.matches` for each match: its end less `origin`, its length, and its keyword's id. */
+/** Integers in `Found.matches` for each match: its end less `origin`, its length, and its keyword's id. */
 export const MATCH_FIELDS = 3;
 
-/** Reads one text, a window at a time. */
-export interface Reader {
+/** A run of matches, as integers. */
+export interface Found {
+  readonly matches: Int32Array;
+  readonly matchCount: number;
+  readonly origin: number;
+}
+
+/**
+ * Reads one text, a window at a time, and holds what the last `read` found. That may be engine memory: take it
+ * before anything else can search.
+ */
+export interface Reader extends Found {
   /**
    * Reads a window of `text` from `from`, and returns where it stopped. `isLast` says that no text follows
    * this piece. A piece must not end inside a code point.
    */
   read(text: WindowSource, from: number, isLast: boolean): number;
-  /** What the last `read` found. It may be engine memory: take it before anything else can search. */
-  readonly matches: Int32Array;
-  readonly matchCount: number;
-  readonly origin: number;
 }
 
 /**

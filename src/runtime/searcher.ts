@@ -3,7 +3,8 @@ import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-
 import type { Matcher } from './matcher.js';
 import { requireText } from './options.js';
 import type { PaceOptions } from './pacer.js';
-import { appendStarts, keywordsOf, matchesOf, openReader, readAll } from './results.js';
+import { convertOffsets, searchInChunks } from './parallel/chunks.js';
+import { appendStarts, concatAll, keywordsOf, matchesOf, openReader, readAll } from './results.js';
 import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
 import { INDEX, readRewriteRules, readRules } from './rules.js';
 import { MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
@@ -106,13 +107,26 @@ export abstract class Searcher {
   }
 
   /** `find`, on several threads where the platform has them and the text is long enough to gain. */
-  async findParallel(text: SearchText, _options?: ParallelOptions): Promise<string[]> {
-    return this.find(text);
+  async findParallel(text: SearchText, options?: ParallelOptions): Promise<string[]> {
+    requireText(text);
+    const index = this[INDEX]();
+    const parts = searchInChunks(index, text, options);
+    return parts ? concatAll((await parts).map((part) => keywordsOf(part, index))) : this.find(text);
   }
 
   /** `findIndex`, on several threads where the platform has them and the text is long enough to gain. */
   async findIndexParallel(text: SearchText, options?: ParallelOptions): Promise<Map<string, number[]>> {
-    return this.findIndex(text, { offsets: options?.offsets });
+    requireText(text);
+    const index = this[INDEX]();
+    const { offsets } = readRules({ offsets: options?.offsets });
+    const searching = searchInChunks(index, text, options);
+    if (!searching) return this.findIndex(text, { offsets });
+    const parts = await searching;
+    const found = new Map<string, number[]>();
+    for (const part of offsets === 'utf16' ? parts : convertOffsets(parts, text as string, offsets)) {
+      appendStarts(found, part, index);
+    }
+    return found;
   }
 
   /** Matches with their text and byte offsets, within limits that make it safe on untrusted input. */

@@ -84,11 +84,11 @@ export interface RewriteResult {
 export interface ParallelOptions {
   /** Threads to use, the caller's included. Default, or 0: the number of cores. */
   workers?: number;
-  /** The least that a thread is given at once, in code points. By default it follows the text's length. */
+  /** The least that a thread is given, in UTF-16 units. Raised to 262,144, below which a thread does not pay. */
   chunkSize?: number;
   /** Where a chunk prefers to end. Default `'word'`. */
   boundary?: 'word' | 'sentence' | 'line';
-  /** Code points that a chunk reads of the one before. Raised to the longest keyword, so no match is lost. */
+  /** Units that a chunk reads of the one before. Raised to the longest keyword, so no match is lost. */
   overlap?: number;
   /** For `findIndexParallel`. Default `'utf16'`. */
   offsets?: OffsetUnit;

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createMatcher } from '../../src/index.js';
+import { createMatcher } from '../../dist/index.js';
 import { ENGINE_PATHS } from '../support/engine-paths.js';
 import { readFixture } from '../support/fixtures.js';
 

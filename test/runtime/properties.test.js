@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { createMatcher, normalizeKeyword } from '../../src/index.js';
+import { createMatcher, normalizeKeyword } from '../../dist/index.js';
 import { ENGINE_PATHS, isBallast } from '../support/engine-paths.js';
 import { naiveMatches, seededRandom } from '../support/naive.js';
 

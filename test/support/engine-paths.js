@@ -1,8 +1,8 @@
 // Matchers that give the same results by different routes through the engine.
-import { encodeGoJson } from '../../src/format/go-json.js';
-import { compareKeywords, normalizeKeyword } from '../../src/format/keyword.js';
-import { createMatcher } from '../../src/index.js';
-import { BucketedMatcher } from '../../src/runtime/bucketed-matcher.js';
+import { encodeGoJson } from '../../dist/format/go-json.js';
+import { compareKeywords, normalizeKeyword } from '../../dist/format/keyword.js';
+import { createMatcher } from '../../dist/index.js';
+import { BucketedMatcher } from '../../dist/runtime/bucketed-matcher.js';
 
 const FIRST_BALLAST = 0xf0000;
 export const isBallast = (keyword) => keyword.codePointAt(0) >= FIRST_BALLAST;

@@ -1,0 +1,110 @@
+// A pool of search threads: worker_threads in Node, Deno and Bun, and Web Workers in a browser.
+import type { EngineIndex } from '../engine-index.js';
+import { engineModule } from '../wasm.js';
+import { type Job, type Reply, THREAD_PROGRAM } from './thread-program.js';
+
+/** A thread holds a copy of a matcher's memory, so one that has nothing to do is ended after this long. */
+const IDLE_MS = 30_000;
+
+/** What the two kinds of worker have in common. */
+interface Port {
+  postMessage(job: Job, transfer: ArrayBuffer[]): void;
+  terminate(): unknown;
+  ref?(): void;
+  unref?(): void;
+}
+
+/** Through `globalThis`, so that a bundler for the web sees nothing of Node's. */
+const builtIn = <Module>(name: string): Module | undefined =>
+  (globalThis as { process?: { getBuiltinModule?(name: string): unknown } }).process?.getBuiltinModule?.(
+    name,
+  ) as Module | undefined;
+
+export function coreCount(): number {
+  return (
+    globalThis.navigator?.hardwareConcurrency ??
+    builtIn<typeof import('os')>('os')?.availableParallelism() ??
+    1
+  );
+}
+
+/** Throws where the platform has no threads. */
+function startWorker(onReply: (reply: Reply) => void, onError: () => void): Port {
+  const threads = builtIn<typeof import('worker_threads')>('worker_threads');
+  if (threads) {
+    const program = `const port = require('worker_threads').parentPort;${THREAD_PROGRAM}`;
+    return new threads.Worker(program, { eval: true, execArgv: [] })
+      .on('message', onReply)
+      .on('error', onError);
+  }
+  const url = URL.createObjectURL(
+    new Blob([`const port = self;${THREAD_PROGRAM}`], { type: 'text/javascript' }),
+  );
+  const worker = new Worker(url);
+  URL.revokeObjectURL(url);
+  worker.onmessage = ({ data }) => onReply(data);
+  worker.onerror = onError;
+  return worker;
+}
+
+const pool: (SearchThread | undefined)[] = [];
+/** Set when a thread cannot start, as under a Content Security Policy that forbids it. */
+let areThreadsRefused = false;
+
+class SearchThread {
+  readonly #port: Port;
+  readonly #place: number;
+  /** A thread answers its jobs in order. */
+  readonly #waiting: ((reply: Reply) => void)[] = [];
+  #held: WeakRef<EngineIndex> | undefined;
+  #hasReplied = false;
+  #idleTimer: ReturnType<typeof setTimeout> | undefined;
+
+  constructor(place: number) {
+    this.#place = place;
+    this.#port = startWorker(
+      (reply) => this.#receive(reply),
+      () => this.#end(),
+    );
+  }
+
+  search(index: EngineIndex, text: string): Promise<Reply> {
+    const engine =
+      this.#held?.deref() === index
+        ? undefined
+        : { ...index.engine.copy(index.patch), module: engineModule() };
+    this.#port.postMessage({ engine, text }, engine ? [engine.memory.buffer] : []);
+    this.#held = new WeakRef(index);
+    this.#port.ref?.();
+    clearTimeout(this.#idleTimer);
+    return new Promise((resolve) => this.#waiting.push(resolve));
+  }
+
+  #receive(reply: Reply): void {
+    this.#hasReplied = true;
+    this.#waiting.shift()?.(reply);
+    if (this.#waiting.length > 0) return;
+    this.#port.unref?.();
+    this.#idleTimer = setTimeout(() => this.#end(), IDLE_MS);
+    this.#idleTimer.unref?.();
+  }
+
+  #end(): void {
+    areThreadsRefused ||= !this.#hasReplied;
+    if (pool[this.#place] === this) pool[this.#place] = undefined;
+    this.#port.terminate();
+    for (const resolve of this.#waiting.splice(0)) resolve(null);
+  }
+}
+
+/** Searches on the pool's thread at `place`. Null when it could not, and the caller must do the work itself. */
+export async function searchOnThread(place: number, index: EngineIndex, text: string): Promise<Reply> {
+  if (areThreadsRefused) return null;
+  try {
+    pool[place] ??= new SearchThread(place);
+  } catch {
+    areThreadsRefused = true;
+    return null;
+  }
+  return pool[place].search(index, text);
+}

@@ -1,0 +1,61 @@
+import { expect, test } from 'vitest';
+import { BucketedMatcher } from '../../dist/runtime/bucketed-matcher.js';
+import { bucketOf } from '../support/engine-paths.js';
+import { naiveMatches, seededRandom } from '../support/naive.js';
+
+const BUCKETS = 32;
+const bucketFor = (keyword) =>
+  ([...keyword].reduce((sum, letter) => sum * 7 + letter.charCodeAt(0), 0) % 1009) % BUCKETS;
+const bucketsOf = (keywords, numbers) => [
+  [...numbers].map((bucket) =>
+    bucketOf(
+      bucket,
+      [...keywords].filter((keyword) => bucketFor(keyword) === bucket),
+    ),
+  ),
+];
+
+test.each([1, 2, 3])('each version keeps its results through patches and rebuilds, seed %i', async (seed) => {
+  const random = seededRandom(seed);
+  const word = (shortest = 4) =>
+    random.word([...'abcdefghi한'], shortest + random.below(random.pick([3, 22])));
+  const keywords = new Set(random.list(600, () => word()));
+  let current = await BucketedMatcher.build(bucketsOf(keywords, Array(BUCKETS).keys()), {
+    caseSensitive: false,
+  });
+  const versions = [];
+  const routes = new Set();
+  for (let step = 0; step < 25; step++) {
+    const changed = random.list(random.pick([1, 1, 3, 50]), () =>
+      random.below(2) ? random.pick([...keywords]) : word(random.pick([2, 4, 4])),
+    );
+    for (const keyword of changed) if (!keywords.delete(keyword)) keywords.add(keyword);
+    current = await current.update(bucketsOf(keywords, new Set(changed.map(bucketFor))));
+    routes.add(current.patchedKeywords > 0 ? 'patch' : 'rebuild');
+    if (current.wantsCompaction && random.below(2)) current = await current.compact();
+    versions.push({ matcher: current.matcher, keywords: [...keywords], changed });
+  }
+  expect([...routes].sort()).toEqual(['patch', 'rebuild']);
+
+  const text = versions.flatMap(({ changed }) => changed.slice(0, 5)).join('');
+  for (const { matcher, keywords } of versions.reverse()) {
+    expect(matcher.findMatches(text)).toEqual(naiveMatches(keywords, text));
+    expect([matcher.size, ...[...matcher.keywords()].sort()]).toEqual([keywords.length, ...keywords.sort()]);
+  }
+});
+
+test.each([
+  ['unsorted', '["b","a"]', 2],
+  ['a duplicate', '["a","a"]', 2],
+  ['too few', '["a"]', 2],
+  ['too many', '["a","b"]', 1],
+  ['an empty keyword', '[""]', 1],
+  ['cut short', '["a","b', 2],
+  ['not an array', '{"a":"b"}', 2],
+])('a bucket that is %s is corrupt, and the old version serves on', async (_, json, count) => {
+  const current = await BucketedMatcher.build([[bucketOf(0, ['cat'])]], { caseSensitive: false });
+  await expect(current.update([[{ bucket: 0, count, chunks: [Buffer.from(json)] }]])).rejects.toMatchObject({
+    code: 'CORRUPT',
+  });
+  expect(current.matcher.find('a cat')).toEqual(['cat']);
+});
