@@ -5,22 +5,36 @@ function randomText(letters, length, random) {
   return Array.from({ length }, () => letters[Math.floor(random() * letters.length)]).join('');
 }
 
+const ALPHABET = 'abcdefghijklmnopqrstuvwxyz';
+
+/** a…ab of every length, against a run of a. */
+const letterRun = (units) => ({
+  keywords: Array.from({ length: 2000 }, (_, i) => `${'a'.repeat(i + 1)}b`),
+  text: `${'a'.repeat(units - 1)}b`,
+});
+
 const CASES = {
-  /** a…ab of every length, against a run of a. */
-  'letter-run': (units) => ({
-    keywords: Array.from({ length: 2000 }, (_, i) => `${'a'.repeat(i + 1)}b`),
-    text: `${'a'.repeat(units - 1)}b`,
-  }),
+  'letter-run': letterRun,
+  /** The same among so many other keywords that the dense automaton is not built. */
+  'letter-run-large': (units, random) => {
+    const { keywords, text } = letterRun(units);
+    const others = new Set(Array.from({ length: 50_000 }, () => randomText(ALPHABET, 8, random)));
+    return { keywords: [...keywords, ...others], text };
+  },
   /** The text is the keywords, most of them spoilt in their last letter. */
   'long-keywords': (units, random) => {
-    const keywords = Array.from({ length: 100 }, () =>
-      randomText('abcdefghijklmnopqrstuvwxyz', 5000, random),
-    );
+    const keywords = Array.from({ length: 100 }, () => randomText(ALPHABET, 5000, random));
     const piece = (i) => (i % 10 === 0 ? keywords[i % 100] : `${keywords[i % 100].slice(0, -1)}.`);
     return { keywords, text: Array.from({ length: units / 5000 }, (_, i) => piece(i)).join('') };
   },
+  /** The twelve letters at each position of the text begin a keyword, which then goes on otherwise. */
+  'all-candidates': (units, random) => {
+    const cycle = randomText(ALPHABET, 50_000, random);
+    const keywords = Array.from(cycle, (_, i) => `${(cycle + cycle).slice(i, i + 12)}!`);
+    return { keywords, text: `${cycle.repeat(units / cycle.length)}!` };
+  },
   /** Every string of 14 bits begins a keyword, so each position passes the filter and walks far. */
-  'all-candidates': (units, random) => ({
+  'two-letters': (units, random) => ({
     keywords: Array.from({ length: 1 << 14 }, (_, i) => `${i.toString(2).padStart(14, '0')}0110100110010110`),
     text: randomText('01', units, random),
   }),
