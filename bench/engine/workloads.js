@@ -74,7 +74,7 @@ function generatePair({ size, letters, lengths, suffix = '' }) {
   return { keywords: [...keywords], text: textAround([...keywords], letters) };
 }
 
-function readCorpus(folder, name) {
+export function readCorpus(folder, name) {
   const path = join(folder, `${name}.txt`);
   return (existsSync(path) ? readFileSync(path) : gunzipSync(readFileSync(`${path}.gz`))).toString();
 }

@@ -25,7 +25,7 @@ function lettersOf(text, table) {
       if (value < 0) {
         gap += Number(value === SEPARATOR);
         if (!last || last.value === BARRIER) continue;
-        if (gap > 4 || !isNear) letters.push({ value: BARRIER, unit: '', start, end, copies: 1 });
+        if (gap > 4 || !isNear) letters.push({ value: BARRIER, unit: '\udbff', start, end, copies: 1 });
         else if (value === ATTACHED && gap === 0) last.end = end;
       } else if (value & REPEATS && value === last?.value && gap === 0 && isNear) {
         Object.assign(last, { end, copies: last.copies + 1 });

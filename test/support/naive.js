@@ -42,10 +42,10 @@ function offsetTable(text, offsets) {
   return table;
 }
 
-/** Takes a search's options, with `allow` as a list of phrases, and `caseSensitive`. */
-export function naiveMatches(keywords, text, options = {}) {
-  const phrases = occurrences(options.allow ?? [], text, options.caseSensitive);
-  const found = occurrences(keywords, text, options.caseSensitive).filter(
+/** Takes a search's options, with `allow` as a list of phrases, and `caseSensitive`. `find` lists occurrences. */
+export function naiveMatches(keywords, text, options = {}, find = occurrences) {
+  const phrases = find(options.allow ?? [], text, options.caseSensitive);
+  const found = find(keywords, text, options.caseSensitive).filter(
     ({ start, end }) =>
       hasBoundary(text, start, 'prefix', options) &&
       hasBoundary(text, end, 'suffix', options) &&
