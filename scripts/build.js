@@ -35,6 +35,18 @@ async function buildJavaScript() {
   if (existsSync('dist/cli/main.js')) chmodSync('dist/cli/main.js', 0o755);
 }
 
+/** The root entry as one file, for a page or a Web Worker that has no bundler. */
+async function buildStandalone() {
+  await build({
+    entryPoints: ['dist/index.js'],
+    outfile: 'dist/standalone.js',
+    bundle: true,
+    minify: true,
+    format: 'esm',
+    target: 'es2022',
+  });
+}
+
 function buildTypes() {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
 }
@@ -43,4 +55,5 @@ rmSync('dist', { recursive: true, force: true });
 await buildEngine();
 writeLoaders();
 await buildJavaScript();
+await buildStandalone();
 buildTypes();

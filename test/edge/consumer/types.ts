@@ -1,0 +1,25 @@
+// Compiled strictly against the packed declarations, with no Node types.
+import {
+  edgeDictionary,
+  kvCache,
+  loadMatcher,
+  type Match,
+  publishedStore,
+  type SnapshotCache,
+} from 'acor-wasm';
+import { upstashStore } from 'acor-wasm/upstash';
+
+declare const kv: Parameters<typeof kvCache>[0];
+const entries = new Map<string, Uint8Array>();
+const own: SnapshotCache = {
+  get: async (key) => entries.get(key),
+  put: async (key, bytes) => entries.set(key, bytes),
+};
+
+const stored = edgeDictionary({ store: upstashStore({ url: '', token: '' }), cache: kvCache(kv) });
+const published = edgeDictionary({ store: publishedStore('/banned/', { fetch }), cache: own });
+
+export const matches: Match[] = (await stored.ready({ waitUntil() {} })).findMatches('text');
+export const copy = await loadMatcher(new Response(await (await published.ready()).toBytes()));
+// @ts-expect-error A handler has no timer to poll with.
+edgeDictionary({ store: publishedStore('/banned/'), pollIntervalMs: 1 });

@@ -1,0 +1,61 @@
+import { readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { gzipSync } from 'node:zlib';
+import { build } from 'esbuild';
+import { publint } from 'publint';
+import { beforeAll, expect, test } from 'vitest';
+import { ROOT, run, usePackedPackage } from '../support/packed.js';
+import { expectMainJob } from './main-job.js';
+
+const MAX_BROWSER_BUNDLE_BYTES = 30_000;
+
+const packed = usePackedPackage();
+let project;
+beforeAll(async () => {
+  project = await packed.copy('test/edge/consumer');
+  await packed.unpackInto(project);
+});
+
+const tool = (name) => join(ROOT, 'node_modules/.bin', name);
+
+function bundle(contents, options) {
+  const stdin = { contents, resolveDir: project };
+  return build({ stdin, bundle: true, minify: true, format: 'esm', write: false, ...options });
+}
+
+test('the tarball does its main job with no other package installed', () =>
+  expectMainJob(project, [process.execPath]));
+
+test('publint and are-the-types-wrong pass', async () => {
+  const tarball = Uint8Array.from(await readFile(packed.tarball)).buffer;
+  expect((await publint({ pack: { tarball }, strict: true })).messages).toEqual([]);
+  expect(await run(ROOT, [tool('attw'), packed.tarball])).toContain('No problems found');
+});
+
+test("the declarations compile strictly, without Node's types", async () => {
+  const options = ['--strict', '--noEmit', '--target', 'esnext', '--module', 'nodenext'];
+  expect(await run(project, [tool('tsc'), ...options, 'types.ts'])).toBe('');
+});
+
+test('a browser bundle of createMatcher and loadMatcher is at most 30 KB gzipped, engine included', async () => {
+  const { outputFiles } = await bundle("export { createMatcher, loadMatcher } from 'acor-wasm';");
+  expect(outputFiles[0].text).toContain('AGFzbQ');
+  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThanOrEqual(
+    MAX_BROWSER_BUNDLE_BYTES,
+  );
+});
+
+test.each([
+  ['workerd', 'engine.wasm"'],
+  ['edge-light', 'engine.wasm?module"'],
+])(
+  'the %s condition imports the engine, and nothing compiles it from bytes',
+  async (condition, specifier) => {
+    const { outputFiles } = await bundle("export * from 'acor-wasm'; export * from 'acor-wasm/upstash';", {
+      conditions: [condition, 'worker', 'browser'],
+      external: ['*.wasm', '*.wasm?module'],
+    });
+    expect(outputFiles[0].text).toContain(specifier);
+    expect(outputFiles[0].text).not.toMatch(/WebAssembly\.(Module\(|compile|instantiate)|AGFzbQ|["']node:/);
+  },
+);
