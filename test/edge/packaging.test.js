@@ -8,6 +8,7 @@ import { ROOT, run, usePackedPackage } from '../support/packed.js';
 import { expectMainJob } from './main-job.js';
 
 const MAX_BROWSER_BUNDLE_BYTES = 30_000;
+const WASM_MAGIC = '0061736d';
 
 const packed = usePackedPackage();
 let project;
@@ -39,7 +40,7 @@ test("the declarations compile strictly, without Node's types", async () => {
 
 test('a browser bundle of createMatcher and loadMatcher is at most 30 KB gzipped, engine included', async () => {
   const { outputFiles } = await bundle("export { createMatcher, loadMatcher } from 'acor-wasm';");
-  expect(outputFiles[0].text).toContain('AGFzbQ');
+  expect(outputFiles[0].text).toContain(WASM_MAGIC);
   expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThanOrEqual(
     MAX_BROWSER_BUNDLE_BYTES,
   );
@@ -56,6 +57,6 @@ test.each([
       external: ['*.wasm', '*.wasm?module'],
     });
     expect(outputFiles[0].text).toContain(specifier);
-    expect(outputFiles[0].text).not.toMatch(/WebAssembly\.(Module\(|compile|instantiate)|AGFzbQ|["']node:/);
+    expect(outputFiles[0].text).not.toMatch(/WebAssembly\.(Module\(|compile|instantiate)|0061736d|["']node:/);
   },
 );
