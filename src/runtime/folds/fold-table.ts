@@ -1,7 +1,7 @@
 // What a choice of folds makes of each character. It is worked out when the character is first met.
 import { isWordCharacter, lowercaseTable } from '../../format/unicode.js';
 import type { Fold } from './folds.js';
-import { CODE_POINT, type Composer, type FoldStep } from './letters.js';
+import { CODE_POINT, COMBINES, type Composer, type FoldStep, SEPARATOR } from './letters.js';
 
 /** A lone surrogate, which no match can cross. It also stands for the lone surrogates of a text. */
 export const BARRIER = 0xdbff;
@@ -28,7 +28,7 @@ export function requireFolds(folds: Iterable<Fold>): Fold[] {
 }
 
 export class FoldTable {
-  /** By UTF-16 unit: its letter, if it is known to make exactly one. Otherwise 0: ask `spell`. */
+  /** By UTF-16 unit: the one ordinary letter or separator that it is known to make. Otherwise 0: ask `spell`. */
   readonly letters = new Int32Array(0x10000);
   readonly caseSensitive: boolean;
   readonly composer: Composer | undefined;
@@ -66,7 +66,9 @@ export class FoldTable {
     spelling = isSurrogate ? [BARRIER] : this.#applySteps(codePoint).flatMap(toUnits);
     if (this.#spellings.size === MAX_CACHED_SPELLINGS) this.#spellings.clear();
     this.#spellings.set(codePoint, spelling);
-    if (spelling.length === 1 && codePoint < 0x10000 && !isSurrogate) this.letters[codePoint] = spelling[0];
+    const [letter] = spelling;
+    const isPlain = spelling.length === 1 && (letter === SEPARATOR || (letter >= 0 && !(letter & COMBINES)));
+    if (isPlain && codePoint < 0x10000 && !isSurrogate) this.letters[codePoint] = letter;
     return spelling;
   }
 

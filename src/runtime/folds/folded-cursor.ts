@@ -78,7 +78,7 @@ export class FoldedCursor implements Cursor {
     }
     // Matches go out by end, so none may pass one that the last letter can still make.
     const mayBePassed = isLastHeld || this.#unfinished.length > 0;
-    this.#report(text, mayBePassed ? this.#sourceStart(text) + text.ends[text.count - 1] : Infinity);
+    this.#report(text, mayBePassed ? this.#sourceStart(text) + text.endOf(text.count - 1) : Infinity);
 
     if (isEnd) {
       index.returnText(text);
@@ -106,7 +106,7 @@ export class FoldedCursor implements Cursor {
     for (const find of this.#unfinished) if (find.start >= firstLetter) letter = Math.min(letter, find.start);
     for (const match of this.#found) if (match.start >= notBefore) start = Math.min(start, match.start);
     letter += this.#shift;
-    return letter < text.count ? Math.min(start, sourceStart + text.starts[letter]) : start;
+    return letter < text.count ? Math.min(start, sourceStart + text.startOf(letter)) : start;
   }
 
   #sourceStart(text: FoldedText): number {
@@ -139,8 +139,8 @@ export class FoldedCursor implements Cursor {
   #accept(text: FoldedText, lexicon: Lexicon, startLetter: number, endLetter: number, id: number): void {
     const first = startLetter + this.#shift;
     const length = endLetter - startLetter;
-    const start = text.starts[first];
-    const end = text.ends[first + length - 1];
+    const start = text.startOf(first);
+    const end = text.endOf(first + length - 1);
     const { hasLeet, comparesTraits } = text.table;
     if (!text.coversWholeCharacters(first, first + length)) return;
     if (hasLeet && isNumber(text.source, start, end)) return;

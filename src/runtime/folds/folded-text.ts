@@ -17,7 +17,6 @@ export const COPIES_SHIFT = 3;
 export const ONE_COPY = 1 << COPIES_SHIFT;
 
 const FIRST_CAPACITY = 256;
-const NO_LETTERS: readonly number[] = [];
 
 /** `array`, or a copy of it with room for `length` elements. */
 export function withRoom<Numbers extends Uint16Array | Int32Array>(array: Numbers, length: number): Numbers {
@@ -34,15 +33,17 @@ export class FoldedText {
   sourceLength = 0;
   /** By letter. Letter 0 is never part of a match: it is a barrier, or what is left of earlier text. */
   units = new Uint16Array(FIRST_CAPACITY);
-  traits = new Uint16Array(FIRST_CAPACITY);
-  starts = new Int32Array(FIRST_CAPACITY);
-  ends = new Int32Array(FIRST_CAPACITY);
-  count = 0;
+  count = 1;
   /** Separators since the last letter. */
   gap = 0;
   readonly table: FoldTable;
-  /** The last letter, while a copy of it would join it. Otherwise -1. */
-  #repeatable = -1;
+  // Each store in `#takePlain` costs a third of its speed, so an ordinary letter needs no more than two.
+  /** `start << 2 | reading`. */
+  #places = new Int32Array(FIRST_CAPACITY);
+  /** `(source units - 1) << 16 | (copies - 1) << COPIES_SHIFT`. Zero from `count` on. */
+  #extras = new Int32Array(FIRST_CAPACITY);
+  /** The last letter with its flags, while nothing but marks and invisible characters has followed it. */
+  #latest = BARRIER;
 
   constructor(table: FoldTable) {
     this.table = table;
@@ -50,10 +51,24 @@ export class FoldedText {
   }
 
   clear(): void {
-    this.units[0] = BARRIER;
-    this.starts[0] = this.ends[0] = this.sourceLength = this.gap = 0;
+    this.#extras.fill(0, 0, this.count);
+    this.units[0] = this.#latest = BARRIER;
+    // Letter 0 takes up the unit before the text.
+    this.#places[0] = -1 << 2;
+    this.sourceLength = this.gap = 0;
     this.count = 1;
-    this.#repeatable = -1;
+  }
+
+  startOf(letter: number): number {
+    return this.#places[letter] >> 2;
+  }
+
+  endOf(letter: number): number {
+    return this.startOf(letter) + 1 + (this.#extras[letter] >> 16);
+  }
+
+  traitsOf(letter: number): number {
+    return (this.#extras[letter] & 0xffff) + ONE_COPY + (this.#places[letter] & READINGS);
   }
 
   get endsInBarrier(): boolean {
@@ -67,7 +82,9 @@ export class FoldedText {
 
   /** More text may move the last letter's end. */
   get mayExtend(): boolean {
-    return this.#repeatable >= 0 || (this.table.hasAttached && this.gap === 0 && !this.endsInBarrier);
+    return (
+      this.gap === 0 && !this.endsInBarrier && (this.table.hasAttached || (this.#latest & REPEATS) !== 0)
+    );
   }
 
   /** `units` must not end inside a code point. */
@@ -76,16 +93,17 @@ export class FoldedText {
     this.sourceLength += units.length;
     this.source = withRoom(this.source, this.sourceLength);
     this.source.set(units, at);
-    for (let room = this.count + units.length; at < this.sourceLength; room = this.units.length + 1) {
-      if (room > this.units.length) this.#grow(room);
-      at = this.#fold(at);
+    this.#makeRoom(units.length);
+    while (at < this.sourceLength) {
+      at = this.#takePlain(at);
+      if (at < this.sourceLength) at = this.#takeCharacter(at);
     }
   }
 
   /** Whether the letters from `first` up to `end` are made of whole characters: not the f of ﬁ. */
   coversWholeCharacters(first: number, end: number): boolean {
-    const { starts, ends } = this;
-    return ends[first - 1] <= starts[first] && (end === this.count || ends[end - 1] <= starts[end]);
+    const beginsOne = (letter: number): boolean => this.endOf(letter - 1) <= this.startOf(letter);
+    return beginsOne(first) && (end === this.count || beginsOne(end));
   }
 
   /** The first letter after letter 0 that starts at `position` or later, or `count`. */
@@ -93,7 +111,7 @@ export class FoldedText {
     let low = 1;
     for (let high = this.count; low < high; ) {
       const middle = (low + high) >> 1;
-      if (this.starts[middle] < position) low = middle + 1;
+      if (this.startOf(middle) < position) low = middle + 1;
       else high = middle;
     }
     return low;
@@ -104,91 +122,93 @@ export class FoldedText {
     const first = this.count - kept - 1;
     if (this.endsInBarrier) this.clear();
     if (this.count === 1 || first <= kept) return;
-    const { starts, ends } = this;
-    const cut = starts[first];
+    const cut = this.startOf(first);
     this.source.copyWithin(0, cut, this.sourceLength);
     this.units.copyWithin(0, first, this.count);
-    this.traits.copyWithin(0, first, this.count);
+    this.#extras.copyWithin(0, first, this.count).fill(0, this.count - first, this.count);
     this.sourceLength -= cut;
     this.count -= first;
-    for (let i = 0; i < this.count; i++) {
-      starts[i] = starts[first + i] - cut;
-      ends[i] = ends[first + i] - cut;
-    }
+    for (let i = 0; i < this.count; i++) this.#places[i] = this.#places[first + i] - (cut << 2);
   }
 
-  #grow(room: number): void {
+  #makeRoom(letters: number): void {
+    const room = this.count + letters;
+    if (room <= this.units.length) return;
     this.units = withRoom(this.units, room);
-    this.traits = withRoom(this.traits, room);
-    this.starts = withRoom(this.starts, room);
-    this.ends = withRoom(this.ends, room);
+    this.#places = withRoom(this.#places, room);
+    this.#extras = withRoom(this.#extras, room);
   }
 
-  /** Folds the source from `from` on, given room for a letter a unit. Returns early if it needs more. */
-  #fold(from: number): number {
-    const { source, sourceLength, units, traits, starts, ends, table } = this;
-    const { letters } = table;
-    let last = this.count - 1;
-    let gap = this.gap;
-    let repeatable = this.#repeatable;
-    // The character in hand, and those of its letters that are still to be taken.
-    let start = from;
-    let end = from;
-    let spelling = NO_LETTERS;
-    let left = 0;
-    for (;;) {
-      let letter: number;
-      if (left > 0) {
-        letter = spelling[spelling.length - left--];
-      } else if (end < sourceLength) {
-        start = end;
-        letter = letters[source[end++]];
-        if (letter === 0) {
-          const codePoint = codePointAt(source, start, sourceLength);
-          if (codePoint > 0xffff) end++;
-          spelling = table.spell(codePoint);
-          left = spelling.length;
-          if (last + left + sourceLength - end < units.length) continue;
-          end = start;
-          break;
-        }
-      } else break;
-
-      if (letter < 0) {
-        if (units[last] === BARRIER) continue;
-        if (letter === SEPARATOR) {
-          gap++;
-          repeatable = -1;
-        }
-        if (gap <= MAX_GAP && end - starts[last] <= MAX_STRETCH) {
-          if (letter === ATTACHED && gap === 0) ends[last] = end;
-          continue;
-        }
-        letter = BARRIER;
-      } else if (letter === repeatable && end - starts[last] <= MAX_STRETCH) {
-        traits[last] += ONE_COPY;
-        ends[last] = end;
-        continue;
-      } else if (letter & COMBINES && gap === 0) {
-        const composed = table.composer?.compose(units[last], letter & 0xffff);
-        if (composed) {
-          units[last] = composed;
-          ends[last] = end;
-          continue;
-        }
-      }
-      last++;
-      units[last] = letter;
-      traits[last] = ONE_COPY | ((letter >> READING_SHIFT) & READINGS);
-      starts[last] = start;
-      ends[last] = end;
-      gap = 0;
-      repeatable = letter & REPEATS ? letter : -1;
+  /** The common cases of `#take`: new letters, and the first separator after one. Returns where they end. */
+  #takePlain(from: number): number {
+    const { source, sourceLength, units } = this;
+    const { letters } = this.table;
+    const places = this.#places;
+    let { count } = this;
+    let latest = this.#latest;
+    let at = from;
+    for (; at < sourceLength; at++) {
+      const letter = letters[source[at]];
+      if (letter > 0) {
+        if (letter === latest && letter & REPEATS) break;
+        units[count] = letter;
+        places[count++] = (at << 2) | ((letter >> READING_SHIFT) & READINGS);
+      } else if (letter === 0 || latest === SEPARATOR || at === from) break;
+      latest = letter;
     }
-    this.count = last + 1;
-    this.gap = gap;
-    this.#repeatable = repeatable;
+    if (at > from) this.gap = Number(latest === SEPARATOR);
+    this.count = count;
+    this.#latest = latest;
+    return at;
+  }
+
+  #takeCharacter(start: number): number {
+    const plain = this.table.letters[this.source[start]];
+    if (plain !== 0) {
+      this.#take(plain, start, start + 1);
+      return start + 1;
+    }
+    const codePoint = codePointAt(this.source, start, this.sourceLength);
+    const end = start + (codePoint > 0xffff ? 2 : 1);
+    const spelling = this.table.spell(codePoint);
+    this.#makeRoom(spelling.length + this.sourceLength - end);
+    for (const letter of spelling) this.#take(letter, start, end);
     return end;
+  }
+
+  #take(letter: number, start: number, end: number): void {
+    const last = this.count - 1;
+    const isNear = end - this.startOf(last) <= MAX_STRETCH;
+    if (letter < 0) {
+      if (this.endsInBarrier) return;
+      if (letter === SEPARATOR) {
+        this.gap++;
+        this.#latest = SEPARATOR;
+      }
+      if (this.gap > MAX_GAP || !isNear) this.#push(BARRIER, start, end);
+      else if (letter === ATTACHED && this.gap === 0) this.#moveEnd(last, end);
+    } else if (letter === this.#latest && letter & REPEATS && isNear) {
+      this.#extras[last] += ONE_COPY;
+      this.#moveEnd(last, end);
+    } else {
+      const mayFuse = letter & COMBINES && this.gap === 0;
+      const fused = mayFuse && this.table.composer?.compose(this.units[last], letter & 0xffff);
+      if (fused) {
+        this.units[last] = fused;
+        this.#moveEnd(last, end);
+      } else this.#push(letter, start, end);
+    }
+  }
+
+  #push(letter: number, start: number, end: number): void {
+    this.units[this.count] = this.#latest = letter;
+    this.#places[this.count] = (start << 2) | ((letter >> READING_SHIFT) & READINGS);
+    this.#moveEnd(this.count++, end);
+    this.gap = 0;
+  }
+
+  #moveEnd(letter: number, end: number): void {
+    this.#extras[letter] = ((end - this.startOf(letter) - 1) << 16) | (this.#extras[letter] & 0xffff);
   }
 }
 

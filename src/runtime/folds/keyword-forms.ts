@@ -21,7 +21,7 @@ export function mustStayAsWritten(text: FoldedText): boolean {
   const { table, source, units, count } = text;
   if (count === 1 || text.gap > 0) return true;
   for (let i = 1; i < count; i++) if (units[i] === BARRIER) return true;
-  for (const character of text.starts[1] > 0 ? unitsToString(source, 0, text.starts[1]) : '') {
+  for (const character of text.startOf(1) > 0 ? unitsToString(source, 0, text.startOf(1)) : '') {
     if (table.spell(character.codePointAt(0) as number).includes(SEPARATOR)) return true;
   }
   // Leet would turn the number 13 into "ie" and "le".
@@ -44,18 +44,19 @@ export function isNumber(source: Uint16Array, start: number, end: number): boole
  * and the keyword in `text` needs a form for each. Returns the forms other than its own.
  */
 export function otherForms(text: FoldedText): Form[] {
-  const { units, traits, count, table } = text;
+  const { units, count, table } = text;
   let mayDiffer = false;
-  for (let i = 1; i < count; i++) mayDiffer ||= traits[i] >> COPIES_SHIFT > 1 || units[i] === units[i - 1];
+  for (let i = 1; i < count; i++)
+    mayDiffer ||= text.traitsOf(i) >> COPIES_SHIFT > 1 || units[i] === units[i - 1];
   if (!mayDiffer) return [];
 
   // A joint lies between two copies of a letter. The keyword's own form is cut at some of them.
   const copies: { unit: number; trait: number; joint: number }[] = [];
   const ownCuts: boolean[] = [];
   for (let i = 1; i < count; i++) {
-    const trait = ONE_COPY | (traits[i] & READINGS);
+    const trait = ONE_COPY | (text.traitsOf(i) & READINGS);
     const repeats = (table.spell(units[i])[0] & REPEATS) !== 0;
-    for (let copy = 0; copy < traits[i] >> COPIES_SHIFT; copy++) {
+    for (let copy = 0; copy < text.traitsOf(i) >> COPIES_SHIFT; copy++) {
       const previous = copies.at(-1);
       const isJoint = repeats && previous?.unit === units[i] && previous.trait === trait;
       copies.push({ unit: units[i], trait, joint: isJoint ? ownCuts.push(copy === 0) - 1 : -1 });
@@ -100,7 +101,7 @@ export function meetsTraits(
   length: number,
 ): boolean {
   for (let i = Math.min(length, CHECKED_LENGTH) - 1; i >= 0; i--) {
-    const has = text.traits[first + i];
+    const has = text.traitsOf(first + i);
     const wants = wanted[at + i];
     const surplus = (has >> COPIES_SHIFT) - (wants >> COPIES_SHIFT);
     if (surplus < 0 || (surplus > 0 && wants & EXACT) || ((has | wants) & READINGS) === READINGS)

@@ -47,6 +47,7 @@ export async function compileLexicons(
   pacer: Pacer,
 ): Promise<Lexicon[]> {
   const text = new FoldedText(table);
+  const traitsOf = table.comparesTraits ? (letter: number) => text.traitsOf(letter) : undefined;
   // The table lowercases what it folds, so that engine need not.
   const folded = new LexiconBuilder(true, true);
   const asWritten = new LexiconBuilder(false, table.caseSensitive);
@@ -54,11 +55,11 @@ export async function compileLexicons(
     text.clear();
     text.append(units);
     if (mustStayAsWritten(text)) {
-      asWritten.add(id, units, undefined, 0, units.length);
+      asWritten.add(id, units, 0, units.length);
     } else {
-      folded.add(id, text.units, table.comparesTraits ? text.traits : undefined, 1, text.count);
+      folded.add(id, text.units, 1, text.count, traitsOf);
       for (const form of table.splitsRuns ? otherForms(text) : []) {
-        folded.add(id, form.units, form.traits, 0, form.units.length);
+        folded.add(id, form.units, 0, form.units.length, (letter) => form.traits[letter]);
       }
     }
     const pause = pacer.spend(units.length * UNIT_WORK);
@@ -93,18 +94,18 @@ class LexiconBuilder {
   add(
     id: number,
     units: ArrayLike<number>,
-    traits: ArrayLike<number> | undefined,
     start: number,
     end: number,
+    traitsOf?: (letter: number) => number,
   ): void {
     const form = this.count++;
     this.#keywordIds = withRoom(this.#keywordIds, this.count);
     this.#keywordIds[form] = id;
-    if (traits !== undefined) {
+    if (traitsOf !== undefined) {
       this.#traitStarts = withRoom(this.#traitStarts, this.count);
       this.#traitStarts[form] = this.#traitCount;
       this.#traits = withRoom(this.#traits, this.#traitCount + end - start);
-      for (let i = start; i < end; i++) this.#traits[this.#traitCount++] = traits[i];
+      for (let i = start; i < end; i++) this.#traits[this.#traitCount++] = traitsOf(i);
     }
     this.#lengths.push(end - start);
     this.#units = withRoom(this.#units, this.#unitCount + end - start);
