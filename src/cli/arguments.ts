@@ -7,9 +7,39 @@ const FLAG = /^--?([a-z][a-z0-9-]*)(?:=(.*))?$/is;
 const GO_TRUE = /^(1|t|true)$/i;
 const GO_FALSE = /^(0|f|false)$/i;
 
+interface Flag {
+  /** Absent when no command has it. */
+  option?: Option;
+  text: string;
+}
+
 /** Gives the command's words, then its flags with two dashes, then `--` and its arguments. */
 export function toStandardArguments(program: Command, args: string[]): string[] {
   const commands = descendants(program);
+  const { words, flags } = separate(args, commands);
+  if (words[0] === 'help') flags.push({ text: `--${words.shift()}` });
+  if (words.length === 0 && flags.some(({ text }) => text === '--version')) return ['version'];
+  const { command, path } = findCommand(program, words);
+  const rest = words.slice(path.length);
+  if (command.commands.length > 0) {
+    const nested = descendants(command).find((candidate) => candidate.name() === rest[0]);
+    if (nested) throw new UsageError(`unknown command '${rest[0]}'\n(Did you mean ${pathOf(nested)}?)`);
+    // With no flags beside it, a mistyped command gets Commander's suggestion.
+    if (rest.length > 0) return [...path, rest[0]];
+    // Commander prints the help, or names the flag that nothing takes.
+    return [...path, ...flags.filter(({ option }) => !option).map(({ text }) => text)];
+  }
+  if (flags.some(({ text }) => text === '--help')) return [...path, '--help'];
+  for (const { option } of flags) if (option) requireFlagOf(command, option, commands);
+  if (rest.length > 0 && command.registeredArguments.length === 0 && hasFlag(command, '--words')) {
+    throw new UsageError(`${pathOf(command)} takes no arguments. Name a word list with --words FILE`);
+  }
+  return [...path, ...flags.map(({ text }) => text), '--', ...rest];
+}
+
+/** The command is not known yet, so a flag takes a value if it does so for any command. */
+function separate(given: string[], commands: Command[]): { words: string[]; flags: Flag[] } {
+  const args = [...given];
   const known = new Map<string, Option>();
   for (const option of commands.flatMap(({ options }) => options)) {
     known.set(option.name(), option);
@@ -17,7 +47,7 @@ export function toStandardArguments(program: Command, args: string[]): string[] 
   }
 
   const words: string[] = [];
-  let flags: { option?: Option; text: string }[] = [];
+  let flags: Flag[] = [];
   for (let i = 0; i < args.length; i++) {
     if (args[i] === '--') {
       words.push(...args.slice(i + 1));
@@ -26,32 +56,22 @@ export function toStandardArguments(program: Command, args: string[]): string[] 
     const [, name, value] = FLAG.exec(args[i]) ?? [];
     const option = known.get(name);
     if (name === undefined) words.push(args[i]);
-    else if (option?.required) {
+    else if (!option && args[i] === `-${name}` && [...name].every((letter) => known.has(letter))) {
+      // grep's users join short flags: -wc.
+      args.splice(i + 1, 0, ...[...name].map((letter) => `-${letter}`));
+    } else if (option?.required) {
       if (value === undefined && i + 1 === args.length) throw new UsageError(`${option.long} needs a value`);
-      const given = value ?? args[++i];
+      const text = value ?? args[++i];
       flags.push({
         option,
-        text: `${option.long}=${option.argChoices ? given.trim().toLowerCase() : given}`,
+        text: `${option.long}=${option.argChoices ? text.trim().toLowerCase() : text}`,
       });
     } else if (option) {
       flags = flags.filter((earlier) => earlier.option !== option);
       if (isOn(option, value)) flags.push({ option, text: option.long as string });
-    } else flags.push({ text: name === 'h' ? '--help' : `--${name}` });
+    } else flags.push({ text: name === 'h' ? '--help' : `${name.length > 1 ? '--' : '-'}${name}` });
   }
-
-  if (words[0] === 'help') flags.push({ text: `--${words.shift()}` });
-  if (words.length === 0 && flags.some(({ text }) => text === '--version')) return ['version'];
-  const { command, path } = findCommand(program, words);
-  const rest = words.slice(path.length);
-  if (command.commands.length > 0) {
-    // With no flags beside it, a mistyped command gets Commander's suggestion.
-    if (rest.length > 0) return [...path, rest[0]];
-    // Commander prints the help, or names the flag that nothing takes.
-    return [...path, ...flags.filter(({ option }) => !option).map(({ text }) => text)];
-  }
-  if (flags.some(({ text }) => text === '--help')) return [...path, '--help'];
-  for (const { option } of flags) if (option) requireFlagOf(command, option, commands);
-  return [...path, ...flags.map(({ text }) => text), '--', ...rest];
+  return { words, flags };
 }
 
 function descendants(command: Command): Command[] {
@@ -76,8 +96,12 @@ function isOn(option: Option, value: string | undefined): boolean {
   throw new UsageError(`${option.long} takes true or false, not ${JSON.stringify(value)}`);
 }
 
+function hasFlag({ options }: Command, long: string | undefined): boolean {
+  return options.some((option) => option.long === long);
+}
+
 function requireFlagOf(command: Command, { long }: Option, commands: Command[]): void {
-  if (command.options.some((option) => option.long === long)) return;
+  if (hasFlag(command, long)) return;
   const takers = commands.filter(({ options }) =>
     options.some((option) => option.long === long && !option.hidden),
   );

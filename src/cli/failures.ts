@@ -17,6 +17,14 @@ export function hasCode(error: unknown, code: AcorError['code']): error is AcorE
   return error instanceof AcorError && error.code === code;
 }
 
+/** For `catch`. A name that is not found may be that of the other kind of collection. */
+export function adviseIfMissing(advice: string): (error: unknown) => never {
+  return (error) => {
+    if (hasCode(error, 'NOT_FOUND')) error.message += `\n${advice}`;
+    throw error;
+  };
+}
+
 /** Imports a module that needs optional peer dependencies, or says which line installs them. */
 export async function importWithPeers<T>(load: () => Promise<T>, need: string, peers: string[]): Promise<T> {
   try {

@@ -7,6 +7,7 @@ import { waitUntil } from '../support/wait.js';
 import { acor, acorJson, failure, scratchFolder, startAcor } from './run-acor.js';
 
 const words = scratchFolder().write('words.txt', 'spam');
+const ONLY_THE_NOTE_THAT_IT_IS_EMPTY = expect.stringMatching(/^acor: the dictionary has no keywords.*\n$/);
 let bridge;
 beforeAll(async () => {
   bridge = await startUpstashBridge();
@@ -47,7 +48,7 @@ it('serves both protocols on loopback behind a token, and follows other writers'
     'UNAUTHENTICATED',
   ]);
   child.kill('SIGTERM');
-  expect(await exited).toMatchObject({ code: 0, stderr: '' });
+  expect(await exited).toMatchObject({ code: 0, stderr: ONLY_THE_NOTE_THAT_IT_IS_EMPTY });
 });
 
 it('serves a word list, read-only', async () => {
@@ -70,7 +71,7 @@ it('serves a V2 collection from a cache that other writers invalidate', async ()
 
 it('in read-only mode, does not start on a missing dictionary', async () => {
   const args = ['serve', '--http', '0', '--read-only', '--addr', bridge.redis.address, '--name', 'mistyped'];
-  expect(await acor(args)).toEqual(failure(1, /"mistyped"/));
+  expect(await acor(args)).toEqual(failure(1, /"mistyped".*\n.*--legacy/));
 });
 
 it('keeps serving through a restart of Redis, and then follows it again', async () => {
@@ -113,7 +114,7 @@ it('on SIGTERM, takes no new request and finishes a write under way', async () =
   );
   release();
   expect(await reply).toMatchObject({ status: 200, body: { added: 1 } });
-  expect(await exited).toMatchObject({ code: 0, stderr: '' });
+  expect(await exited).toMatchObject({ code: 0, stderr: ONLY_THE_NOTE_THAT_IT_IS_EMPTY });
 });
 
 it('cuts off a write that outlasts the drain, and releases its lease', async () => {

@@ -37,6 +37,7 @@ it.each([
   ['add -- --name', 'add -- --name'],
   ['add help', 'add -- help'],
   ['scan -f w.txt -w -c a b', 'scan --words=w.txt --whole-word --count -- a b'],
+  ['scan -wcf w.txt a', 'scan --whole-word --count --words=w.txt -- a'],
   ['help dictionary list', 'dictionary list --help'],
 ])('reads %s', (line, standard) => {
   expect(toStandardArguments(createProgram({}), line.split(' ')).join(' ')).toBe(standard);
@@ -49,6 +50,9 @@ it.each([
   ['dictionary repalce --latest', /Did you mean replace\?/],
   ['help scna', /Did you mean scan\?/],
   ['scan -whole-wrod', /Did you mean --whole-word\?/],
+  ['export', /Did you mean dictionary export\?/],
+  ['dictionary replace --latest list.txt', /--words FILE/],
+  ['scan -i', /unknown option '-i'/],
   ['--nonsense', /unknown option '--nonsense'/],
   ['find', /missing required argument/],
   ['find a b', /too many arguments/],

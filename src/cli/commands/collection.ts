@@ -3,7 +3,7 @@ import { type Collection, openCollection } from '../../legacy.js';
 import type { MatchOptions, ParallelOptions } from '../../runtime/types.js';
 import { withStore } from '../connection/connect.js';
 import { addressFlagsOf } from '../connection/target.js';
-import { UsageError } from '../failures.js';
+import { adviseIfMissing, UsageError } from '../failures.js';
 import {
   type ConnectionFlags,
   collectionMode,
@@ -123,7 +123,9 @@ export async function runCollectionCommand(
   const access = { create: command in CREATING, readOnly: command in READING };
   await interruptible((signal) =>
     withStore(flags, signal, async (place) => {
-      const collection = await openCollection({ ...place, ...mode, ...access, signal });
+      const collection = await openCollection({ ...place, ...mode, ...access, signal }).catch(
+        adviseIfMissing('A V3 dictionary has its own commands: see acor dictionary --help'),
+      );
       try {
         await printJson(await work(collection, { signal }));
       } finally {

@@ -26,8 +26,12 @@ export async function publish(folder: string, flags: PublishFlags): Promise<void
       throw error.syscall ? new Error(describeFileError(folder, error), { cause: error }) : error;
     });
   };
-  if (!flags.watch) return printJson(await write(await loadSource(flags)));
-  return interruptible((signal) => followSource(flags, signal, (current) => watch(current, write, signal)));
+  if (flags.watch) {
+    return interruptible((signal) => followSource(flags, signal, (current) => watch(current, write, signal)));
+  }
+  const matcher = await loadSource(flags);
+  // Ctrl-C waits for the write, which would otherwise leave a temporary file to be served.
+  await printJson(await interruptible(() => write(matcher)));
 }
 
 /** The first failure ends it, as a sign of a wrong command. After a later one, the folder stays as it was. */

@@ -52,9 +52,11 @@ export async function serve(flags: ServeFlags): Promise<void> {
     return interruptible((signal) => serveUntil(signal, bindings, { ...guards, matcher }, flags));
   }
   return interruptible((signal) =>
-    withLiveSource(flags, { readOnly, signal }, (source) =>
-      serveUntil(signal, bindings, { ...guards, ...source }, flags),
-    ),
+    withLiveSource(flags, { readOnly, signal }, (source) => {
+      // A mistyped name has just been created, and would let every text through.
+      if (source.dictionary?.size === 0) report('the dictionary has no keywords, so nothing will match yet');
+      return serveUntil(signal, bindings, { ...guards, ...source }, flags);
+    }),
   );
 }
 

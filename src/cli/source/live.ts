@@ -7,7 +7,7 @@ import type { DictionaryOptions } from '../../api/types.js';
 import type { Collection } from '../../legacy.js';
 import type { Matcher } from '../../runtime/matcher.js';
 import { withStore } from '../connection/connect.js';
-import { UsageError } from '../failures.js';
+import { adviseIfMissing, UsageError } from '../failures.js';
 import { collectionMode, presetOf, type SourceFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { report } from '../output.js';
@@ -63,8 +63,11 @@ export async function withLiveSource<T>(
     if (!isUrl(url)) throw new UsageError('--published takes the http:// or https:// URL of a folder');
     return use(await followDictionary({ store: publishedStore(url) }, flags, access));
   }
-  const follow = kind === 'dictionary' ? followDictionary : followCollection;
-  return withStore(flags, access.signal, async (place) => use(await follow(place, flags, access)));
+  return withStore(flags, access.signal, async (place) => {
+    if (kind === 'collection') return use(await followCollection(place, flags, access));
+    const advice = adviseIfMissing('For a V1 or V2 collection, add --legacy');
+    return use(await followDictionary(place, flags, access).catch(advice));
+  });
 }
 
 async function followDictionary(
