@@ -18,6 +18,7 @@ interface Column {
 
 const DELIMITERS = [',', ';', '\t', '|'];
 const SAMPLE_ROWS = 100;
+const LENIENT: Options = { record_delimiter: '\n', relax_column_count: true, relax_quotes: true, trim: true };
 /** Excel's way to name the separator, on the first line. */
 const SEPARATOR_LINE = /^"?sep=(.)"?(?=[\r\n])/i;
 
@@ -34,7 +35,8 @@ export function parseTable(source: ListFile, flags: WordListFlags): string[] {
   const body = heading ? rows.filter((row) => row.line > heading.line && !repeats(heading, row)) : rows;
   return body.map(({ cells, line }) => {
     if (heading && cells.slice(heading.cells.length).some(Boolean)) {
-      throw badLine(file, line, `more cells than headings. Quote a cell that holds ${quote(delimiter)}`);
+      const advice = `Quote a cell that holds ${quote(delimiter)}, or name another separator with --delimiter`;
+      throw badLine(file, line, `more cells than headings. ${advice}`);
     }
     if (!cells[index]) throw badLine(file, line, `the keyword in column ${index + 1} is blank`);
     return cells[index];
@@ -42,36 +44,42 @@ export function parseTable(source: ListFile, flags: WordListFlags): string[] {
 }
 
 /** The rows that hold anything, with their cells trimmed. */
-function readRows(file: ListFile, delimiter: string, sampling: Options = {}): Row[] {
-  const rows: Row[] = [];
-  let line = 1;
+function readRows(file: ListFile, delimiter: string): Row[] {
+  // csv-parse builds an error for each row that is not as wide as the first, which under a title is every row.
+  // So a blank row of the usual width goes first, as line 0.
+  const blank = delimiter.repeat(Math.max(0, usualWidth(sampleRows(file, delimiter)) - 1));
+  const text = `${blank}\n${file.text}`;
   try {
-    parse(file.text, {
-      delimiter,
-      record_delimiter: '\n',
-      relax_column_count: true,
-      relax_quotes: true,
-      trim: true,
-      ...sampling,
-      on_record: (record: string[], { lines }) => {
-        const cells = record.map(trimWhiteSpace);
-        if (cells.some(Boolean)) rows.push({ cells, line });
-        line = lines + 1;
-        return null;
-      },
-    });
+    return parseRows(text, 0, { delimiter }).rows;
   } catch (error) {
-    throw badLine(file, line, `a quote is out of place (${(error as CsvError).message.split(':')[0]})`);
+    const { message, records } = error as CsvError;
+    const { nextLine } = parseRows(text, 0, { delimiter, to: records as number });
+    throw badLine(file, nextLine, `a quote is out of place (${message.split(':')[0]})`);
   }
-  return rows;
+}
+
+function sampleRows({ text }: ListFile, delimiter: string): Row[] {
+  const sample = text.split('\n', SAMPLE_ROWS).join('\n');
+  return parseRows(sample, 1, { delimiter, skip_records_with_error: true }).rows;
+}
+
+function parseRows(text: string, firstLine: number, options: Options): { rows: Row[]; nextLine: number } {
+  const rows: Row[] = [];
+  let line = firstLine;
+  for (const record of parse(text, { ...LENIENT, ...options })) {
+    const cells = record.map(trimWhiteSpace);
+    if (cells.some(Boolean)) rows.push({ cells, line });
+    line++;
+    for (const cell of record) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+  }
+  return { rows, nextLine: line };
 }
 
 /** Spreadsheets save "CSV" with the separator of their locale. Ours is the one that most rows agree on. */
 function chooseDelimiter(file: ListFile, { format, column }: WordListFlags): string {
   if (format === 'tsv' && (file.text.includes('\t') || !isName(column))) return '\t';
-  const sample = { ...file, text: file.text.split('\n', SAMPLE_ROWS).join('\n') };
   const candidates = DELIMITERS.map((delimiter) => {
-    const rows = readRows(sample, delimiter, { skip_records_with_error: true });
+    const rows = sampleRows(file, delimiter);
     const width = usualWidth(rows);
     const fitting = rows.filter(({ cells }) => cells.length === width);
     const hasHeading =
