@@ -53,17 +53,26 @@ export function completePrefixes(known: readonly string[], keywords: readonly st
  * a trie of the reversed keywords, so the time is linear in the size of what is stored.
  */
 export function outputsOf({ keywords, prefixes }: Trie): Map<string, string[]> {
-  const children = new Map<number, number>();
-  const keywordAt = new Map<number, string>();
-  const edge = (node: number, unit: number): number => node * 0x10000 + unit;
+  // By unit first and node second, so that every key is a small integer, which a Map finds fastest.
+  const edges = new Map<number, Map<number, number>>();
+  const keywordAt: (string | undefined)[] = [undefined];
   for (const keyword of keywords) {
     let node = 0;
     for (let i = keyword.length - 1; i >= 0; i--) {
-      const step = edge(node, keyword.charCodeAt(i));
-      if (!children.has(step)) children.set(step, children.size + 1);
-      node = children.get(step) as number;
+      const unit = keyword.charCodeAt(i);
+      let children = edges.get(unit);
+      if (!children) {
+        children = new Map();
+        edges.set(unit, children);
+      }
+      let child = children.get(node);
+      if (child === undefined) {
+        child = keywordAt.push(undefined) - 1;
+        children.set(node, child);
+      }
+      node = child;
     }
-    keywordAt.set(node, keyword);
+    keywordAt[node] = keyword;
   }
 
   const outputs = new Map<string, string[]>();
@@ -72,9 +81,9 @@ export function outputsOf({ keywords, prefixes }: Trie): Map<string, string[]> {
     const endings: string[] = [];
     let node: number | undefined = 0;
     for (let i = prefix.length - 1; i >= 0; i--) {
-      node = children.get(edge(node, prefix.charCodeAt(i)));
+      node = edges.get(prefix.charCodeAt(i))?.get(node);
       if (node === undefined) break;
-      const keyword = keywordAt.get(node);
+      const keyword = keywordAt[node];
       if (keyword === undefined) continue;
       endings.push(keyword);
       length += keyword.length;

@@ -3,11 +3,14 @@
 
 export type ScriptAnswer = 'done' | 'conflict' | 'is-v1' | 'is-v2' | 'missing' | 'locked' | 'lock-lost';
 
-/** The pairs or keys of one inner call; `unpack` fails near 8,000 values. */
+/**
+ * `inSlices` stays well below the 8,000 values at which `unpack` fails. `forbidden` asks the ACL before a first
+ * write that a later refusal would leave alone; where `acl_check_cmd` is missing (before Redis 7) it passes.
+ */
 const HELPERS = `
 local function exists(key) return redis.call('EXISTS', key) == 1 end
 local function inSlices(list, first, last, apply)
-  for from = first, last, 4000 do apply(unpack(list, from, math.min(from + 3999, last))) end
+  for from = first, last, 1000 do apply(unpack(list, from, math.min(from + 999, last))) end
 end
 local function delete(...) redis.call('DEL', ...) end
 local function forbidden(...)

@@ -10,6 +10,9 @@ export interface InvalidationOptions {
 
 /** An announcement can outrun the replica that answers the read it causes, so one more read follows it. */
 const RECHECK_AFTER_MS = 2_000;
+/** In a Worker, timers and the subscription die without a word when their request ends. A heartbeat shows it. */
+const HEARTBEAT_MS = 1_000;
+const PRESUMED_DEAD_AFTER_MS = 5_000;
 
 /** Keeps cached keywords honest, through Go's channel and an optional poll. */
 export class Invalidation {
@@ -18,6 +21,8 @@ export class Invalidation {
   #subscription: Subscription | undefined;
   #isStopped = false;
   #isRefused = false;
+  #lastBeatAt = 0;
+  #beatTimer: ReturnType<typeof setTimeout> | undefined;
   #pollTimer: ReturnType<typeof setTimeout> | undefined;
   #recheckTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -26,8 +31,9 @@ export class Invalidation {
     this.#options = options;
   }
 
-  /** False when SUBSCRIBE is forbidden and nothing polls: the cache would then never learn of a change. */
+  /** False where the cache would never learn of a change: it may not subscribe and does not poll, or is dead. */
   get hearsOfChanges(): boolean {
+    if (Date.now() - this.#lastBeatAt > PRESUMED_DEAD_AFTER_MS) return false;
     return !this.#isRefused || this.#options.pollIntervalMs > 0;
   }
 
@@ -48,13 +54,18 @@ export class Invalidation {
       options,
     );
     this.#schedulePoll();
+    this.#beat();
   }
 
   stop(): void {
     this.#isStopped = true;
     this.#subscription?.close();
-    clearTimeout(this.#pollTimer);
-    clearTimeout(this.#recheckTimer);
+    for (const timer of [this.#beatTimer, this.#pollTimer, this.#recheckTimer]) clearTimeout(timer);
+  }
+
+  #beat(): void {
+    this.#lastBeatAt = Date.now();
+    this.#beatTimer = backgroundTimer(() => this.#beat(), HEARTBEAT_MS);
   }
 
   #onChange(): void {
