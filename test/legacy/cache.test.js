@@ -1,9 +1,8 @@
-import { execFile } from 'node:child_process';
-import { promisify } from 'node:util';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { ioredisStore } from '../../dist/ioredis.js';
 import { upstashStore } from '../../dist/upstash.js';
 import { openForTest } from '../support/legacy.js';
+import { runNode } from '../support/run-node.js';
 import { startUpstashBridge } from '../support/upstash-bridge.js';
 import { waitUntil } from '../support/wait.js';
 
@@ -159,14 +158,10 @@ test("a cache left open does not keep the process alive once the caller's client
     import { Redis } from 'ioredis';
     import { ioredisStore } from 'acor-wasm/ioredis';
     import { openCollection } from 'acor-wasm/legacy';
-    const redis = new Redis(process.argv[1]);
+    const redis = new Redis('${bridge.redis.url}');
     const words = await openCollection({ store: ioredisStore(redis), name: 'words', cache: true, pollIntervalMs: 50 });
     await words.add('b');
     console.log((await words.find('ab')).join());
     await redis.quit();`;
-  const args = ['--input-type=module', '--eval', program, bridge.redis.url];
-  expect(await promisify(execFile)(process.execPath, args, { timeout: 45_000 })).toEqual({
-    stdout: 'a,b\n',
-    stderr: '',
-  });
+  expect(await runNode(program)).toBe('a,b\n');
 });

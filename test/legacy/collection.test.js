@@ -243,6 +243,16 @@ describe('V1', () => {
     expect(await dumpKeyspace(admin)).toEqual(keys);
   });
 
+  test.each([
+    ['flush', 0],
+    ['migrateV1ToV2', 3],
+  ])("%s also deletes the output that a remove of Go's left behind", async (call, keysLeft) => {
+    const { name } = await loadGolden(admin, 'v1.json');
+    expect(await admin.exists(`{${name}}:output:gone😀`)).toBe(1);
+    await (await open({ name }))[call]();
+    expect(await admin.dbsize()).toBe(keysLeft);
+  });
+
   test('a flush deletes its keys and no others, and the next write starts a V2', async () => {
     const neighbour = v1Keyspace('words2', ['he']);
     await loadKeyspace(admin, [...v1Keyspace('words', ['he', 'she', 'shelf', '*']), ...neighbour]);

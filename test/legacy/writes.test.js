@@ -1,4 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { WRITE } from '../../dist/adapters/legacy/scripts.js';
 import { ioredisStore } from '../../dist/ioredis.js';
 import { upstashStore } from '../../dist/upstash.js';
 import { readFixture } from '../support/fixtures.js';
@@ -237,6 +238,26 @@ describe('races', () => {
 });
 
 describe('failures', () => {
+  test('the script refuses arguments that do not pair up before it writes any', async () => {
+    await (await overRedis()).add('he');
+    const keys = [TRIE, '{words}:outputs', '{words}:prefix'];
+    const args = [await admin.hget(TRIE, 'version'), 1, '["a"]', '["","a"]', 'a'];
+    await expect(admin.eval(WRITE, keys.length, ...keys, ...args)).rejects.toThrow('malformed');
+    await expectWholeV2(admin, 'words', ['he']);
+  });
+
+  test('a Redis that is out of memory changes nothing', async () => {
+    const collection = await overRedis();
+    await collection.add('he');
+    await admin.config('SET', 'maxmemory', 1);
+    const errors = await Promise.all(
+      [collection.add('she'), collection.remove('he')].map((write) => write.catch(String)),
+    );
+    await admin.config('SET', 'maxmemory', 0);
+    expect(errors).toEqual(Array(2).fill(expect.stringContaining('OOM')));
+    await expectWholeV2(admin, 'words', ['he']);
+  });
+
   test.each(['request', 'reply'])('a lost %s is sent again, and counts once', async (side) => {
     const proxy = await startRedisProxy(redis);
     const resending = await overRedis({ port: proxy.port });
