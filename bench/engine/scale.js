@@ -65,7 +65,7 @@ export async function parallel(names, corpora) {
     const matcher = await createMatcher(keywords);
     await matcher.findParallel(text);
     const [threaded, serial] = await inTurns(
-      [timed(() => matcher.findParallel(text)), timed(() => matcher.find(text))],
+      [timed(async () => (await matcher.findParallel(text)).length), timed(() => matcher.find(text).length)],
       5,
     );
     printRow([name, figure(serial.ms), figure(threaded.ms), times(serial.ratio)]);

@@ -3,7 +3,7 @@ import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-
 import type { Matcher } from './matcher.js';
 import { requireText } from './options.js';
 import type { PaceOptions } from './pacer.js';
-import { convertOffsets, searchInChunks } from './parallel/chunks.js';
+import { inUnit, searchInChunks } from './parallel/chunks.js';
 import { appendStarts, concatAll, keywordsOf, matchesOf, openReader, readAll } from './results.js';
 import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
 import { INDEX, readRewriteRules, readRules } from './rules.js';
@@ -110,8 +110,9 @@ export abstract class Searcher {
   async findParallel(text: SearchText, options?: ParallelOptions): Promise<string[]> {
     requireText(text);
     const index = this[INDEX]();
-    const parts = searchInChunks(index, text, options);
-    return parts ? concatAll((await parts).map((part) => keywordsOf(part, index))) : this.find(text);
+    const parts: string[][] = [];
+    const searching = searchInChunks(index, text, (part) => parts.push(keywordsOf(part, index)), options);
+    return searching?.then(() => concatAll(parts)) ?? this.find(text);
   }
 
   /** `findIndex`, on several threads where the platform has them and the text is long enough to gain. */
@@ -119,14 +120,9 @@ export abstract class Searcher {
     requireText(text);
     const index = this[INDEX]();
     const { offsets } = readRules({ offsets: options?.offsets });
-    const searching = searchInChunks(index, text, options);
-    if (!searching) return this.findIndex(text, { offsets });
-    const parts = await searching;
     const found = new Map<string, number[]>();
-    for (const part of offsets === 'utf16' ? parts : convertOffsets(parts, text as string, offsets)) {
-      appendStarts(found, part, index);
-    }
-    return found;
+    const take = inUnit(offsets, text as string, (part) => appendStarts(found, part, index));
+    return searchInChunks(index, text, take, options)?.then(() => found) ?? this.findIndex(text, { offsets });
   }
 
   /** Matches with their text and byte offsets, within limits that make it safe on untrusted input. */

@@ -84,7 +84,7 @@ export interface RewriteResult {
 export interface ParallelOptions {
   /** Threads to use, the caller's included. Default, or 0: the number of cores. */
   workers?: number;
-  /** The least that a thread is given, in UTF-16 units. Raised to 262,144, below which a thread does not pay. */
+  /** What a thread is given at once, in UTF-16 units. Raised to 262,144, below which a thread does not pay. */
   chunkSize?: number;
   /** Where a chunk prefers to end. Default `'word'`. */
   boundary?: 'word' | 'sentence' | 'line';

@@ -43,7 +43,7 @@ describe.each(Object.entries(ENGINE_PATHS))('%s', (name, create) => {
         true,
       );
     }
-    expect(jobs).toHaveBeenCalledTimes(10);
+    expect(new Set(jobs.mock.contexts).size).toBe(2);
   });
 });
 
@@ -120,7 +120,7 @@ test('a browser uses a Web Worker, or searches in place where its policy forbids
     import { createMatcher } from 'acor-wasm';
     let replies = 0;
     globalThis.Worker = class extends Worker {
-      constructor(url) { super(url); this.addEventListener('message', ({ data }) => { if (data) replies++; }); }
+      constructor(url) { super(url); this.addEventListener('message', ({ data }) => { if (data[0]) replies++; }); }
     };
     globalThis.search = async () => {
       const found = await (await createMatcher(['cät'])).findParallel('CÄT '.repeat(200000), { workers: 2 });

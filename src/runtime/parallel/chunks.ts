@@ -5,82 +5,102 @@ import { EngineIndex } from '../engine-index.js';
 import { requireLimit, requireOneOf } from '../options.js';
 import { type Found, MATCH_FIELDS, type SearchIndex } from '../search-index.js';
 import type { OffsetUnit, ParallelOptions, SearchText } from '../types.js';
+import type { Reply } from './thread-program.js';
 import { coreCount, searchOnThread } from './threads.js';
 
-/** Below this, handing a chunk over takes about as long as searching it. */
+/** Below this, handing a chunk over takes about as long as searching it. Far above, its copies leave the cache. */
 const MIN_CHUNK_UNITS = 1 << 18;
 const MAX_THREADS = 64;
+/** Chunks that a thread is given before the first is waited for, so that it works while results are made. */
+const CHUNKS_AHEAD = 3;
 /** How far a cut moves to reach a boundary. */
 const BOUNDARY_REACH = 1024;
 const BOUNDARIES = { word: /\s/, sentence: /[.!?]/, line: /\n/ };
 
-/** Where each chunk ends. */
-function cut(text: string, chunkCount: number, boundary: RegExp): number[] {
+interface Chunk {
+  text: string;
+  /** Where `text` starts in the whole. */
+  origin: number;
+  /** Matches that end by here belong to the chunk before. */
+  start: number;
+  reply?: Promise<Reply>;
+}
+
+/** Must be done with the part when it returns. */
+export type TakePart = (part: Found) => void;
+
+function cut(text: string, chunkCount: number, overlap: number, boundary: RegExp): Chunk[] {
+  let end = 0;
   return Array.from({ length: chunkCount }, (_, i) => {
-    const even = Math.round((text.length * (i + 1)) / chunkCount);
-    return even + text.slice(even, even + BOUNDARY_REACH).search(boundary) + 1;
+    const start = end;
+    const origin = Math.max(0, start - overlap);
+    end = Math.round((text.length * (i + 1)) / chunkCount);
+    end += text.slice(end, end + BOUNDARY_REACH).search(boundary) + 1;
+    return { text: text.slice(origin, end), origin, start };
   });
 }
 
-function searchHere(index: SearchIndex, text: string, origin: number): Found[] {
-  const cursor = index.open();
-  const windows: Found[] = [];
-  for (let at = 0; at < text.length; ) {
-    at = cursor.read(text, at, true);
-    const { matches, matchCount } = cursor;
-    if (matchCount > 0) {
-      windows.push({
-        matches: matches.slice(0, matchCount * MATCH_FIELDS),
-        matchCount,
-        origin: origin + cursor.origin,
-      });
-    }
-  }
-  return windows;
-}
-
-function endingAfter(start: number, { matches, matchCount, origin }: Found): Found {
+function ownedBy(chunk: Chunk, matches: Int32Array, matchCount: number, origin: number): Found {
   let skipped = 0;
-  while (skipped < matchCount && origin + matches[skipped * MATCH_FIELDS] <= start) skipped++;
+  while (skipped < matchCount && origin + matches[skipped * MATCH_FIELDS] <= chunk.start) skipped++;
   return { matches: matches.subarray(skipped * MATCH_FIELDS), matchCount: matchCount - skipped, origin };
 }
 
-/** Every occurrence, in order and in parts. Undefined when the search is better made in place. */
+function searchHere(index: SearchIndex, chunk: Chunk, take: TakePart): void {
+  const cursor = index.open();
+  for (let at = 0; at < chunk.text.length; ) {
+    at = cursor.read(chunk.text, at, true);
+    take(ownedBy(chunk, cursor.matches, cursor.matchCount, chunk.origin + cursor.origin));
+  }
+}
+
+/** Deals the chunks in turn to this thread and `workers - 1` others, and takes their results in order. */
+async function deal(
+  index: EngineIndex,
+  chunks: Chunk[],
+  workers: number,
+  take: TakePart,
+  signal?: AbortSignal,
+): Promise<void> {
+  let dealt = 0;
+  for (const [i, chunk] of chunks.entries()) {
+    for (; dealt < Math.min(chunks.length, i + workers * CHUNKS_AHEAD); dealt++) {
+      if (dealt % workers > 0)
+        chunks[dealt].reply = searchOnThread((dealt % workers) - 1, index, chunks[dealt].text);
+    }
+    const matches = await chunk.reply;
+    chunk.reply = undefined;
+    signal?.throwIfAborted();
+    if (matches) take(ownedBy(chunk, matches, matches.length / MATCH_FIELDS, chunk.origin));
+    else searchHere(index, chunk, take);
+  }
+}
+
+/** Hands every occurrence to `take`, in order. Undefined, with nothing done, when a plain search is better. */
 export function searchInChunks(
   index: SearchIndex,
   text: SearchText,
+  take: TakePart,
   options: ParallelOptions = {},
-): Promise<Found[]> | undefined {
-  const workers = requireLimit('workers', options.workers, 0) || coreCount();
+): Promise<void> | undefined {
+  const workers = Math.min(requireLimit('workers', options.workers, 0) || coreCount(), MAX_THREADS);
   const overlap = Math.max(requireLimit('overlap', options.overlap, 0), index.longestMatch);
   const chunkSize = Math.max(requireLimit('chunkSize', options.chunkSize, 0), MIN_CHUNK_UNITS, overlap);
   const boundary = requireOneOf('boundary', options.boundary, ['word', 'sentence', 'line'] as const);
   options.signal?.throwIfAborted();
-  const chunkCount = Math.min(workers, MAX_THREADS, Math.floor(text.length / chunkSize));
-  if (chunkCount < 2 || typeof text !== 'string' || !(index instanceof EngineIndex)) return undefined;
-
-  const [ownEnd, ...ends] = cut(text, chunkCount, BOUNDARIES[boundary]);
-  const others = ends.map(async (end, place) => {
-    const start = ends[place - 1] ?? ownEnd;
-    const origin = Math.max(0, start - overlap);
-    const chunk = text.slice(origin, end);
-    const matches = await searchOnThread(place, index, chunk);
-    options.signal?.throwIfAborted();
-    const parts = matches
-      ? [{ matches, matchCount: matches.length / MATCH_FIELDS, origin }]
-      : searchHere(index, chunk, origin);
-    return parts.map((part) => endingAfter(start, part));
-  });
-  const own = async (): Promise<Found[]> => searchHere(index, text.slice(0, ownEnd), 0);
-  return Promise.all([own(), ...others]).then((chunks) => chunks.flat());
+  const chunkCount = Math.floor(text.length / chunkSize);
+  if (workers < 2 || chunkCount < 2 || typeof text !== 'string' || !(index instanceof EngineIndex))
+    return undefined;
+  return deal(index, cut(text, chunkCount, overlap, BOUNDARIES[boundary]), workers, take, options.signal);
 }
 
-/** Rewrites the parts' ends and lengths, which are UTF-16 units of `text`, in another unit. */
-export function convertOffsets(parts: Found[], text: string, unit: Exclude<OffsetUnit, 'utf16'>): Found[] {
+/** Wraps `take` so that it gets ends and lengths in `unit`. Parts must come in order, and are overwritten. */
+export function inUnit(unit: OffsetUnit, text: string, take: TakePart): TakePart {
+  if (unit === 'utf16') return take;
   const lengthOf = unit === 'utf8' ? utf8Length : codePointLength;
   let position = 0;
   let offset = 0;
-  return parts.map(({ matches, matchCount, origin }) => {
+  return ({ matches, matchCount, origin }) => {
     const partOffset = offset;
     for (let at = 0; at < matchCount * MATCH_FIELDS; at += MATCH_FIELDS) {
       const end = origin + matches[at];
@@ -89,6 +109,6 @@ export function convertOffsets(parts: Found[], text: string, unit: Exclude<Offse
       matches[at] = offset - partOffset;
       matches[at + 1] = lengthOf(text.slice(end - matches[at + 1], end));
     }
-    return { matches, matchCount, origin: partOffset };
-  });
+    take({ matches, matchCount, origin: partOffset });
+  };
 }

@@ -5,11 +5,14 @@ import type { EngineCopy } from '../engine.js';
 export interface Job {
   /** Sent when the thread holds another version, or none. */
   engine: (EngineCopy & { module: WebAssembly.Module }) | undefined;
-  text: string;
+  /** UTF-16. Its buffer comes back with the answer. */
+  text: Uint16Array;
 }
 
 /** MATCH_FIELDS integers a match, with ends from the start of the job's text; null when a window overflowed. */
 export type Reply = Int32Array | null;
+
+export type Answer = [reply: Reply, textBuffer: ArrayBuffer];
 
 /** Mirrors EngineCursor: 4,096 units a window, after which the last 16 become the lookback. */
 export const THREAD_PROGRAM = `
@@ -22,16 +25,15 @@ port.onmessage = ({ data: { engine, text } }) => {
     e.openBase(engine.imageBytes);
     e.setPatch(...engine.patchFlags);
   }
-  const { buffer } = e.memory, units = new Uint16Array(buffer), host = globalThis.Buffer?.from(buffer);
+  const { buffer } = e.memory, units = new Uint16Array(buffer);
   const first = e.RAW_TEXT / 2, matches = new Int32Array(buffer, +e.matches);
   let found = new Int32Array(0), size = 0;
   units.fill(0, e.CARRY / 2, first).fill(0xdc00, first - 16, first);
   for (let at = 0; at < text.length; at += 4096) {
-    const piece = text.slice(at, at + 4096);
-    if (host) host.write(piece, first * 2, 'utf16le');
-    else for (let i = 0; i < piece.length; i++) units[first + i] = piece.charCodeAt(i);
+    const piece = text.subarray(at, at + 4096);
+    units.set(piece, first);
     const count = e.scanWindow(piece.length, 1) * 3;
-    if (count < 0) return port.postMessage(null);
+    if (count < 0) return port.postMessage([null, text.buffer], [text.buffer]);
     if (size + count > found.length) {
       const full = found;
       (found = new Int32Array(2 * (size + count))).set(full);
@@ -39,5 +41,5 @@ port.onmessage = ({ data: { engine, text } }) => {
     for (let i = 0; i < count; i++) found[size++] = matches[i] + (i % 3 ? 0 : at);
     units.copyWithin(first - 16, first + 4080, first + 4096);
   }
-  port.postMessage(found.subarray(0, size), [found.buffer]);
+  port.postMessage([found.subarray(0, size), text.buffer], [found.buffer, text.buffer]);
 }`;

@@ -1,7 +1,7 @@
 // A pool of search threads: worker_threads in Node, Deno and Bun, and Web Workers in a browser.
 import type { EngineIndex } from '../engine-index.js';
-import { engineModule } from '../wasm.js';
-import { type Job, type Reply, THREAD_PROGRAM } from './thread-program.js';
+import { engineModule, WINDOW_UNITS } from '../wasm.js';
+import { type Answer, type Job, type Reply, THREAD_PROGRAM } from './thread-program.js';
 
 /** A thread holds a copy of a matcher's memory, so one that has nothing to do is ended after this long. */
 const IDLE_MS = 30_000;
@@ -29,12 +29,12 @@ export function coreCount(): number {
 }
 
 /** Throws where the platform has no threads. */
-function startWorker(onReply: (reply: Reply) => void, onError: () => void): Port {
+function startWorker(onAnswer: (answer: Answer) => void, onError: () => void): Port {
   const threads = builtIn<typeof import('worker_threads')>('worker_threads');
   if (threads) {
     const program = `const port = require('worker_threads').parentPort;${THREAD_PROGRAM}`;
     return new threads.Worker(program, { eval: true, execArgv: [] })
-      .on('message', onReply)
+      .on('message', onAnswer)
       .on('error', onError);
   }
   const url = URL.createObjectURL(
@@ -42,7 +42,7 @@ function startWorker(onReply: (reply: Reply) => void, onError: () => void): Port
   );
   const worker = new Worker(url);
   URL.revokeObjectURL(url);
-  worker.onmessage = ({ data }) => onReply(data);
+  worker.onmessage = ({ data }) => onAnswer(data);
   worker.onerror = onError;
   return worker;
 }
@@ -56,6 +56,8 @@ class SearchThread {
   readonly #place: number;
   /** A thread answers its jobs in order. */
   readonly #waiting: ((reply: Reply) => void)[] = [];
+  /** Fresh memory for each chunk, as posting a string takes, costs more than searching a clean one. */
+  readonly #spareBuffers: ArrayBuffer[] = [];
   #held: WeakRef<EngineIndex> | undefined;
   #hasReplied = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
@@ -63,9 +65,10 @@ class SearchThread {
   constructor(place: number) {
     this.#place = place;
     this.#port = startWorker(
-      (reply) => this.#receive(reply),
+      (answer) => this.#receive(answer),
       () => this.#end(),
     );
+    this.#port.unref?.();
   }
 
   search(index: EngineIndex, text: string): Promise<Reply> {
@@ -73,14 +76,31 @@ class SearchThread {
       this.#held?.deref() === index
         ? undefined
         : { ...index.engine.copy(index.patch), module: engineModule() };
-    this.#port.postMessage({ engine, text }, engine ? [engine.memory.buffer] : []);
+    const units = this.#toUnits(index, text);
+    this.#port.postMessage(
+      { engine, text: units },
+      engine ? [units.buffer, engine.memory.buffer] : [units.buffer],
+    );
     this.#held = new WeakRef(index);
     this.#port.ref?.();
     clearTimeout(this.#idleTimer);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  #receive(reply: Reply): void {
+  #toUnits({ engine: { window } }: EngineIndex, text: string): Uint16Array<ArrayBuffer> {
+    const spare = this.#spareBuffers.pop();
+    // With room to spare, as chunks differ a little in length.
+    const buffer = spare && spare.byteLength >= text.length * 2 ? spare : new ArrayBuffer(text.length * 3);
+    const units = new Uint16Array(buffer, 0, text.length);
+    for (let at = 0; at < text.length; at += window.length) {
+      window.fill(text, at, WINDOW_UNITS);
+      units.set(window.units(), at);
+    }
+    return units;
+  }
+
+  #receive([reply, textBuffer]: Answer): void {
+    this.#spareBuffers.push(textBuffer);
     this.#hasReplied = true;
     this.#waiting.shift()?.(reply);
     if (this.#waiting.length > 0) return;
@@ -102,9 +122,10 @@ export async function searchOnThread(place: number, index: EngineIndex, text: st
   if (areThreadsRefused) return null;
   try {
     pool[place] ??= new SearchThread(place);
+    return pool[place].search(index, text);
   } catch {
-    areThreadsRefused = true;
+    // A thread that did start has only lacked the memory for a copy of this matcher.
+    areThreadsRefused = pool[place] === undefined;
     return null;
   }
-  return pool[place].search(index, text);
 }
