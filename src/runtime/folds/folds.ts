@@ -22,7 +22,7 @@ import {
   LOOK_ALIKES,
   SEPARATORS,
 } from './tables.generated.js';
-import { decodeMap, decodeSet } from './tables.js';
+import { decodeMap, isInSet } from './tables.js';
 
 /** One kind of disguise that `withFolds` can see through. */
 export interface Fold {
@@ -55,11 +55,10 @@ export const foldCompatibility: Fold = {
 export const foldAccents: Fold = {
   name: 'accents',
   load() {
-    const accents = decodeSet(ACCENTS);
     const bases = decodeMap(ACCENTED_LETTERS);
     // A base may have an accent of its own, as ǿ's has.
     const spell = (point: number): number[] | undefined =>
-      accents.has(point) ? [ATTACHED] : bases.get(point)?.flatMap((base) => spell(base) ?? base);
+      isInSet(ACCENTS, point) ? [ATTACHED] : bases.get(point)?.flatMap((base) => spell(base) ?? base);
     return { spell };
   },
 };
@@ -67,13 +66,12 @@ export const foldAccents: Fold = {
 /** Zero-width characters, soft hyphens, direction marks and control codes: `b\u200bad`. */
 export const foldInvisibles: Fold = {
   name: 'invisibles',
-  load() {
-    const marks = decodeSet(INVISIBLE_MARKS);
-    const others = decodeSet(INVISIBLES);
-    return {
-      spell: (point) => (marks.has(point) ? [ATTACHED] : others.has(point) ? [INVISIBLE] : undefined),
-    };
-  },
+  load: () => ({
+    spell(point) {
+      if (isInSet(INVISIBLE_MARKS, point)) return [ATTACHED];
+      return isInSet(INVISIBLES, point) ? [INVISIBLE] : undefined;
+    },
+  }),
 };
 
 /** Letters that pass for Latin ones: Cyrillic `а`, Greek `ο`, small capitals. */
@@ -112,19 +110,15 @@ export const foldLeet: Fold = {
 /** Spaces, punctuation and symbols inside a word: `b.a.d`, `b a d`. */
 export const foldSeparators: Fold = {
   name: 'separators',
-  load() {
-    const separators = decodeSet(SEPARATORS);
-    return { spell: (point) => (separators.has(point) ? [SEPARATOR] : undefined) };
-  },
+  load: () => ({ spell: (point) => (isInSet(SEPARATORS, point) ? [SEPARATOR] : undefined) }),
 };
 
 /** A letter written more often than the keyword has it: `baaad`. */
 export const foldRepeats: Fold = {
   name: 'repeats',
-  load() {
-    const letters = decodeSet(ALPHABET_LETTERS);
-    return { spell: (point, letter) => (letters.has(point) ? [letter | REPEATS] : undefined) };
-  },
+  load: () => ({
+    spell: (point, letter) => (isInSet(ALPHABET_LETTERS, point) ? [letter | REPEATS] : undefined),
+  }),
 };
 
 export const ALL_FOLDS: readonly Fold[] = [

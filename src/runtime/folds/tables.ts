@@ -1,13 +1,10 @@
 // Reads the generated tables. Both encodings hold differences, which compress well.
 
 /** A set is the distances between the code points at which its ranges begin and end, in turn. */
-export function decodeSet(gaps: readonly number[]): Set<number> {
-  const points = new Set<number>();
-  for (let i = 0, point = 0; i < gaps.length; i += 2) {
-    point += gaps[i];
-    for (const end = point + gaps[i + 1]; point < end; point++) points.add(point);
-  }
-  return points;
+export function isInSet(gaps: readonly number[], codePoint: number): boolean {
+  let passed = 0;
+  for (let edge = gaps[0]; edge <= codePoint && ++passed < gaps.length; ) edge += gaps[passed];
+  return passed % 2 === 1;
 }
 
 /**
