@@ -46,7 +46,7 @@ it("searches with Go's output, in code points", async () => {
   const all = { matches: ['she', 'he', 'hers', 'he'] };
   const index = { matches: { she: [2], he: [3, 8], hers: [3] } };
   const last = { keyword: 'he', start: 8, end: 10 };
-  for (const [args, expected] of [
+  const cases = [
     [['-cache', 'find', text], all],
     [
       ['-preset', 'speed', '-invalidation-poll-interval', '1s', 'find-set', text],
@@ -63,9 +63,9 @@ it("searches with Go's output, in code points", async () => {
     [['-boundary', 'line', 'find-index-parallel', '-'], index],
     [['suggest', 'h'], { matches: ['he', 'hers'] }],
     [['suggest-index', 's'], { matches: { she: [0] } }],
-  ]) {
-    expect(await json(args, { input: text }), args.join(' ')).toEqual(expected);
-  }
+  ];
+  const outputs = await Promise.all(cases.map(([args]) => json(args, { input: text })));
+  expect(outputs).toEqual(cases.map(([, expected]) => expected));
 });
 
 it('migrates a V1 collection that Go wrote, and rolls back', async () => {
@@ -89,4 +89,14 @@ it('creates nothing when it only reads, or when a list is bad', async () => {
   }
   expect(await raw(['add-many', '-'], { input: '["a",\n""]' })).toEqual(failure(2, /line 2/));
   expect(await redis.admin.dbsize()).toBe(0);
+});
+
+it("takes a V1 collection behind the empty V2 that Go's command leaves to V3, by the documented steps", async () => {
+  const { name, facts } = await loadGolden(redis.admin, 'v1.json');
+  await redis.admin.hset(`{${name}}:trie`, { keywords: '[]', prefixes: '[""]', version: '1' });
+  await json(['-name', name, 'migrate-rollback']);
+  await json(['-name', name, '-keep-old-keys', 'migrate']);
+  await json(['-name', 'v3', 'dictionary', 'copy-v2', '--source', name, '--latest', '--shards', '16']);
+  const { Matches } = await json(['-name', 'v3', 'dictionary', 'find', '-'], { input: facts.probe.text });
+  expect(Matches).toEqual(facts.probe.find);
 });

@@ -8,7 +8,7 @@ import { loadGolden } from '../support/keyspace.js';
 import { startRedis } from '../support/redis-server.js';
 import { startStaticHost } from '../support/static-host.js';
 import { waitUntil } from '../support/wait.js';
-import { AS_TERMINAL, acor, acorJson, failure, scratchFolder, startAcor } from './run-acor.js';
+import { AS_TERMINAL, acor, acorJson, failure, scratchFolder, shell, startAcor } from './run-acor.js';
 
 const folder = scratchFolder();
 const cwd = folder.path;
@@ -52,14 +52,31 @@ describe('acor compile', () => {
     expect(new Set((await loadMatcher(read('small.acor'))).keywords())).toEqual(new Set(keywords));
   });
 
+  it('pipes a file to mask, which takes allowed phrases from Redis', async () => {
+    await json('dictionary add REDIS --name places scunthorpe');
+    folder.write('text', 'Scunthorpe, Thorpe');
+    const line = `acor compile -f - -o - | acor mask --snapshot - --allow-name places --addr ${redis.address} text`;
+    expect(await shell(`echo thorpe | ${line}`, cwd)).toEqual({
+      code: 0,
+      stdout: 'Scunthorpe, ******',
+      stderr: '',
+    });
+  });
+
   it('leaves the output as it was when anything is wrong', async () => {
     folder.write('old.acor', 'old');
-    expect(await raw('compile -f - -o old.acor', { input: '["a",\n""]' })).toEqual(failure(2, /line 2/));
-    expect(await raw('compile REDIS --name mistyped -o old.acor')).toEqual(failure(1, /"mistyped"/));
-    expect(await raw('compile -f old.acor -o ./old.acor')).toEqual(failure(2, /is the word list/));
-    expect(await raw('compile -f old.acor -o .')).toEqual(failure(2, /not a regular file/));
-    expect(await raw('compile -f old.acor -o no/a.acor')).toEqual(failure(1, /no\/a.acor: no such file/));
-    expect(await raw('compile -f old.acor -o -', { env: AS_TERMINAL })).toEqual(failure(2, /binary/));
+    await Promise.all(
+      [
+        ['-f - -o old.acor', failure(2, /line 2/), { input: '["a",\n""]' }],
+        ['REDIS --name mistyped -o old.acor', failure(1, /"mistyped"/)],
+        ['-f old.acor -o ./old.acor', failure(2, /is the word list/)],
+        ['-f old.acor -o .', failure(2, /not a regular file/)],
+        ['-f old.acor -o no/a.acor', failure(1, /no\/a.acor: no such file/)],
+        ['-f old.acor -o -', failure(2, /binary/), { env: AS_TERMINAL }],
+      ].map(async ([line, expected, options]) =>
+        expect(await raw(`compile ${line}`, options)).toEqual(expected),
+      ),
+    );
     expect(read('old.acor').toString()).toBe('old');
   });
 

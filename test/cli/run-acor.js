@@ -1,5 +1,5 @@
 // Runs the built binary, as a user's shell would.
-import { spawn } from 'node:child_process';
+import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
@@ -47,6 +47,19 @@ export function acor(args, { input, ...options } = {}) {
   const running = startAcor(args, options);
   running.child.stdin.end(input);
   return running.exited;
+}
+
+/** For pipes and redirections. `acor` in the script is the built binary. */
+export function shell(script, cwd) {
+  const env = { ...ENVIRONMENT, NODE: process.execPath, BINARY };
+  return new Promise((resolve) => {
+    execFile(
+      'sh',
+      ['-c', `acor() { "$NODE" "$BINARY" "$@"; }; ${script}`],
+      { cwd, env },
+      (error, stdout, stderr) => resolve({ code: error ? error.code : 0, stdout, stderr }),
+    );
+  });
 }
 
 /** For a command that must succeed with one line of JSON and nothing on stderr. */

@@ -3,7 +3,7 @@ import { describe, expect, it } from 'vitest';
 import { FOLD_NAMES } from '../../dist/cli/flag-values.js';
 import { ALL_FOLDS } from '../../dist/runtime/folds/folds.js';
 import { waitUntil } from '../support/wait.js';
-import { AS_TERMINAL, acor, failure, scratchFolder, startAcor } from './run-acor.js';
+import { AS_TERMINAL, acor, failure, scratchFolder, shell, startAcor } from './run-acor.js';
 
 const folder = scratchFolder();
 const cwd = folder.path;
@@ -67,6 +67,12 @@ describe('acor scan', () => {
     expect(await acor(['scan', '-f', 'gone.txt', 'a.txt'], { cwd })).toEqual(
       failure(2, /gone.txt: no such file/),
     );
+  });
+
+  it('reads a redirected file, but not one that it is writing to', async () => {
+    expect(await shell('acor scan -cf words.txt < a.txt', cwd)).toEqual(printed(0, '5'));
+    folder.write('log', 'he');
+    expect(await shell('acor scan -f words.txt log >> log', cwd)).toEqual(failure(2, /also the output/));
   });
 
   it('reads each invalid byte as one character', async () => {

@@ -65,6 +65,7 @@ describe('refuses', () => {
     ['UTF-16 with no BOM', 'a.txt', Buffer.from('spam', 'utf16le'), {}, /U\+0000 on line 1.*--encoding/],
     ['the other byte order', 'a.txt', bytes(0xfe, 0xff, 0, 0x41), { encoding: 'utf-16le' }, /--encoding/],
     ['UTF-8 read as Latin-1', 'a.txt', '\ufeffé', { encoding: 'windows-1252' }, /--encoding/],
+    ['UTF-8 read as ISO 8859-2', 'a.txt', 'a\nÅ', { encoding: 'iso-8859-2' }, /U\+0085 on line 2/],
     ['a blank JSON keyword', 'a.json', '[\n"a,\\"\\n",\n" "\n]', {}, /line 3: keyword is blank/],
     ['a lone surrogate', 'a.json', '["a",\r\n"\\ud800"]', {}, /line 2: keyword holds a lone surrogate/],
     ['a JSON number', 'a.json', '["a",\n\n7]', {}, /line 3: keyword must be a string/],

@@ -1,5 +1,7 @@
 // The same handler in workerd, with no Node compatibility flag.
 import { expect, it, onTestFinished } from 'vitest';
+import { openDictionary } from '../../dist/index.js';
+import { upstashStore } from '../../dist/upstash.js';
 import { startUpstashBridge } from '../support/upstash-bridge.js';
 import { startWorker } from '../support/workerd.js';
 import { httpClient } from './clients.js';
@@ -7,6 +9,7 @@ import { httpClient } from './clients.js';
 it('searches, writes and guards in a Worker', async () => {
   const bridge = await startUpstashBridge();
   onTestFinished(() => bridge.stop());
+  await (await openDictionary({ store: upstashStore(bridge.credentials), load: false })).close();
   const worker = await startWorker(new URL('worker.js', import.meta.url), { bindings: bridge.credentials });
   onTestFinished(() => worker.stop());
   const { call } = httpClient(worker.url.origin);

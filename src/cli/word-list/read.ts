@@ -12,7 +12,7 @@ const STARTS_AS_JSON = /^\s*(?:\[\s*(?:["[\]{]|$)|\{\s*")/;
 const FILE_MARKS = /^\ufeff+|\x1a(?=\s*$(?![\s\S]))/gm;
 
 /** What a wrong encoding gives without an error: UTF-16's NULs, C1 controls, a swapped or misread BOM. */
-const MISREAD = /[\0\x80-\x84\x86-\x9f\ufffe]|^ï»¿/;
+const MISREAD = /[\0\x80-\x9f\ufffe]|^ï»¿/;
 /** Of the other encodings, only UTF-16 passes for UTF-8. */
 const MISREAD_AS_UTF8 = /\0/;
 
