@@ -50,10 +50,11 @@ export function damagedImage(cause?: unknown): AcorError {
 
 /** Memory for an image of `byteLength`, to be filled through `bytes` and then handed to `new Engine`. */
 export class ImageSlot {
-  readonly wasm = new WasmInstance();
+  readonly wasm: WasmInstance;
   readonly bytes: Uint8Array;
 
   constructor(byteLength: number) {
+    this.wasm = new WasmInstance(byteLength);
     const start = this.wasm.addresses.BASE_IMAGE;
     this.wasm.growTo(start + byteLength);
     this.bytes = this.wasm.bytes.subarray(start, start + byteLength);

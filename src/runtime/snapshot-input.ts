@@ -5,11 +5,36 @@ import { Checksum } from './checksum.js';
 
 export type SnapshotSource = Uint8Array | ArrayBuffer | Response | ReadableStream<Uint8Array>;
 
+type Reader = Pick<ReadableStreamDefaultReader<Uint8Array>, 'read' | 'cancel'>;
+
+const READ_BYTES = 1 << 18;
+
+/**
+ * A byte stream is read through one buffer. Chunks of its own would lie about until the next collection, and
+ * double the memory that a load takes.
+ */
+function openReader(stream: ReadableStream<Uint8Array>): Reader {
+  try {
+    const reader = stream.getReader({ mode: 'byob' });
+    let buffer = new ArrayBuffer(READ_BYTES);
+    return {
+      cancel: () => reader.cancel(),
+      async read() {
+        const next = await reader.read(new Uint8Array(buffer));
+        buffer = next.value?.buffer ?? buffer;
+        return next;
+      },
+    };
+  } catch {
+    return stream.getReader();
+  }
+}
+
 export class SnapshotInput {
   /** Known in advance only for a file in memory. */
   readonly length: number | undefined;
   readonly #checksum = new Checksum();
-  readonly #reader: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  readonly #reader: Reader | undefined;
   readonly #signal: AbortSignal | undefined;
   readonly #onProgress: (() => void) | undefined;
   #chunk: Uint8Array = new Uint8Array(0);
@@ -26,9 +51,9 @@ export class SnapshotInput {
           `the request for ${shape.url?.split('?')[0] || 'the file'} failed with HTTP ${shape.status}`,
         );
       }
-      this.#reader = shape.body?.getReader();
+      this.#reader = shape.body ? openReader(shape.body) : undefined;
     } else if ('getReader' in shape) {
-      this.#reader = shape.getReader();
+      this.#reader = openReader(shape);
     } else if ('byteLength' in shape) {
       this.#chunk = new Uint8Array(shape.buffer ?? shape, shape.byteOffset, shape.byteLength);
       this.length = shape.byteLength;

@@ -70,6 +70,8 @@ export type Addresses = Record<(typeof ADDRESS_NAMES)[number], number>;
 export const WINDOW_UNITS = 4096;
 export const LOOKBACK_UNITS = 16;
 const PAGE_BYTES = 65536;
+/** Mirrors asconfig.json. */
+const MIN_PAGES = 3;
 
 /** `Buffer` copies a string in at memory speed. No web standard does, so elsewhere a loop does the copying. */
 interface StringWriter {
@@ -113,10 +115,18 @@ export class WasmInstance {
   words!: Int32Array;
   #writer: StringWriter | undefined;
 
-  constructor() {
+  /**
+   * Give `expectedBytes` where it is known. workerd counts the size that a memory is made with towards its next
+   * collection, but not what it grows by, and so would keep every replaced version.
+   */
+  constructor(expectedBytes = 0) {
     const compiled = engineModule();
     try {
-      this.exports = new WebAssembly.Instance(compiled).exports as unknown as EngineExports;
+      const memory = new WebAssembly.Memory({
+        initial: Math.max(MIN_PAGES, Math.floor(expectedBytes / PAGE_BYTES)),
+      });
+      this.exports = new WebAssembly.Instance(compiled, { env: { memory } })
+        .exports as unknown as EngineExports;
     } catch (cause) {
       throw cause instanceof RangeError ? outOfMemory(cause) : cause;
     }

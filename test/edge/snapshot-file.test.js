@@ -104,16 +104,30 @@ describe('a snapshot file', () => {
     expect([fast.preset, fast.count('ushers')]).toEqual(['speed', 3]);
   });
 
-  test('stops its download when aborted or refused', async () => {
-    const controller = new AbortController();
-    const cancel = vi.fn();
-    const silent = new ReadableStream({ pull: () => controller.abort(new Error('enough')), cancel });
-    await expect(loadMatcher(silent, { signal: controller.signal })).rejects.toThrow('enough');
-    expect(cancel).toHaveBeenCalledOnce();
-    const state = {};
-    await failureOf(streamOf(new Uint8Array(1 << 20), () => 64, state));
-    expect(state).toEqual({ sent: 64, isCancelled: true });
+  test('gets its memory in one piece, the only kind that prompts workerd to collect an old version', async () => {
+    const file = await (
+      await createMatcher(Array.from({ length: 100_000 }, (_, i) => `word-${i}`))
+    ).toBytes();
+    const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow');
+    await loadMatcher(file);
+    const grownBytes = grow.mock.calls.reduce((sum, [pages]) => sum + pages * 65_536, 0);
+    grow.mockRestore();
+    expect(grownBytes).toBeLessThan(readField(file, 'tableBytes') / 4);
   });
+
+  test.each([undefined, 'bytes'])(
+    'stops its download when aborted or refused (stream type %s)',
+    async (type) => {
+      const controller = new AbortController();
+      const cancel = vi.fn();
+      const silent = new ReadableStream({ type, pull: () => controller.abort(new Error('enough')), cancel });
+      await expect(loadMatcher(silent, { signal: controller.signal })).rejects.toThrow('enough');
+      expect(cancel).toHaveBeenCalledOnce();
+      const state = {};
+      await failureOf(streamOf(new Uint8Array(1 << 20), () => 64, state));
+      expect(state).toEqual({ sent: 64, isCancelled: true });
+    },
+  );
 });
 
 describe('the format', () => {
@@ -168,7 +182,7 @@ describe.each(Object.entries(FILES))('a damaged file with %s', (_, file) => {
   });
 
   test('is refused on its header, before anything is allocated, if that claims too much', async () => {
-    const grow = vi.spyOn(WebAssembly.Memory.prototype, 'grow');
+    const allocate = vi.spyOn(WebAssembly, 'Memory');
     for (const field of ['tableBytes', 'keywordBytes', 'versionBytes']) {
       const state = {};
       const stream = streamOf(withField(file, field, 2 ** 32 - 1), () => 8, state);
@@ -179,8 +193,8 @@ describe.each(Object.entries(FILES))('a damaged file with %s', (_, file) => {
     }
     expect(await failureOf(withField(file, 'tableBytes', 2 ** 29))).toMatch(/^CORRUPT: .* cut short/);
     expect(await failureOf(file, { maxBytes: file.length - 1 })).toMatch(/^INPUT_LIMIT/);
-    expect(grow).not.toHaveBeenCalled();
-    grow.mockRestore();
+    expect(allocate).not.toHaveBeenCalled();
+    allocate.mockRestore();
     expect(await failureOf(file, { maxBytes: file.length })).toBe('it loaded');
   });
 });

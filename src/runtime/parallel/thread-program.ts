@@ -19,8 +19,8 @@ export const THREAD_PROGRAM = `
 let e;
 port.onmessage = ({ data: { engine, text } }) => {
   if (engine) {
-    e = new WebAssembly.Instance(engine.module).exports;
-    e.memory.grow((engine.memory.length - e.memory.buffer.byteLength) / 65536);
+    const memory = new WebAssembly.Memory({ initial: engine.memory.length / 65536 });
+    e = new WebAssembly.Instance(engine.module, { env: { memory } }).exports;
     new Uint8Array(e.memory.buffer).set(engine.memory);
     e.openBase(engine.imageBytes);
     e.setPatch(...engine.patchFlags);
