@@ -1,5 +1,6 @@
 import { abortable } from '../adapters/abortable.js';
 import { AcorError } from '../format/errors.js';
+import { warmUpEngine } from '../runtime/checksum.js';
 import type { Matcher } from '../runtime/matcher.js';
 import { Dictionary } from './dictionary.js';
 import { type Origin, toOrigin } from './origin.js';
@@ -110,5 +111,7 @@ export function edgeDictionary(options: EdgeDictionaryOptions): EdgeDictionary {
   for (const [name, value] of Object.entries({ revalidateMs, maxStaleMs })) {
     if (value !== Number.POSITIVE_INFINITY) requireIntegers({ [name]: value }, 0);
   }
+  // A Worker's start-up has a far larger allowance of CPU than its first request.
+  warmUpEngine();
   return new EdgeDictionary(toOrigin({ ...options, create: false }), revalidateMs, maxStaleMs);
 }

@@ -57,3 +57,8 @@ export class Checksum {
     return this.#wasm.bytes.slice(this.#lanes, this.#lanes + CHECKSUM_BYTES);
   }
 }
+
+/** Does now what the first load would have to: the first instance, the shared tables and the first calls. */
+export function warmUpEngine(): void {
+  new Checksum().update(new Uint8Array(STRIPE_BYTES)).digest();
+}

@@ -1,8 +1,11 @@
 // The Worker of workerd.test.js. The first part of a path names a dictionary, the second what to do with it.
 import { env } from 'cloudflare:workers';
-import { edgeDictionary, kvCache, publishedStore, r2Cache, webCache } from 'acor-wasm';
+import { edgeDictionary, kvCache, loadMatcher, publishedStore, r2Cache, webCache } from 'acor-wasm';
 import { upstashStore } from 'acor-wasm/upstash';
+import file from '../fixtures/snapshots/v1-keywords.acor';
 
+const bundled = await loadMatcher(file);
+const atStartUp = await loadMatcher(await bundled.toBytes());
 const cacheErrors = [];
 const declare = (options) =>
   edgeDictionary({
@@ -22,6 +25,7 @@ const dictionaries = {
 };
 
 const actions = {
+  bundled: (_, text) => atStartUp.find(text),
   find: async (dictionary, text, ctx) => (await dictionary.ready(ctx)).find(text),
   add: async (dictionary, text) => (await dictionary.update({ add: [text] })).added,
   status: (dictionary) => ({ ...dictionary.status(), cacheErrors }),

@@ -25,8 +25,9 @@ const coldLoads = () => upstash.bridge.stats.commands.filter((name) => name === 
 
 // Before October 2024, a promise that another request settled ran its continuation in the wrong request.
 describe.each(['2026-04-01', '2024-01-01'])('in workerd, with compatibility date %s', (compatibilityDate) => {
-  test('cold requests share one load, however slow the store, and later ones send nothing', async () => {
+  test('start-up does no I/O; cold requests share one load, however slow the store, and later ones send nothing', async () => {
     const { call } = await start({ compatibilityDate });
+    expect(await call('/none/bundled', 'Ushers')).toEqual(['she', 'he', 'hers']);
     expect(upstash.bridge.stats.requests).toBe(0);
     upstash.bridge.latencyMs = 400;
     expect(await times(10, (i) => call('/plain/find', WORDS[i]))).toEqual(
