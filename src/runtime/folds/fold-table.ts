@@ -38,6 +38,8 @@ export class FoldTable {
   readonly comparesTraits: boolean;
   /** A text can have a double letter as two letters: `s.s`, `$s`. */
   readonly splitsRuns: boolean;
+  /** Each of `letters` is a letter of its own, with no traits. */
+  readonly isOneForOne: boolean;
   readonly #steps: FoldStep[];
   readonly #invisibles: FoldStep | undefined;
   readonly #spellings = new Map<number, readonly number[]>();
@@ -51,6 +53,7 @@ export class FoldTable {
     this.hasAttached = names.includes('accents') || names.includes('invisibles');
     this.hasLeet = names.includes('leet');
     this.comparesTraits = this.hasLeet || names.includes('repeats');
+    this.isOneForOne = !this.comparesTraits && !names.includes('separators');
     this.splitsRuns = names.includes('repeats') && (this.hasLeet || names.includes('separators'));
   }
 

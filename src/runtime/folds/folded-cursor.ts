@@ -8,7 +8,7 @@ import { WINDOW_UNITS } from '../wasm.js';
 import type { FoldedIndex } from './folded-index.js';
 import { type FoldedText, withRoom } from './folded-text.js';
 import { isNumber, meetsTraits } from './keyword-forms.js';
-import { type Lexicon, NO_FORM } from './lexicon.js';
+import { ID_UNITS, keywordIdAt, type Lexicon } from './lexicon.js';
 
 interface Span {
   start: number;
@@ -128,7 +128,7 @@ export class FoldedCursor implements Cursor {
         const end = origin + matches[i];
         const start = end - matches[i + 1];
         const id = matches[i + 2];
-        if (!lexicon.isFolded) this.#add(start, end, lexicon.keywordIds[lexicon.heads[id] - 1]);
+        if (!lexicon.isFolded) this.#add(start, end, keywordIdAt(lexicon.records, lexicon.offsets[id]));
         else if (end === openEnd) this.#unfinished.push({ lexicon, start, end, id });
         else this.#accept(text, lexicon, start, end, id);
       }
@@ -139,16 +139,19 @@ export class FoldedCursor implements Cursor {
   #accept(text: FoldedText, lexicon: Lexicon, startLetter: number, endLetter: number, id: number): void {
     const first = startLetter + this.#shift;
     const length = endLetter - startLetter;
-    const start = text.startOf(first);
-    const end = text.endOf(first + length - 1);
     const { hasLeet, comparesTraits } = text.table;
-    if (!text.coversWholeCharacters(first, first + length)) return;
-    if (hasLeet && isNumber(text.source, start, end)) return;
-    const sourceStart = this.#sourceStart(text);
-    for (let form = lexicon.heads[id] - 1; form !== NO_FORM; form = lexicon.next[form]) {
-      if (comparesTraits && !meetsTraits(text, first, lexicon.traits, lexicon.traitStarts[form], length))
-        continue;
-      this.#add(sourceStart + start, sourceStart + end, lexicon.keywordIds[form]);
+    const { offsets, records } = lexicon;
+    for (let at = offsets[id]; at < offsets[id + 1]; at += ID_UNITS + (comparesTraits ? length : 0)) {
+      if (comparesTraits && !meetsTraits(text, first, records, at + ID_UNITS, length)) continue;
+      const start = text.startOf(first);
+      const end = text.endOf(first + length - 1);
+      if (
+        !text.coversWholeCharacters(first, first + length) ||
+        (hasLeet && isNumber(text.source, start, end))
+      )
+        return;
+      const sourceStart = this.#sourceStart(text);
+      this.#add(sourceStart + start, sourceStart + end, keywordIdAt(records, at));
     }
   }
 

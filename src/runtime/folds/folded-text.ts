@@ -38,7 +38,7 @@ export class FoldedText {
   gap = 0;
   readonly table: FoldTable;
   // Each store in `#takePlain` costs a third of its speed, so an ordinary letter needs no more than two.
-  /** `start << 2 | reading`. */
+  /** `(start - letter) << 2 | reading`, which is the same all along a stretch of plain text. */
   #places = new Int32Array(FIRST_CAPACITY);
   /** `(source units - 1) << 16 | (copies - 1) << COPIES_SHIFT`. Zero from `count` on. */
   #extras = new Int32Array(FIRST_CAPACITY);
@@ -60,7 +60,7 @@ export class FoldedText {
   }
 
   startOf(letter: number): number {
-    return this.#places[letter] >> 2;
+    return letter + (this.#places[letter] >> 2);
   }
 
   endOf(letter: number): number {
@@ -95,15 +95,14 @@ export class FoldedText {
     this.source.set(units, at);
     this.#makeRoom(units.length);
     while (at < this.sourceLength) {
-      at = this.#takePlain(at);
+      at = this.table.isOneForOne ? this.#takeOneForOne(at) : this.#takePlain(at);
       if (at < this.sourceLength) at = this.#takeCharacter(at);
     }
   }
 
   /** Whether the letters from `first` up to `end` are made of whole characters: not the f of ﬁ. */
   coversWholeCharacters(first: number, end: number): boolean {
-    const beginsOne = (letter: number): boolean => this.endOf(letter - 1) <= this.startOf(letter);
-    return beginsOne(first) && (end === this.count || beginsOne(end));
+    return this.#beginsCharacter(first) && (end === this.count || this.#beginsCharacter(end));
   }
 
   /** The first letter after letter 0 that starts at `position` or later, or `count`. */
@@ -128,7 +127,11 @@ export class FoldedText {
     this.#extras.copyWithin(0, first, this.count).fill(0, this.count - first, this.count);
     this.sourceLength -= cut;
     this.count -= first;
-    for (let i = 0; i < this.count; i++) this.#places[i] = this.#places[first + i] - (cut << 2);
+    for (let i = 0; i < this.count; i++) this.#places[i] = this.#places[first + i] + ((first - cut) << 2);
+  }
+
+  #beginsCharacter(letter: number): boolean {
+    return this.endOf(letter - 1) <= this.startOf(letter);
   }
 
   #makeRoom(letters: number): void {
@@ -139,21 +142,39 @@ export class FoldedText {
     this.#extras = withRoom(this.#extras, room);
   }
 
-  /** The common cases of `#take`: new letters, and the first separator after one. Returns where they end. */
+  /** The common case of `#take` for folds that need no more than a unit for a unit. Returns where it ends. */
+  #takeOneForOne(from: number): number {
+    const { source, sourceLength, units, count } = this;
+    const { letters } = this.table;
+    const lag = from - count;
+    let at = from;
+    for (; at < sourceLength; at++) {
+      const letter = letters[source[at]];
+      if (letter === 0) break;
+      units[at - lag] = letter;
+    }
+    this.count = at - lag;
+    if (at > from) this.#places.fill(lag << 2, count, this.count);
+    return at;
+  }
+
+  /** The common cases of `#take` for the others: new letters, and the first separator after one. */
   #takePlain(from: number): number {
     const { source, sourceLength, units } = this;
     const { letters } = this.table;
+    if (letters[source[from]] === SEPARATOR) return from;
     const places = this.#places;
     let { count } = this;
     let latest = this.#latest;
     let at = from;
     for (; at < sourceLength; at++) {
       const letter = letters[source[at]];
-      if (letter > 0) {
-        if (letter === latest && letter & REPEATS) break;
-        units[count] = letter;
-        places[count++] = (at << 2) | ((letter >> READING_SHIFT) & READINGS);
-      } else if (letter === 0 || latest === SEPARATOR || at === from) break;
+      // SEPARATOR has the REPEATS bit too.
+      if (letter === 0 || (letter === latest && letter & REPEATS)) break;
+      // A separator is written and then not counted, since a branch at each space would be mispredicted.
+      units[count] = letter;
+      places[count] = ((at - count) << 2) | ((letter >> READING_SHIFT) & READINGS);
+      count = (count + 1 + (letter >> 31)) | 0;
       latest = letter;
     }
     if (at > from) this.gap = Number(latest === SEPARATOR);
@@ -202,7 +223,7 @@ export class FoldedText {
 
   #push(letter: number, start: number, end: number): void {
     this.units[this.count] = this.#latest = letter;
-    this.#places[this.count] = (start << 2) | ((letter >> READING_SHIFT) & READINGS);
+    this.#places[this.count] = ((start - this.count) << 2) | ((letter >> READING_SHIFT) & READINGS);
     this.#moveEnd(this.count++, end);
     this.gap = 0;
   }

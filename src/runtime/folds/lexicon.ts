@@ -8,35 +8,31 @@ import type { FoldTable } from './fold-table.js';
 import { FoldedText, withRoom } from './folded-text.js';
 import { mustStayAsWritten, otherForms } from './keyword-forms.js';
 
-export const NO_FORM = -1;
-/** Pacer work for each unit of a keyword that is spelled and folded, and for each form that is linked. */
-const UNIT_WORK = 3;
-const LINK_WORK = 1;
-const LINK_BATCH = 1 << 14;
+/** A form's record is its keyword's id, in two halves, then its letters' traits if the folds compare them. */
+export const ID_UNITS = 2;
+/** Pacer work for each unit of a keyword that is spelled and folded, and for each form that is placed. */
+const UNIT_WORK = 8;
+const PLACE_WORK = 4;
+const PLACE_BATCH = 1 << 13;
 const BATCH_UNITS = 1 << 14;
 
-/** Forms are numbered as they were added. Those with the same letters are chained from the engine's id. */
 export interface Lexicon {
   readonly index: EngineIndex;
   /** Whether it searches the folded text, or the source. */
   readonly isFolded: boolean;
-  /** By the engine's id: its first form, plus one. */
-  readonly heads: Int32Array;
-  /** By form. `next` ends in NO_FORM. */
-  readonly next: Int32Array;
-  readonly keywordIds: Int32Array;
-  /** Where each form's traits begin. Both are empty if the folds need none. */
-  readonly traitStarts: Int32Array;
-  readonly traits: Uint16Array;
+  /** The forms that the engine knows by one id lie side by side, from `offsets[id]` to `offsets[id + 1]`. */
+  readonly offsets: Int32Array;
+  readonly records: Uint16Array;
 }
 
 export type Keywords = Iterable<[id: number, units: Uint16Array]>;
 
-export function lexiconBytes({ index, heads, next, keywordIds, traitStarts, traits }: Lexicon): number {
-  return [heads, next, keywordIds, traitStarts, traits].reduce(
-    (sum, array) => sum + array.byteLength,
-    index.memoryBytes,
-  );
+export function lexiconBytes({ index, offsets, records }: Lexicon): number {
+  return index.memoryBytes + offsets.byteLength + records.byteLength;
+}
+
+export function keywordIdAt(records: Uint16Array, at: number): number {
+  return (records[at] << 16) | records[at + 1];
 }
 
 /** At most two lexicons: of the keywords that are folded, and of those that must stay as written. */
@@ -77,10 +73,9 @@ class LexiconBuilder {
   readonly #isFolded: boolean;
   readonly #caseSensitive: boolean;
   #image: ImageBuilder | undefined;
-  #keywordIds = new Int32Array(0);
-  #traitStarts = new Int32Array(0);
-  #traits = new Uint16Array(0);
-  #traitCount = 0;
+  /** In the order added. */
+  #records = new Uint16Array(0);
+  #recordStarts = new Int32Array(1);
   /** Forms that the image has not been given yet. */
   #lengths: number[] = [];
   #units = new Uint16Array(0);
@@ -98,15 +93,13 @@ class LexiconBuilder {
     end: number,
     traitsOf?: (letter: number) => number,
   ): void {
-    const form = this.count++;
-    this.#keywordIds = withRoom(this.#keywordIds, this.count);
-    this.#keywordIds[form] = id;
-    if (traitsOf !== undefined) {
-      this.#traitStarts = withRoom(this.#traitStarts, this.count);
-      this.#traitStarts[form] = this.#traitCount;
-      this.#traits = withRoom(this.#traits, this.#traitCount + end - start);
-      for (let i = start; i < end; i++) this.#traits[this.#traitCount++] = traitsOf(i);
-    }
+    let at = this.#recordStarts[this.count++];
+    this.#records = withRoom(this.#records, at + ID_UNITS + (traitsOf ? end - start : 0));
+    this.#records[at++] = id >> 16;
+    this.#records[at++] = id;
+    for (let i = start; traitsOf && i < end; i++) this.#records[at++] = traitsOf(i);
+    this.#recordStarts = withRoom(this.#recordStarts, this.count + 1);
+    this.#recordStarts[this.count] = at;
     this.#lengths.push(end - start);
     this.#units = withRoom(this.#units, this.#unitCount + end - start);
     for (let i = start; i < end; i++) this.#units[this.#unitCount++] = units[i];
@@ -116,22 +109,27 @@ class LexiconBuilder {
   async finish(settings: PresetSettings, pacer: Pacer): Promise<Lexicon> {
     const { image, ids } = await this.#flush().finish(settings, pacer);
     const engine = await Engine.fromImage(image, settings, pacer);
-    const heads = new Int32Array(engine.cellCount);
-    const next = new Int32Array(this.count);
-    for (let form = 0; form < this.count; form++) {
-      next[form] = heads[ids[form]] - 1;
-      heads[ids[form]] = form + 1;
-      if (form % LINK_BATCH === LINK_BATCH - 1) await pacer.spend(LINK_BATCH * LINK_WORK);
+    const starts = this.#recordStarts;
+    // A counting sort by id. Each offset begins at the end of its records, and moves down as they are placed.
+    const offsets = new Int32Array(engine.cellCount + 1);
+    await this.#forEachForm(pacer, (form) => {
+      offsets[ids[form]] += starts[form + 1] - starts[form];
+    });
+    for (let id = 1; id < offsets.length; id++) offsets[id] += offsets[id - 1];
+    const records = new Uint16Array(starts[this.count]);
+    await this.#forEachForm(pacer, (form) => {
+      for (let at = starts[form + 1]; at > starts[form]; )
+        records[--offsets[ids[form]]] = this.#records[--at];
+    });
+    return { index: new EngineIndex(engine), isFolded: this.#isFolded, offsets, records };
+  }
+
+  async #forEachForm(pacer: Pacer, visit: (form: number) => void): Promise<void> {
+    for (let first = 0; first < this.count; first += PLACE_BATCH) {
+      const end = Math.min(first + PLACE_BATCH, this.count);
+      for (let form = first; form < end; form++) visit(form);
+      await pacer.spend((end - first) * PLACE_WORK);
     }
-    return {
-      index: new EngineIndex(engine),
-      isFolded: this.#isFolded,
-      heads,
-      next,
-      keywordIds: this.#keywordIds.slice(0, this.count),
-      traitStarts: this.#traitStarts.slice(0, this.count),
-      traits: this.#traits.slice(0, this.#traitCount),
-    };
   }
 
   #flush(): ImageBuilder {
