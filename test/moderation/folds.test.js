@@ -163,6 +163,17 @@ describe('with every fold', () => {
   });
 });
 
+test('a long stretch of ASCII ends at any character that a fold changes, wherever it lies', async () => {
+  const searcher = await folded(['bad'], [foldCompatibility, foldInvisibles]);
+  for (const disguise of ['BAD', 'B\x7fAD', 'b\x1f\0ad', 'Bａd', 'b\x80ad', 'b\ufff0ad', '\uffff[BAD]']) {
+    const marked = disguise.includes('[') ? disguise : `[${disguise}]`;
+    for (let length = 28; length < 72; length++) {
+      const text = `${''.padEnd(length, 'Some TEXT~\n')}${marked} `.repeat(3);
+      expect(bracket(searcher, unbracket(text))).toBe(text);
+    }
+  }
+});
+
 test('a case-sensitive matcher stays so', async () => {
   const searcher = await folded(['Bad'], ALL_FOLDS, { caseSensitive: true });
   expect(bracket(searcher, 'Ｂａｄ ｂａｄ Вád BAD')).toBe('[Ｂａｄ] ｂａｄ [Вád] BAD');

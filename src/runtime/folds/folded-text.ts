@@ -17,6 +17,8 @@ export const COPIES_SHIFT = 3;
 export const ONE_COPY = 1 << COPIES_SHIFT;
 
 const FIRST_CAPACITY = 256;
+/** Fewer units than this are not worth a call to copy them. */
+const MIN_COPY = 32;
 
 /** `array`, or a copy of it with room for `length` elements. */
 export function withRoom<Numbers extends Uint16Array | Int32Array>(array: Numbers, length: number): Numbers {
@@ -37,6 +39,7 @@ export class FoldedText {
   /** Separators since the last letter. */
   gap = 0;
   readonly table: FoldTable;
+  #sourcePairs = new Int32Array(this.source.buffer);
   // Each store in `#takePlain` costs a third of its speed, so an ordinary letter needs no more than two.
   /** `(start - letter) << 2 | reading`, which is the same all along a stretch of plain text. */
   #places = new Int32Array(FIRST_CAPACITY);
@@ -91,7 +94,10 @@ export class FoldedText {
   append(units: Uint16Array): void {
     let at = this.sourceLength;
     this.sourceLength += units.length;
-    this.source = withRoom(this.source, this.sourceLength);
+    if (this.sourceLength > this.source.length) {
+      this.source = withRoom(this.source, this.sourceLength);
+      this.#sourcePairs = new Int32Array(this.source.buffer, 0, this.source.length >> 1);
+    }
     this.source.set(units, at);
     this.#makeRoom(units.length);
     while (at < this.sourceLength) {
@@ -142,20 +148,44 @@ export class FoldedText {
     this.#extras = withRoom(this.#extras, room);
   }
 
-  /** The common case of `#take` for folds that need no more than a unit for a unit. Returns where it ends. */
+  /**
+   * The common case of `#take` for folds that make a unit of a unit. Returns where it ends. They change no plain
+   * ASCII, so that is copied, and left for the engine to lowercase.
+   */
   #takeOneForOne(from: number): number {
     const { source, sourceLength, units, count } = this;
     const { letters } = this.table;
     const lag = from - count;
     let at = from;
-    for (; at < sourceLength; at++) {
-      const letter = letters[source[at]];
-      if (letter === 0) break;
-      units[at - lag] = letter;
+    for (let end = at; at === end && end < sourceLength; ) {
+      const asciiEnd = this.#asciiEnd(at);
+      if (asciiEnd - at >= MIN_COPY) {
+        units.set(source.subarray(at, asciiEnd), at - lag);
+        at = asciiEnd;
+      }
+      // An even end, so that `#asciiEnd` can start there.
+      for (end = Math.min((at + MIN_COPY) & ~1, sourceLength); at < end; at++) {
+        const letter = letters[source[at]];
+        if (letter === 0) break;
+        units[at - lag] = letter;
+      }
     }
     this.count = at - lag;
     if (at > from) this.#places.fill(lag << 2, count, this.count);
     return at;
+  }
+
+  /** Reads two units at a time, to near the end of the printable ASCII and line feeds at an even `from`. */
+  #asciiEnd(from: number): number {
+    if (from & 1) return from;
+    const pairs = this.#sourcePairs;
+    let at = from >> 1;
+    for (const end = this.sourceLength >> 1; at < end; at++) {
+      const pair = pairs[at];
+      const isPrintable = (((pair + 0x00010001) | (pair - 0x00200020)) & 0xff80ff80) === 0;
+      if (!isPrintable && !(isPlainAscii(pair & 0xffff) && isPlainAscii(pair >>> 16))) break;
+    }
+    return at << 1;
   }
 
   /** The common cases of `#take` for the others: new letters, and the first separator after one. */
@@ -231,6 +261,10 @@ export class FoldedText {
   #moveEnd(letter: number, end: number): void {
     this.#extras[letter] = ((end - this.startOf(letter) - 1) << 16) | (this.#extras[letter] & 0xffff);
   }
+}
+
+function isPlainAscii(unit: number): boolean {
+  return unit === 0x0a || (unit >= 0x20 && unit < 0x7f);
 }
 
 function codePointAt(units: Uint16Array, at: number, end: number): number {

@@ -44,8 +44,8 @@ export async function compileLexicons(
 ): Promise<Lexicon[]> {
   const text = new FoldedText(table);
   const traitsOf = table.comparesTraits ? (letter: number) => text.traitsOf(letter) : undefined;
-  // The table lowercases what it folds, so that engine need not.
-  const folded = new LexiconBuilder(true, true);
+  // Other folds lowercase all of a text themselves, so their engine need not.
+  const folded = new LexiconBuilder(true, table.caseSensitive || !table.isOneForOne);
   const asWritten = new LexiconBuilder(false, table.caseSensitive);
   for (const [id, units] of keywords) {
     text.clear();
