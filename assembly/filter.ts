@@ -29,6 +29,20 @@ function setBits(address: usize, bits: u32): void {
   store<u8>(address, u32(load<u8>(address)) | bits);
 }
 
+function bitsOf(narrowed: u64, gramLength: u32): u32 {
+  return (1 << (u32(narrowed) & 7)) | (1 << (u32(narrowed >> ((gramLength - 1) << 3)) & 7));
+}
+
+/** Whether a keyword of MAX_GRAM units or more may start at `text`, where 32 bytes are read. */
+export function mayStartLongKeyword(image: Image, text: usize): bool {
+  const gramLength: u32 = 31 - clz(image.gramLengths);
+  const narrowed = u64(i64x2.extract_lane(narrowBlock(text), 0));
+  const gram = gramLength > MAX_SHORT_GRAM ? narrowed >> 8 : load<u64>(text);
+  const slot = slotOf(gram, multiplierFor(gramLength), u64(64 - image.filterBits));
+  const bits = bitsOf(narrowed, gramLength);
+  return (u32(load<u8>(image.at(image.filterOffset) + slot)) & bits) === bits;
+}
+
 /** Enters a keyword that is at least as long as the shortest gram. 32 bytes are read at `text`. */
 export function addToFilter(image: Image, text: usize, length: u32): void {
   const gramLength: u32 = 31 - clz(image.gramLengths & ((2 << min(length, MAX_GRAM)) - 1));
@@ -36,7 +50,7 @@ export function addToFilter(image: Image, text: usize, length: u32): void {
   const multiplier = multiplierFor(gramLength);
   const shift = u64(64 - image.filterBits);
   const narrowed = u64(i64x2.extract_lane(narrowBlock(text), 0));
-  const bits = (1 << (u32(narrowed) & 7)) | (1 << (u32(narrowed >> ((gramLength - 1) << 3)) & 7));
+  const bits = bitsOf(narrowed, gramLength);
   if (gramLength > MAX_SHORT_GRAM) {
     setBits(table + slotOf(narrowed >> 8, multiplier, shift), bits);
     setBits(table + slotOf(narrowed, multiplier, shift) + 1, bits);

@@ -20,12 +20,15 @@ export function fail(reason: i32): void {
   unreachable();
 }
 
-/** Makes `bytes` above `top` usable. Memory grows by an eighth at least, since growing is slow. */
+/**
+ * Makes `bytes` above `top` usable. Memory grows by half at least: V8 counts all of it as newly allocated at each
+ * growth, which sets off collections of the host's heap. Pages cost nothing until they are written.
+ */
 export function reserve(bytes: u64): void {
   const end = u64(top) + bytes + 128;
   const size = u64(memory.size()) << 16;
   if (end <= size) return;
-  if (end > u32.MAX_VALUE || !(ensureMemory(max(end, size + (size >> 3))) || ensureMemory(end)))
+  if (end > u32.MAX_VALUE || !(ensureMemory(max(end, size + (size >> 1))) || ensureMemory(end)))
     fail(NO_MEMORY);
 }
 

@@ -8,7 +8,7 @@ import { buildJumps, chooseJumpDepth } from './jumps';
 import { beginLinks, followIfOverlapping, growLinks } from './links';
 import { firstRecord, KeywordRecord, longest, recordCount, shortest, stage } from './records';
 import { beginTails, clearTailMarks, writeTail } from './tails';
-import { addItem, allocateTrieScratch, beginTrie, growTrie, items } from './trie';
+import { addItem, allocateTrieScratch, beginTrie, growTrie, ITEM_BYTES, items } from './trie';
 
 enum Phase {
   Items,
@@ -18,7 +18,6 @@ enum Phase {
   Filter,
   Overlaps,
   Links,
-  Ids,
   Done,
 }
 
@@ -57,16 +56,20 @@ export function beginBuild(
   record = firstRecord();
 }
 
+function finishKeyword(): void {
+  writeTail(record);
+  store<u32>(builtIds() + (recordIndex << 2), record.cell);
+}
+
 /** Applies the phase to records, for about `budget` of work. True after the last. */
 function visitRecords(budget: i32): bool {
   for (let left = budget; recordIndex < recordCount; recordIndex++) {
     if (left <= 0) return false;
     if (phase === Phase.Items) addItem(recordIndex, record);
-    else if (phase === Phase.Tails) writeTail(record);
+    else if (phase === Phase.Tails) finishKeyword();
     else if (phase === Phase.Survey) surveyKeyword(recordIndex, record);
     else if (phase === Phase.Filter) addToFilter(image, record.text, record.length);
-    else if (phase === Phase.Overlaps) followIfOverlapping(record);
-    else store<u32>(items + (recordIndex << 2), record.cell);
+    else followIfOverlapping(record);
     left -= 1 + (record.length >> (phase === Phase.Overlaps ? 3 : 6));
     record = record.next;
   }
@@ -113,7 +116,7 @@ export function builtImage(): usize {
   return changetype<usize>(image);
 }
 
-/** u32 by record: the id of its keyword. */
+/** u32 by record: the id of its keyword. It takes the second array of items; the links take the first. */
 export function builtIds(): usize {
-  return items;
+  return items + recordCount * ITEM_BYTES;
 }

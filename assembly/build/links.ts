@@ -1,5 +1,6 @@
 // Computes the failure links that lead to deep states. A keyword has such links only where SHALLOW_DEPTH units
 // of its inside begin some keyword, which is rare, so only those keywords are followed, a level at a time.
+import { mayStartLongKeyword } from '../filter';
 import { FAILURE_LINK, OUTPUT_LINK, SuffixLink, TAIL, TAIL_HAS_OUTPUTS } from '../image';
 import { SHALLOW_DEPTH } from '../layout';
 import { addTable, image, setTop } from './arena';
@@ -33,7 +34,8 @@ export function beginLinks(): void {
 
 export function followIfOverlapping(record: KeywordRecord): void {
   for (let start: u32 = 1; start + SHALLOW_DEPTH <= record.length; start++) {
-    if (image.descend(record.text + (start << 1), SHALLOW_DEPTH) === 0) continue;
+    const inside = record.text + (start << 1);
+    if (!mayStartLongKeyword(image, inside) || image.descend(inside, SHALLOW_DEPTH) === 0) continue;
     const follower = changetype<Follower>(followersEnd);
     follower.record = record;
     follower.cell = image.descend(record.text, SHALLOW_DEPTH);

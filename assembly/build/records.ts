@@ -46,7 +46,7 @@ export function stage(keywordCount: u32, unitCount: u32, bytes: u32): usize {
   if (recordCount === 0) setTop(FIRST_RECORD);
   const recordBytes = u64(keywordCount) * offsetof<KeywordRecord>() + u64(unitCount) * 2;
   reserve(recordBytes + bytes + 64);
-  return (top + usize(recordBytes) + 16) & ~7;
+  return (top + usize(recordBytes) + 24) & ~7;
 }
 
 /** The place for the next record, to fill and then to commit. */
@@ -71,8 +71,9 @@ export function commitRecord(record: KeywordRecord, length: u32, bits: u32): voi
 function isWellFormed(record: KeywordRecord, length: u32): bool {
   let wantsLow = false;
   for (let i: u32 = 0; i < length; i++) {
-    if (isLowSurrogate(record.unitAt(i)) !== wantsLow) return false;
-    wantsLow = isHighSurrogate(record.unitAt(i));
+    const unit = record.unitAt(i);
+    if (isLowSurrogate(unit) !== wantsLow) return false;
+    wantsLow = isHighSurrogate(unit);
   }
   return !wantsLow;
 }
@@ -86,19 +87,20 @@ export function addKeywords(staged: usize, count: u32, unitCount: u32, folds: bo
   if (folds) {
     for (let at = source; at < source + (unitCount << 1); at += 32) inline.always(foldBlock(at, at));
   }
+  const sourceEnd = source + (unitCount << 1);
+  let bits: u32 = 0;
+  for (let at = source; at < sourceEnd; at += 2) {
+    const unit = u32(load<u16>(at));
+    countUnit(unit);
+    bits |= unit;
+  }
+  const mayHoldSurrogate = (bits & 0xd800) === 0xd800;
   for (let index: u32 = 0; index < count; index++) {
     const length = load<u32>(staged + (index << 2));
     const record = draftRecord();
-    let bits: u32 = 0;
-    let hasSurrogate: u32 = 0;
-    for (let offset: u32 = 0; offset < length << 1; offset += 2) {
-      const unit = u32(load<u16>(source + offset));
-      store<u16>(record.text + offset, unit);
-      countUnit(unit);
-      bits |= unit;
-      hasSurrogate |= u32(unit >> 11 === 0xd800 >> 11);
-    }
-    if (hasSurrogate && !isWellFormed(record, length)) return index;
+    // This may write 15 bytes past the record, which `stage` leaves free.
+    for (let at: u32 = 0; at < length << 1; at += 16) v128.store(record.text + at, v128.load(source + at));
+    if (mayHoldSurrogate && !isWellFormed(record, length)) return index;
     commitRecord(record, length, bits);
     source += length << 1;
   }

@@ -124,6 +124,18 @@ function isOneKeyword(start: usize, end: usize): bool {
   return true;
 }
 
+/** How many of the classes left in their keys, from `shift` on, all the items have and share. */
+function sharedClasses(start: usize, end: usize, shift: u32): u32 {
+  const first = changetype<Item>(start).key;
+  const nextClass = u64((1 << classBits) - 1) << shift;
+  let differences: u64 = 0;
+  for (let at = end - ITEM_BYTES; at > start && (differences & nextClass) === 0; at -= ITEM_BYTES) {
+    differences |= changetype<Item>(at).key ^ first;
+  }
+  const classesLeft = (64 - u32(clz(first >> shift)) + classBits - 1) / classBits;
+  return min(u32(ctz(differences >> shift)) / classBits, classesLeft);
+}
+
 /** Counts the items of each class, and lists the classes other than 0. Returns how many it listed. */
 function countParts(start: usize, end: usize, shift: u32): u32 {
   const sizes = partSizes;
@@ -170,13 +182,17 @@ function takePartEnd(unitClass: u32): usize {
 function split(start: usize, end: usize, depth: u32, cell: u32): void {
   const shift = (depth * classBits) & 63;
   if (shift === 0) loadKeys(start, end, depth);
-  const partCount = countParts(start, end, shift);
-  if (partCount === 1 && load<u32>(partSizes) === 0) {
-    takePartEnd(load<u32>(partClasses));
-    pushTask(start, end, depth + 1, addOnlyChild(cell, load<u32>(partClasses)));
+  const shared = sharedClasses(start, end, shift);
+  if (shared !== 0) {
+    let last = cell;
+    const key = changetype<Item>(start).key >> shift;
+    for (let i: u32 = 0; i < shared; i++)
+      last = addOnlyChild(last, u32(key >> (i * classBits)) & ((1 << classBits) - 1));
+    pushTask(start, end, depth + shared, last);
     return;
   }
 
+  const partCount = countParts(start, end, shift);
   const target = moveIntoParts(start, end, shift, partCount);
   let partStart = takePartEnd(0);
   let link: u32 = 0;

@@ -50,7 +50,15 @@ export function decodeWindow(byteCount: u32): u32 {
 export function measureWindow(unitCount: u32, inBytes: bool): void {
   const end = RAW_TEXT + (unitCount << 1);
   let offset: u32 = 0;
+  // Units below this count for one each.
+  const plainLimit = i16x8.splat(i16(inBytes ? 0x80 : 0xd800));
   for (let at = RAW_TEXT; at < end; at += 2) {
+    if ((at & 15) === 0 && at + 16 <= end && i16x8.all_true(i16x8.lt_u(v128.load(at), plainLimit))) {
+      v128.store(at, i16x8.add(i16x8.splat(i16(offset)), i16x8(0, 1, 2, 3, 4, 5, 6, 7)), TO_OFFSET);
+      offset += 8;
+      at += 14;
+      continue;
+    }
     const unit = u32(load<u16>(at));
     store<u16>(at, offset, TO_OFFSET);
     if (isHighSurrogate(unit) && at + 2 < end && isLowSurrogate(load<u16>(at, 2))) {

@@ -12,6 +12,9 @@ export const MAX_TOTAL_UNITS = 1 << 28;
 
 const BATCH_KEYWORDS = 2048;
 const BATCH_UNITS = 1 << 16;
+/** About what the records, the trie's scratch and the image take together. */
+const BUILD_BYTES_A_KEYWORD = 68;
+const BUILD_BYTES_A_UNIT = 3;
 
 /** Mirrors assembly/build/arena.ts. */
 const NO_MEMORY = 1;
@@ -50,7 +53,7 @@ export class ImageBuilder {
 
   /** Adds keywords as a user gives them, or, with `areNormalized`, exactly as they are. */
   async addKeywords(keywords: Iterable<string>, areNormalized: boolean, pacer: Pacer): Promise<void> {
-    if (Array.isArray(keywords)) this.#requireWithinLimits(keywords.length, 0);
+    if (Array.isArray(keywords)) this.#expect(keywords);
     const iterator = keywords[Symbol.iterator]();
     try {
       for (let added = 1; added > 0; ) {
@@ -104,6 +107,19 @@ export class ImageBuilder {
       image: this.#wasm.bytes.subarray(image, image + (exports.imageByteLength(image) >>> 0)),
       ids: this.#wasm.words.subarray(ids, ids + this.count),
     };
+  }
+
+  /** Takes a long list's memory in one step, judging by a sample: each growth can cost a collection of the heap. */
+  #expect(keywords: string[]): void {
+    this.#requireWithinLimits(keywords.length, 0);
+    if (keywords.length < BATCH_UNITS) return;
+    const lengths = Array.from({ length: 63 }, (_, i) => keywords[(i * keywords.length) >>> 6]?.length ?? 0);
+    const medianLength = lengths.sort((a, b) => a - b)[31];
+    try {
+      this.#wasm.growTo(keywords.length * (BUILD_BYTES_A_KEYWORD + medianLength * BUILD_BYTES_A_UNIT));
+    } catch {
+      // The build may yet fit in less.
+    }
   }
 
   /** One string is copied for a whole batch; the engine lowercases it and checks its surrogates. */
