@@ -17,6 +17,7 @@ import {
   PRUNE_LOCK_MS,
   type PruneLock,
   type PruneStart,
+  REGISTRY_PAGE,
   type Refusal,
   type RegistryEntry,
   type StagedGroup,
@@ -160,6 +161,10 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
     }
   }
 
+  async holdsAll(groups: readonly KeyGroup[]): Promise<boolean> {
+    return groups.every(({ shard, keys }) => keys.every((key) => this.#tag(shard).values.has(key)));
+  }
+
   async commit({ lease, version, sequence, operationId, receipt }: Commit): Promise<Uint8Array | Refusal> {
     const { values } = this.#global;
     const outcome =
@@ -216,7 +221,8 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
   ): Promise<RegistryEntry[] | Refusal> {
     const tag = this.#tag(shard);
     return (
-      tag.holdLock(token) ?? Array.from(tag.registries[kind], ([id, time]) => ({ id, time })).slice(offset)
+      tag.holdLock(token) ??
+      Array.from(tag.registries[kind], ([id, time]) => ({ id, time })).slice(offset, offset + REGISTRY_PAGE)
     );
   }
 

@@ -102,6 +102,9 @@ redis.call('ZADD', registry, 'NX', unpack(registrations))
 if #values > 0 then redis.call('MSET', unpack(values)) end
 return {'ok'}`;
 
+/** A script for the same reason as READ_LATEST. It refuses nothing, and answers with the bare number. */
+export const COUNT_ABSENT = `return #KEYS - redis.call('EXISTS', unpack(KEYS))`;
+
 /** The one MSET is the commit. The third element of the reply is 1 where readers still have to be told. */
 export const COMMIT = `
 local operation, maintenance, active, writers, generation, committed, generations, meta = unpack(KEYS)

@@ -15,12 +15,14 @@ import {
   type CollectionWriter,
   type Commit,
   isRefusal,
+  type KeyGroup,
   type LeaseName,
   type LeaseTerms,
   leaseMember,
   type NewCollection,
   type PruneLock,
   type PruneStart,
+  REGISTRY_PAGE,
   type Refusal,
   type RegistryEntry,
   type StagedGroup,
@@ -31,8 +33,6 @@ import { type Command, type Reply, requireReplies, type ScriptCall, type Transpo
 
 const GLOBAL = undefined;
 const MAINTENANCE_KEYS = ['maintenance', 'maintenance-owner'];
-/** About 400 KB of reply. */
-const REGISTRY_PAGE = 5000;
 
 /** The write half of the store contract: it gives each script its keys and reads its reply. */
 export class RedisWriter implements CollectionWriter {
@@ -122,8 +122,7 @@ export class RedisWriter implements CollectionWriter {
     for (const { shard, kind, objects } of groups) {
       // A generation that can no longer be committed would be kept by every prune for a day.
       const mustBeActive = lease && kind === 'generation' ? lease.version : '';
-      for (let first = 0; first < objects.length; first += lua.MAX_STAGED_PER_SCRIPT) {
-        const part = objects.slice(first, first + lua.MAX_STAGED_PER_SCRIPT);
+      for (const part of inScriptSizedParts(objects)) {
         const names = part.map(({ id }) => objectKey(kind, id));
         calls.push({
           script: lua.STAGE,
@@ -137,6 +136,17 @@ export class RedisWriter implements CollectionWriter {
       }
     }
     return this.#firstRefusal(calls, options);
+  }
+
+  async holdsAll(groups: readonly KeyGroup[], options: StoreCallOptions): Promise<boolean> {
+    const calls = groups.flatMap(({ shard, keys }) =>
+      inScriptSizedParts(keys).map((part) => ({
+        script: lua.COUNT_ABSENT,
+        keys: this.#keys(shard, ...part),
+        args: [],
+      })),
+    );
+    return requireReplies(await this.#transport.batch(calls, options)).every((reply) => reply === 0);
   }
 
   async commit(commit: Commit, options: StoreCallOptions): Promise<Uint8Array | Refusal> {
@@ -238,6 +248,13 @@ export class RedisWriter implements CollectionWriter {
 /** Redis gives a hash, or members with their scores, as one flat list. */
 export function toPairs(flat: string[]): [string, string][] {
   return Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i], flat[2 * i + 1]]);
+}
+
+function inScriptSizedParts<Item>(items: readonly Item[]): Item[][] {
+  const size = lua.MAX_STAGED_PER_SCRIPT;
+  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
+    items.slice(i * size, (i + 1) * size),
+  );
 }
 
 function leasesKey({ role }: LeaseName): string {

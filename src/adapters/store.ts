@@ -137,6 +137,8 @@ export interface CollectionWriter {
     groups: readonly StagedGroup[],
     options: StoreCallOptions,
   ): Promise<Refusal | undefined>;
+  /** Whether every one of these keys exists. Never behind a step that has answered. */
+  holdsAll(groups: readonly KeyGroup[], options: StoreCallOptions): Promise<boolean>;
   /** Gives the stored receipt, which is an earlier one if the operation was committed before. */
   commit(commit: Commit, options: StoreCallOptions): Promise<Uint8Array | Refusal>;
 
@@ -148,7 +150,7 @@ export interface CollectionWriter {
   findShards(options: StoreCallOptions): Promise<number[]>;
   lockShard(token: number, shard: number): Promise<Refusal | undefined>;
   unlockShard(token: number, shard: number): Promise<void>;
-  /** A page of a registry, empty past its end. Checks and extends the lock. */
+  /** At most `REGISTRY_PAGE` entries of a registry. Checks and extends the lock. */
   listRegistry(
     lock: PruneLock,
     kind: ObjectKind,
@@ -166,6 +168,8 @@ export interface CollectionWriter {
 
 /** How long a prune's lock outlives its last step. */
 export const PRUNE_LOCK_MS = 30_000;
+/** About 400 KB of reply. */
+export const REGISTRY_PAGE = 5000;
 
 export function isRefusal(result: unknown): result is Refusal {
   return typeof result === 'object' && result !== null && 'refused' in result;

@@ -3,6 +3,7 @@ import { type CollectionWriter, isRefusal, type LeaseName, type LeaseTerms } fro
 import { randomId } from '../format/version.js';
 import { accepted, ConflictError, leaseExpired } from './refusals.js';
 import { cleanUp } from './tasks.js';
+import { MissingDataError } from './version-source.js';
 
 const RENEWALS_PER_TERM = 5;
 /** Each try names the version that the refusal before it gave, so only a commit in that instant fails it. */
@@ -95,6 +96,15 @@ export class Lease {
       this.#terms = accepted(result);
       await this.#mirror([...this.#mirrors]);
     });
+  }
+
+  /** Data that is missing from the leased version is damage only if the store still has the lease. */
+  async explain(error: unknown, signal: AbortSignal): Promise<unknown> {
+    if (!(error instanceof MissingDataError)) return error;
+    return abortable(() => this.renew(), signal).then(
+      () => error,
+      (cause) => cause,
+    );
   }
 
   mirrorTo(shards: readonly number[]): Promise<void> {

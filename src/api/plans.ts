@@ -28,7 +28,8 @@ export function reshardPlan(shardCount: number): Plan {
 /** A misspelt field must not pass for a write that changes nothing. */
 export function changesPlan(changes: Changes): Plan {
   const fields = typeof changes === 'object' && changes !== null ? Object.keys(changes) : [];
-  if (fields.length === 0 || !fields.every((field) => CHANGE_FIELDS.includes(field))) {
+  const isEmpty = fields.every((field) => changes[field as keyof Changes] === undefined);
+  if (isEmpty || !fields.every((field) => CHANGE_FIELDS.includes(field))) {
     throw new TypeError('changes must be { add, remove } or { replace }, each a list of keywords');
   }
   const { add, remove, replace } = changes;

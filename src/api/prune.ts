@@ -1,14 +1,23 @@
 // Deletes what no kept generation names. Every deleting step proves that the prune still holds its lock, so
 // one that was paused past its lock's expiry cannot delete what a later write has staged.
 import { abortable } from '../adapters/abortable.js';
-import type { CollectionWriter, Place, PruneStart, Refusal, RegistryEntry } from '../adapters/store.js';
+import {
+  type CollectionWriter,
+  type Place,
+  type PruneStart,
+  REGISTRY_PAGE,
+  type Refusal,
+  type RegistryEntry,
+} from '../adapters/store.js';
 import { type ObjectKind, objectKey } from '../format/keys.js';
 import {
   decodeGeneration,
+  FULL_MANIFEST_BYTES,
   type Generation,
-  homeOf,
   idsNamedBy,
+  type ManifestName,
   type ShardManifest,
+  unreadManifest,
 } from '../format/manifest.js';
 import { randomId } from '../format/version.js';
 import type { Task } from './keyword-input.js';
@@ -19,8 +28,7 @@ import { cleanUp, inRuns, mapInOrder } from './tasks.js';
 import type { PruneResult } from './types.js';
 
 const DELETES_PER_STEP = 64;
-/** A manifest in layout 1 is about 700 KB. */
-const GENERATIONS_PER_READ = 4;
+const MAX_GENERATIONS_PER_READ = 64;
 
 export async function prune(
   collection: StoredCollection,
@@ -96,29 +104,44 @@ class Prune {
   /** Fails, with nothing deleted yet, if a kept generation cannot be read. */
   async #markKept(versions: string[]): Promise<void> {
     const { signal, onProgress } = this.#task;
-    let completed = 0;
-    for (const run of inRuns(versions, GENERATIONS_PER_READ, () => 1)) {
+    const { reader, manifestBudget } = this.#collection;
+    // A generation is a thousand times larger in layout 1, and is most likely in the layout of the one before.
+    let likelyBytes = FULL_MANIFEST_BYTES;
+    for (let completed = 0; completed < versions.length; ) {
+      const count = Math.min(Math.floor(manifestBudget / likelyBytes) || 1, MAX_GENERATIONS_PER_READ);
+      const run = versions.slice(completed, completed + count);
       const addresses = run.map((version) => ({ shard: undefined, key: objectKey('generation', version) }));
-      const manifests = await readRequiredValues(this.#collection.reader, addresses, signal);
-      for (const [i, version] of run.entries())
-        await this.#markGeneration(decodeGeneration(manifests[i], version));
+      const values = await readRequiredValues(reader, addresses, signal);
+      const unread = run.flatMap((version, i) => this.#markGeneration(decodeGeneration(values[i], version)));
+      for await (const [shard, manifest] of this.#collection.readManifests(unread, signal)) {
+        this.#markManifest(shard, manifest);
+      }
       await this.#confirmLock(signal);
+      likelyBytes = Math.max(...values.map(({ length }) => length));
       completed += run.length;
       onProgress?.({ phase: 'scan', completed, total: versions.length });
     }
   }
 
-  async #markGeneration(root: Generation): Promise<void> {
-    const unseen = [...root.shards.keys()].filter((index) => {
-      const shard = root.shards[index];
-      return typeof shard !== 'string' || !this.#keptIn(index).has(shard);
-    });
-    const { shards } = await this.#collection.readShards(root, this.#task.signal, unseen);
-    this.#keptIn(undefined).add(root.version);
-    for (const index of unseen) {
-      const kept = this.#keptIn(homeOf(index, shards.length));
-      for (const id of idsNamedBy(shards[index] as ShardManifest)) kept.add(id);
+  /** Gives the shard manifests that no earlier generation has named. Their chunks are yet to be marked. */
+  #markGeneration(generation: Generation): ManifestName[] {
+    this.#keptIn(undefined).add(generation.version);
+    const unseen: ManifestName[] = [];
+    for (const [shard, manifest] of generation.shards.entries()) {
+      const name = unreadManifest(generation, shard);
+      if (!name) {
+        this.#markManifest(undefined, manifest as ShardManifest);
+      } else if (!this.#keptIn(shard).has(name.id)) {
+        this.#keptIn(shard).add(name.id);
+        unseen.push(name);
+      }
     }
+    return unseen;
+  }
+
+  #markManifest(place: Place, manifest: ShardManifest): void {
+    const kept = this.#keptIn(place);
+    for (const id of idsNamedBy(manifest)) kept.add(id);
   }
 
   #sweepShard(shard: number, signal: AbortSignal): Promise<number> {
@@ -161,8 +184,8 @@ class Prune {
       const page = accepted(
         await abortable(() => this.#writer.listRegistry(lock, kind, entries.length, { signal }), signal),
       );
-      if (page.length === 0) return entries;
       entries = entries.concat(page);
+      if (page.length < REGISTRY_PAGE) return entries;
     }
   }
 

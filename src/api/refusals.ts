@@ -21,6 +21,14 @@ export function leaseExpired(): AcorError {
   return new AcorError('LEASE_EXPIRED', 'The lease has expired, so its version may have been pruned');
 }
 
+/** As with an expired lease, nothing was committed and the write can be made again. */
+export function stagedDataLost(): AcorError {
+  return new AcorError(
+    'LEASE_EXPIRED',
+    'The store lost what this write had staged, as a failover or an eviction can',
+  );
+}
+
 function toError(refusal: Refusal): AcorError {
   switch (refusal.refused) {
     case 'conflict':
@@ -42,7 +50,7 @@ function toError(refusal: Refusal): AcorError {
     case 'expired':
       return leaseExpired();
     case 'unprepared':
-      return corrupt('the manifest of the version being committed is missing');
+      return stagedDataLost();
     case 'differs':
       return corrupt(`${refusal.key} holds other bytes than its name says`);
   }

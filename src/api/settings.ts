@@ -1,4 +1,5 @@
 // Checks of what callers pass, made before any I/O.
+import { hasLoneSurrogate } from '../format/keyword.js';
 import { isShardCount, MAX_SHARD_COUNT } from '../format/manifest.js';
 import { isId } from '../format/version.js';
 import { requirePreset } from '../runtime/presets.js';
@@ -6,7 +7,6 @@ import type { DictionaryOptions } from './types.js';
 
 /** A longer delay overflows a timer, which then fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
-const LONE_SURROGATE = /\p{Surrogate}/u;
 
 type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
 export type Settings = Required<
@@ -35,7 +35,7 @@ export function toSettings(options: DictionaryOptions): Settings {
 }
 
 export function requireName(value: string, name: string): void {
-  if (typeof value !== 'string' || value === '' || LONE_SURROGATE.test(value)) {
+  if (typeof value !== 'string' || value === '' || hasLoneSurrogate(value)) {
     throw new TypeError(`${name} must be a string of valid Unicode that is not empty`);
   }
 }

@@ -174,7 +174,8 @@ export async function openSnapshot(
     signal.throwIfAborted();
     return new StoredSnapshot({ collection, lifetime, generation, caseSensitive, lease });
   } catch (error) {
+    const explained = lease ? await lease.explain(error, signal) : error;
     await lease?.release();
-    throw error;
+    throw explained;
   }
 }

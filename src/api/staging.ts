@@ -2,7 +2,7 @@
 // manifest. A prune reads every recent generation, so that one must come last.
 import { abortable } from '../adapters/abortable.js';
 import type { CollectionWriter, LeaseName, Place, StagedGroup } from '../adapters/store.js';
-import type { ObjectKind } from '../format/keys.js';
+import { type ObjectKind, objectKey } from '../format/keys.js';
 import {
   encodeGeneration,
   encodeShard,
@@ -12,15 +12,16 @@ import {
   type ShardManifest,
 } from '../format/manifest.js';
 import { newVersion, randomId } from '../format/version.js';
-import { UNCAPPED_BATCH_BYTES } from './bucket-download.js';
 import { blankShards, type Draft } from './drafts.js';
 import type { Task } from './keyword-input.js';
-import { accepted } from './refusals.js';
+import type { Lease } from './lease.js';
+import { accepted, stagedDataLost } from './refusals.js';
 import type { StoredCollection } from './stored-collection.js';
 import { groupBy, inRuns, mapInOrder } from './tasks.js';
 
 /** An object's key and id, which travel with its bytes. */
 const NAME_BYTES = 256;
+const MAX_STAGINGS = 3;
 
 export interface NewObject {
   readonly shard: Place;
@@ -59,15 +60,62 @@ export function applyDraft(
   return { generation: { version, sequence, count, shards }, objects };
 }
 
-export async function stageObjects(
+/**
+ * Stores a generation and what it needs. A failover can lose some of that after it was acknowledged, and
+ * leave the lease. Replicas apply writes in order, so if all is there once the generation is, then a
+ * primary that has the generation at the commit has the rest too.
+ */
+export async function stageGeneration(
+  collection: StoredCollection,
+  lease: Lease,
+  { generation, objects }: { generation: Generation; objects: NewObject[] },
+  task: Task,
+): Promise<void> {
+  const { signal } = task;
+  const root: NewObject = {
+    shard: undefined,
+    kind: 'generation',
+    id: generation.version,
+    bytes: encodeGeneration(generation),
+  };
+  const shards = new Set(objects.flatMap(({ shard }) => shard ?? []));
+  // Staging again also mends the generation, which every prune would otherwise fail to read for a day.
+  for (let attempt = 0; attempt < MAX_STAGINGS; attempt++) {
+    await abortable(() => lease.mirrorTo([...shards]), signal);
+    await stageObjects(collection, lease.name, objects, task);
+    await stageObjects(collection, lease.name, [root], { signal });
+    if (await areStored(collection, [...objects, root], signal)) return;
+  }
+  throw stagedDataLost();
+}
+
+async function areStored(
+  collection: StoredCollection,
+  objects: NewObject[],
+  signal: AbortSignal,
+): Promise<boolean> {
+  const writer = collection.writer as CollectionWriter;
+  for (const batch of inRuns(objects, collection.batchBytes, () => NAME_BYTES)) {
+    const groups = Array.from(
+      groupBy(batch, ({ shard }) => shard),
+      ([shard, group]) => ({
+        shard,
+        keys: group.map(({ kind, id }) => objectKey(kind, id)),
+      }),
+    );
+    if (!(await abortable(() => writer.holdsAll(groups, { signal }), signal))) return false;
+  }
+  return true;
+}
+
+async function stageObjects(
   collection: StoredCollection,
   lease: LeaseName | undefined,
   objects: NewObject[],
   { signal, onProgress }: Task,
 ): Promise<void> {
   const writer = collection.writer as CollectionWriter;
-  const budget = collection.reader.maxPayloadBytes ?? UNCAPPED_BATCH_BYTES;
-  const batches = inRuns(objects, budget, ({ bytes }) => bytes.length + NAME_BYTES);
+  const batches = inRuns(objects, collection.batchBytes, ({ bytes }) => bytes.length + NAME_BYTES);
   const stage = async (batch: NewObject[], signal: AbortSignal): Promise<number> => {
     accepted(await abortable(() => writer.stage(lease, toGroups(batch), { signal }), signal));
     return batch.length;

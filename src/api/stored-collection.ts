@@ -6,15 +6,20 @@ import { ACTIVE_KEY, objectKey } from '../format/keys.js';
 import {
   decodeGeneration,
   decodeShard,
+  FULL_MANIFEST_BYTES,
   type Generation,
+  type ManifestName,
   manifestIdOf,
   requireShardCounts,
+  type ShardManifest,
+  unreadManifest,
 } from '../format/manifest.js';
 import { corrupt, fromUtf8 } from '../format/stored-json.js';
 import { collectionIdOf, isVersion } from '../format/version.js';
-import { BucketDownload } from './bucket-download.js';
+import { BucketDownload, UNCAPPED_BATCH_BYTES } from './bucket-download.js';
 import type { Settings } from './settings.js';
 import { readRequiredValues, readValues } from './stored-values.js';
+import { inRuns } from './tasks.js';
 import { blameShard } from './version-source.js';
 
 export interface Head {
@@ -82,26 +87,50 @@ export class StoredCollection {
     return { ...generation, shards };
   }
 
-  /** Fills in the manifests of the wanted shards, by default all. Together they are under a megabyte. */
+  /** Fills in the manifests of the wanted shards, by default all. */
   async readShards(
     generation: Generation,
     signal: AbortSignal,
     wanted: Iterable<number> = generation.shards.keys(),
   ): Promise<Generation> {
     const shards = [...generation.shards];
-    const unread = [...wanted].filter((shard) => typeof shards[shard] === 'string');
-    const addresses = unread.map((shard) => ({ shard, key: objectKey('manifest', shards[shard] as string) }));
-    const values = await readRequiredValues(this.reader, addresses, signal);
-    for (const [i, shard] of unread.entries()) {
-      try {
-        shards[shard] = decodeShard(values[i], shards[shard] as string, shard, shards.length);
-      } catch (error) {
-        throw blameShard(error, shard);
-      }
-    }
+    const unread = [...wanted].flatMap((shard) => unreadManifest(generation, shard) ?? []);
+    for await (const [shard, manifest] of this.readManifests(unread, signal)) shards[shard] = manifest;
     const filled = { ...generation, shards };
     requireShardCounts(filled);
     return filled;
+  }
+
+  /** Those of one generation take one request, unless the store's cap is below a megabyte. */
+  async *readManifests(
+    names: ManifestName[],
+    signal: AbortSignal,
+  ): AsyncGenerator<[shard: number, manifest: ShardManifest]> {
+    for (const run of inRuns(
+      names,
+      this.manifestBudget,
+      ({ shardCount }) => FULL_MANIFEST_BYTES / shardCount,
+    )) {
+      const addresses = run.map(({ shard, id }) => ({ shard, key: objectKey('manifest', id) }));
+      const values = await readRequiredValues(this.reader, addresses, signal);
+      for (const [i, { id, shard, shardCount }] of run.entries()) {
+        try {
+          yield [shard, decodeShard(values[i], id, shard, shardCount)];
+        } catch (error) {
+          throw blameShard(error, shard);
+        }
+      }
+    }
+  }
+
+  /** The most bytes to send in one step. */
+  get batchBytes(): number {
+    return this.reader.maxPayloadBytes ?? UNCAPPED_BATCH_BYTES;
+  }
+
+  /** The most bytes of manifests to ask for at once. */
+  get manifestBudget(): number {
+    return this.reader.maxPayloadBytes ?? 4 * FULL_MANIFEST_BYTES;
   }
 
   download(generation: Generation): BucketDownload {

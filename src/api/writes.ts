@@ -3,14 +3,13 @@ import { abortable, pause } from '../adapters/abortable.js';
 import type { CollectionWriter, Commit, Refusal } from '../adapters/store.js';
 import { AcorError } from '../format/errors.js';
 import { receiptKey } from '../format/keys.js';
-import { encodeGeneration } from '../format/manifest.js';
 import { decodeReceipt, encodeReceipt, type Receipt } from '../format/receipt.js';
 import { collectionIdOf, newVersion, randomId } from '../format/version.js';
 import type { Drafter } from './drafts.js';
 import { requireKeywordCount, type Task } from './keyword-input.js';
 import { type Lease, Leases } from './lease.js';
 import { accepted, ConflictError } from './refusals.js';
-import { applyDraft, stageObjects } from './staging.js';
+import { applyDraft, stageGeneration } from './staging.js';
 import type { Head, StoredCollection } from './stored-collection.js';
 import { backoff, within, withRetries } from './tasks.js';
 import { TurnQueue } from './turn-queue.js';
@@ -109,6 +108,8 @@ export class Writes {
       const receipt = decodeReceipt(accepted(await this.#commit(lease, commit, signal)), operationId);
       this.#lastWritten = { version: receipt.version, head: this.#collection.lastHead };
       return receipt;
+    } catch (error) {
+      throw await lease.explain(error, signal);
     } finally {
       await lease.release();
     }
@@ -122,19 +123,10 @@ export class Writes {
     let next = leased;
     if (draft.fromScratch || draft.buckets.size > 0) {
       const version = newVersion(collectionIdOf(leased.version));
-      const { generation, objects } = applyDraft(draft, version, leased.sequence + 1);
-      if (draft.added > draft.removed) requireKeywordCount(generation.count);
-      const shards = new Set(objects.flatMap(({ shard }) => shard ?? []));
-      await abortable(() => lease.mirrorTo([...shards]), signal);
-      await stageObjects(collection, lease.name, objects, task);
-      const root = {
-        shard: undefined,
-        kind: 'generation' as const,
-        id: version,
-        bytes: encodeGeneration(generation),
-      };
-      await stageObjects(collection, lease.name, [root], { signal });
-      next = generation;
+      const staged = applyDraft(draft, version, leased.sequence + 1);
+      next = staged.generation;
+      if (next.count > leased.count) requireKeywordCount(next.count);
+      await stageGeneration(collection, lease, staged, task);
     }
     const { version, sequence, shards } = next;
     const { added, removed } = draft;

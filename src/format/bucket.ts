@@ -1,6 +1,6 @@
 // A dictionary is 4,096 buckets of sorted keywords, each stored as chunks that are named by their hash.
 import { encodeGoJson } from './go-json.js';
-import { compareKeywords } from './keyword.js';
+import { compareKeywords, hasLoneSurrogate } from './keyword.js';
 import { sha256FirstWord, sha256Hex } from './sha256.js';
 import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from './stored-json.js';
 
@@ -108,6 +108,8 @@ function decodeChunk(chunk: Uint8Array, what: string): string[] {
   if (!isStringArray(keywords) || encodeGoJson(keywords) !== text) {
     throw corrupt(`${what} is not an array of strings in Go's JSON`);
   }
+  // JavaScript spells a lone surrogate as an escape, and so does not notice one above. Go cannot write it.
+  if (text.includes('\\ud') && keywords.some(hasLoneSurrogate)) throw corrupt(`${what} is not valid Unicode`);
   return keywords;
 }
 

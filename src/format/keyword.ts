@@ -39,6 +39,10 @@ export function requireKeywordList(keywords: Iterable<string>): void {
   }
 }
 
+export function hasLoneSurrogate(text: string): boolean {
+  return LONE_SURROGATE.test(text);
+}
+
 export function trimWhiteSpace(text: string): string {
   let start = 0;
   let end = text.length;

@@ -5,6 +5,8 @@ import { corrupt, isCount, isObject, parseObject, toUtf8 } from './stored-json.j
 import { isId } from './version.js';
 
 export const MAX_SHARD_COUNT = 256;
+/** About what the entries of all 4,096 buckets take, in one manifest or over a generation's shards. */
+export const FULL_MANIFEST_BYTES = 720_000;
 
 const HASH = /^[0-9a-f]{64}$/;
 const BUCKET_NUMBER = /^(?:0|[1-9]\d{0,3})$/;
@@ -24,6 +26,17 @@ export interface Generation {
   readonly count: number;
   /** One for each shard. A string is the id of a manifest that has not been read. */
   readonly shards: readonly (ShardManifest | string)[];
+}
+
+export interface ManifestName {
+  readonly id: string;
+  readonly shard: number;
+  readonly shardCount: number;
+}
+
+export function unreadManifest({ shards }: Generation, shard: number): ManifestName | undefined {
+  const id = shards[shard];
+  return typeof id === 'string' ? { id, shard, shardCount: shards.length } : undefined;
 }
 
 export function isShardCount(value: unknown): value is number {
