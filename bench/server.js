@@ -14,6 +14,7 @@ import { parseArgs, promisify } from 'node:util';
 import { credentials, loadPackageDefinition } from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { startRedis } from '../test/support/redis-server.js';
+import { printHead, printRow } from './engine/report.js';
 
 const { values } = parseArgs({
   options: {
@@ -73,7 +74,11 @@ let replacements = 0;
 async function replaceAll() {
   const writer = startNode([ACOR, 'dictionary', 'replace', '--latest', '--shards', '16', ...collection]);
   writer.stdin.end(lists[replacements++ % lists.length]);
-  if ((await once(writer, 'exit'))[0] !== 0) throw new Error('The replacement failed');
+  return (await json(writer.stdout)).Version;
+}
+
+async function replaceAndServe(http) {
+  await call(`${http}/v1/versioned/wait`, { version: await replaceAll() });
 }
 
 async function addOne(http) {
@@ -81,13 +86,15 @@ async function addOne(http) {
   await call(`${http}/v1/versioned/add`, { expected_version: active_version, keyword: crypto.randomUUID() });
 }
 
+/** The load lasts until the last change is serving, so that every rebuild falls within it. */
 async function measure(search, duration, change) {
   const started = performance.now();
-  const isOver = () => performance.now() - started > duration * 1000;
+  const elapsed = () => (performance.now() - started) / 1000;
+  let isOver = false;
   const latencies = [];
   let changes = 0;
   const client = async () => {
-    while (!isOver()) {
+    while (!isOver) {
       const sent = performance.now();
       const { matches } = await search();
       latencies.push(performance.now() - sent);
@@ -95,12 +102,15 @@ async function measure(search, duration, change) {
     }
   };
   const writer = async () => {
-    for (; change && !isOver(); changes++) await change().then(() => sleep(WRITE_PAUSE_MS));
+    for (; elapsed() < duration; await sleep(WRITE_PAUSE_MS)) {
+      if (change) await change().then(() => changes++);
+    }
+    isOver = true;
   };
   await Promise.all([...Array.from({ length: clientCount }, client), writer()]);
   latencies.sort((a, b) => a - b);
   const at = (share) => latencies[Math.floor(share * (latencies.length - 1))].toFixed(1);
-  return { changes, rate: Math.round(latencies.length / duration), percentiles: [0.5, 0.99, 1].map(at) };
+  return { changes, rate: Math.round(latencies.length / elapsed()), percentiles: [0.5, 0.99, 1].map(at) };
 }
 
 try {
@@ -110,27 +120,28 @@ try {
   const { Acor } = loadPackageDefinition(loadSync(inPackage('proto/acor.proto'))).acor.server.v1;
   const grpcClient = new Acor(grpc, credentials.createInsecure(), { 'grpc.enable_http_proxy': 0 });
   const atRest = { 'at rest': undefined };
-  const changing = { ...atRest, 'single adds': () => addOne(http), 'full replacements': replaceAll };
+  const changing = {
+    ...atRest,
+    'single adds': () => addOne(http),
+    'full replacements': () => replaceAndServe(http),
+  };
   const servers = [
     ['bare `node:http`', () => call(bare.http, MESSAGE), atRest],
     ['HTTP', () => call(`${http}/v1/versioned/find`, MESSAGE), changing],
     ['gRPC', promisify((done) => grpcClient.VersionedFind(MESSAGE, done)), changing],
   ];
 
-  console.log(
-    `${keywordCount} keywords, ${clientCount} clients, ${seconds} s a row, 100-character messages\n`,
-  );
-  console.log('| Server | Dictionary | Changes | Requests/s | Of bare | p50, ms | p99, ms | Longest, ms |');
-  console.log(`|${' --- |'.repeat(8)}`);
+  printHead(`${keywordCount} keywords, ${clientCount} clients, 100-character messages`, [
+    ...['Server', 'Dictionary', 'Changes'],
+    ...['Requests/s', 'Of bare', 'p50, ms', 'p99, ms', 'Longest, ms'],
+  ]);
   let bareRate;
   for (const [server, search, conditions] of servers) {
     await measure(search, WARM_UP_SECONDS);
     for (const [condition, change] of Object.entries(conditions)) {
       const { changes, rate, percentiles } = await measure(search, seconds, change);
       bareRate ??= rate;
-      console.log(
-        `| ${[server, condition, changes, rate, (rate / bareRate).toFixed(2), ...percentiles].join(' | ')} |`,
-      );
+      printRow([server, condition, changes, rate, (rate / bareRate).toFixed(2), ...percentiles]);
     }
   }
   grpcClient.close();
