@@ -1,0 +1,38 @@
+import { execFile, spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { fileURLToPath } from 'node:url';
+import { promisify } from 'node:util';
+import { expect, onTestFinished, test } from 'vitest';
+import { startRedis } from '../support/redis-server.js';
+import { waitUntil } from '../support/wait.js';
+
+const pathOf = (file) => fileURLToPath(new URL(`../../examples/node/${file}`, import.meta.url));
+const run = async (file, args = [], env = process.env) =>
+  (await promisify(execFile)(process.execPath, [pathOf(file), ...args], { env })).stdout;
+
+test('start.js shows a live change, with no server', async () => {
+  const [before, after] = (await run('start.js')).split('A live change added 1 keyword and removed 1.');
+  expect(before).toContain('16-21 prize');
+  expect(before).toContain('Claim your **** *****: ************* or gift card, ** 배송!');
+  expect(after).toContain('Claim your **** prize: ************* or *********, ** 배송!');
+});
+
+test('filter.js follows what edit.js writes', async () => {
+  const redis = await startRedis();
+  onTestFinished(() => redis.stop());
+  const env = { ...process.env, REDIS_URL: redis.url };
+  await expect(run('filter.js', [], env)).rejects.toThrow('There is no dictionary named "blocked"');
+  expect(await run('edit.js', ['add', 'spam', 'ham'], env)).toBe('2 added, 0 removed\n');
+
+  const filter = spawn(process.execPath, [pathOf('filter.js')], { env });
+  onTestFinished(() => filter.kill());
+  const output = { stdout: '', stderr: '' };
+  for (const name of Object.keys(output)) filter[name].on('data', (text) => (output[name] += text));
+  filter.stdin.write('Spam and ham\n');
+  await waitUntil(() => output.stdout);
+  await run('edit.js', ['remove', 'ham'], env);
+  await waitUntil(() => output.stderr);
+  filter.stdin.end('Spam and ham\n');
+  expect(await once(filter, 'close')).toEqual([0, null]);
+  expect(output).toEqual({ stdout: '**** and ***\n**** and ham\n', stderr: 'Now serving 1 keywords\n' });
+});
