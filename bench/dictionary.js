@@ -1,0 +1,111 @@
+// A million keywords in Redis on loopback: opening, following changes, and memory.
+//   node bench/dictionary.js [shared] [hex] [korean] [long-life]     (default: all)
+// The writer and each reader are processes of their own, and only one of them works at a time.
+import { startRedis } from '../test/support/redis-server.js';
+import { startRole } from './dictionary/role.js';
+import { inTurns, median } from './engine/measure.js';
+
+const PATTERNS = ['shared', 'hex', 'korean'];
+const OPENS = 3;
+const CHANGES = 10;
+const REFRESHES = 10_000;
+const MIB = 2 ** 20;
+
+const ms = (value) => `${value.toFixed(value < 100 ? 1 : 0)} ms`;
+const share = (part, whole) => `1/${Math.floor(whole / part)} (${ms(part)}, ${ms(whole)})`;
+
+async function measureChanges(writer, reader) {
+  const times = { add: [], remove: [] };
+  for (let round = 0; round < CHANGES; round++) {
+    for (const action of ['add', 'remove']) {
+      await writer('changeOne', action, round);
+      times[action].push(await reader('refresh'));
+    }
+  }
+  return Math.max(median(times.add), median(times.remove));
+}
+
+/** `half` says which of two disjoint sets of keywords the dictionary holds. It ends with the other. */
+async function measureLayout(url, writer, pattern, half) {
+  await using(startRole('reader', url), async (reader) => {
+    await reader('prepare', pattern, half);
+    const [create, open] = await inTurns([() => reader('timeCreateMatcher'), () => reader('open')], OPENS);
+    const change = await measureChanges(writer, reader);
+    const speed = await reader('compareWithFreshBuild');
+    print(
+      'Cold open, against createMatcher',
+      `${open.ratio.toFixed(2)}x (${ms(open.ms)}, ${ms(create.ms)})`,
+      '2x',
+    );
+    print('One-keyword change, of a cold open', share(change, open.ms), '1/20');
+    print('Search speed after the changes', `${(speed * 100).toFixed(0)}% of a fresh build`, '90%');
+  });
+  await using(startRole('reader', url), async (reader) => {
+    await reader('open');
+    await writer('changeOne', 'add', CHANGES);
+    await reader('refresh');
+    const replace = await writer('fill', pattern, 1 - half);
+    const { stall, build } = await reader('refreshWatchingEventLoop');
+    print('Longest stall, of a rebuild', share(stall, build), '1/20');
+    print('Peak RSS: open, add, replace', `${Math.round((await reader('peakBytes')) / MIB)} MiB`, '400 MiB');
+    print('Writing the replacement', ms(replace));
+  });
+}
+
+async function measurePattern(url, writer, pattern) {
+  await writer('open', 1);
+  await writer('fill', pattern, 0);
+  console.log(`\n1,000,000 keywords, ${pattern}, 1 shard`);
+  await measureLayout(url, writer, pattern, 0);
+  await writer('reshard', 16);
+  console.log(`\n1,000,000 keywords, ${pattern}, 16 shards`);
+  await measureLayout(url, writer, pattern, 1);
+}
+
+/** Each refresh loads a new version. Every so often its patch has grown enough to force a full build. */
+async function measureLongLife(url, writer) {
+  await writer('open', 64);
+  await writer('fill', 'hex', 0, 5000);
+  await using(startRole('reader', url), async (reader) => {
+    await reader('open');
+    const samples = [];
+    for (let round = 1; round <= REFRESHES; round++) {
+      await writer('rotateOne', round);
+      await reader('refresh');
+      if (round % (REFRESHES / 5) === 0) samples.push(await reader('memory'));
+    }
+    const series = (field) => `${samples.map((sample) => (sample[field] / MIB).toFixed(1)).join(', ')} MiB`;
+    console.log(`\n${samples.at(-1).builds - 1} refreshes of 5,000 keywords, sampled five times`);
+    print('Heap and WebAssembly memory', series('inUse'), 'flat');
+    print('RSS', series('rss'), 'flat');
+  });
+}
+
+async function using(role, work) {
+  try {
+    await work(role.call);
+  } finally {
+    await role.stop();
+  }
+}
+
+function print(measure, result, target) {
+  console.log(`  ${measure.padEnd(36)}${result.padEnd(38)}${target ? `target ${target}` : ''}`.trimEnd());
+}
+
+const parts = [...PATTERNS, 'long-life'];
+const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
+if (!chosen.every((part) => parts.includes(part))) {
+  console.error(`Usage: node bench/dictionary.js ${parts.map((part) => `[${part}]`).join(' ')}`);
+  process.exit(2);
+}
+const redis = await startRedis();
+try {
+  for (const part of chosen) {
+    await redis.admin.flushall();
+    const measure = part === 'long-life' ? measureLongLife : measurePattern;
+    await using(startRole('writer', redis.url), (writer) => measure(redis.url, writer, part));
+  }
+} finally {
+  await redis.stop();
+}
