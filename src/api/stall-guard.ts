@@ -1,6 +1,9 @@
 import { abortable } from '../adapters/abortable.js';
 import { AcorError } from '../format/errors.js';
 
+/** Checking costs less than setting a timer again for every chunk. */
+const CHECKS_PER_LIMIT = 10;
+
 export interface Download {
   /** Fires with the caller's, and on a stall. */
   readonly signal: AbortSignal;
@@ -9,7 +12,7 @@ export interface Download {
   readonly onEnd: () => void;
 }
 
-/** Fails a download that makes no progress for a whole `limitMs`. A large file on a slow line is not cut off. */
+/** Fails a download that makes no progress for `limitMs`. A large file on a slow line is not cut off. */
 export async function guardAgainstStall<Result>(
   what: string,
   limitMs: number,
@@ -17,17 +20,16 @@ export async function guardAgainstStall<Result>(
   download: (download: Download) => Promise<Result>,
 ): Promise<Result> {
   const controller = new AbortController();
-  let hasProgressed = false;
+  let idleChecks = 0;
   const watch = setInterval(() => {
-    if (!hasProgressed)
-      controller.abort(new AcorError('UNAVAILABLE', `${what} sent nothing for ${limitMs} ms`));
-    hasProgressed = false;
-  }, limitMs);
+    if (idleChecks++ < CHECKS_PER_LIMIT) return;
+    controller.abort(new AcorError('UNAVAILABLE', `${what} sent nothing for ${limitMs} ms`));
+  }, limitMs / CHECKS_PER_LIMIT);
   const abort = (): void => controller.abort(signal.reason);
   signal.addEventListener('abort', abort);
   try {
     signal.throwIfAborted();
-    const hooks = { onProgress: () => (hasProgressed = true), onEnd: () => clearInterval(watch) };
+    const hooks = { onProgress: () => (idleChecks = 0), onEnd: () => clearInterval(watch) };
     return await abortable(() => download({ ...hooks, signal: controller.signal }), controller.signal);
   } finally {
     clearInterval(watch);

@@ -22,6 +22,9 @@ const MAX_RETAINED = 8;
 /** Word lists have no collection, so they share this id, and their keywords decide the rest of the version. */
 const WORD_LIST_ID = '0'.repeat(32);
 
+/** What `writeFileAtomically` leaves in a folder when its process is killed. */
+const LEFT_OVER = /^\.(acor\.json|[0-9a-f]{32}\.acor)\.[0-9a-f-]{36}\.tmp$/;
+
 export interface PublishOptions {
   keywordsOnly?: boolean;
   /** How long a replaced file stays for clients that hold the old pointer. Default ten minutes. */
@@ -119,7 +122,7 @@ async function removeOtherSnapshots(
   before: Publication[],
   orphanedBefore: number,
 ): Promise<void> {
-  for (const name of (await readdir(folder)).filter(isSnapshotName)) {
+  for (const name of (await readdir(folder)).filter((name) => isSnapshotName(name) || LEFT_OVER.test(name))) {
     const isNamed = ({ file }: Publication): boolean => file === name;
     if (kept.some(isNamed)) continue;
     const path = join(folder, name);

@@ -1,5 +1,12 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { edgeDictionary, loadMatcher, openDictionary, publishedStore } from '../../dist/index.js';
+import {
+  edgeDictionary,
+  foldLeet,
+  loadMatcher,
+  openDictionary,
+  publishedStore,
+  withFolds,
+} from '../../dist/index.js';
 import { upstashStore } from '../../dist/upstash.js';
 import { waitUntil } from '../support/wait.js';
 import { hostedFolder } from './scratch.js';
@@ -126,7 +133,10 @@ describe('a snapshot cache', () => {
     const store = upstashStore(bridge.credentials);
     bridge.intercept = () => ({ status: 503, body: '' });
     expect((await visit({ cache })).matcher.size).toBe(WORDS.length);
-    expect((await edgeDictionary({ store, name, cache }).ready()).size).toBe(WORDS.length);
+    const recalling = edgeDictionary({ store, name, cache });
+    const folded = await withFolds(recalling, [foldLeet]);
+    await recalling.ready();
+    expect(folded.contains(WORDS[2].replace('o', '0'))).toBe(true);
     await expect(edgeDictionary({ store, name, cache, maxStaleMs: 1 }).ready()).rejects.toMatchObject({
       code: 'NOT_READY',
     });

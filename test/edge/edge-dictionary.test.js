@@ -122,6 +122,29 @@ describe('edgeDictionary', () => {
     await expect(dictionary.ready()).rejects.toMatchObject({ code: 'CLOSED' });
   });
 
+  test('a load that was taken for dead, and wakes up, does not undo the one that replaced it', async () => {
+    const { bridge, writer } = upstash;
+    // Stops the heartbeat, as the end of a request would.
+    vi.useFakeTimers({ toFake: ['Date', 'setInterval', 'clearInterval'] });
+    const changes = [];
+    const dictionary = declare({ onVersion: (change) => changes.push(change) });
+    const [reached, woken] = [gate(), gate()];
+    bridge.intercept = ({ commands }) => {
+      if (!JSON.stringify(commands).includes('chunk:')) return undefined;
+      bridge.intercept = undefined;
+      reached.open();
+      return woken.opened;
+    };
+    const sleeper = dictionary.ready(requestContext());
+    await reached.opened;
+    await writer.update({ add: ['fresh'] });
+    const newer = await dictionary.ready(requestContext());
+    expect(newer.contains('fresh')).toBe(true);
+    woken.open();
+    expect(await sleeper).toBe(newer);
+    expect([dictionary.status().completedBuilds, changes]).toEqual([1, []]);
+  });
+
   test('names a misused option', async () => {
     expect(() => edgeDictionary({})).toThrow(/with a store/);
     expect(() => declare({ revalidateMs: -1 })).toThrow(/revalidateMs/);

@@ -41,8 +41,9 @@ describe('the publisher', () => {
   test('keeps recent files, bounds their number, and removes nothing that is not its own', async () => {
     const { folder, publish } = await hostedFolder();
     const [oldOrphan, newOrphan] = ['a', 'b'].map((digit) => `${digit.repeat(32)}.acor`);
-    for (const name of ['mine.acor', oldOrphan, newOrphan]) await writeFile(join(folder, name), '');
-    for (const name of ['mine.acor', oldOrphan]) await utimes(join(folder, name), 0, 0);
+    const leftOver = `.acor.json.${crypto.randomUUID()}.tmp`;
+    for (const name of ['mine.acor', oldOrphan, newOrphan, leftOver]) await writeFile(join(folder, name), '');
+    for (const name of ['mine.acor', oldOrphan, leftOver]) await utimes(join(folder, name), 0, 0);
     const files = [];
     for (let i = 0; i < 12; i++) files.push((await publish([`word${i}`])).file);
     expect((await snapshotsIn(folder)).sort()).toEqual([...files.slice(-9), 'mine.acor', newOrphan].sort());
@@ -50,7 +51,7 @@ describe('the publisher', () => {
 
     await rm(join(folder, newOrphan));
     const { file } = await publish(['last'], { retainMs: 0 });
-    expect((await snapshotsIn(folder)).sort()).toEqual([file, 'mine.acor'].sort());
+    expect((await readdir(folder)).sort()).toEqual([file, 'acor.json', 'mine.acor'].sort());
   });
 
   test('keeps the file of a dictionary that comes back', async () => {
