@@ -16,7 +16,7 @@ const ORDER: readonly Fold['name'][] = [
   'separators',
   'repeats',
 ];
-const MAX_CACHED_SPELLINGS = 16_384;
+const CODE_POINTS = 0x110000;
 
 /** Checks a caller's folds. Returns each once, in the order in which they apply. */
 export function requireFolds(folds: Iterable<Fold>): Fold[] {
@@ -42,6 +42,9 @@ export class FoldTable {
   readonly isOneForOne: boolean;
   readonly #steps: FoldStep[];
   readonly #invisibles: FoldStep | undefined;
+  /** A bit for each astral code point that is known to stay as it is. There are too many to keep their spellings. */
+  readonly #unchanged = new Uint8Array(CODE_POINTS / 8);
+  /** What is neither there nor in `letters`: a few thousand characters at most. */
   readonly #spellings = new Map<number, readonly number[]>();
 
   constructor(folds: readonly Fold[], caseSensitive: boolean) {
@@ -61,17 +64,27 @@ export class FoldTable {
   readonly isWordChar = (codePoint: number): boolean =>
     isWordCharacter(codePoint) && (codePoint < 0x80 || !this.#invisibles?.spell(codePoint, codePoint));
 
+  get memoryBytes(): number {
+    return this.letters.byteLength + this.#unchanged.byteLength;
+  }
+
   /** A character's letters, with an astral one as two surrogates. */
   spell(codePoint: number): readonly number[] {
-    let spelling = this.#spellings.get(codePoint);
-    if (spelling !== undefined) return spelling;
-    const isSurrogate = codePoint >> 11 === 0xd800 >> 11;
-    spelling = isSurrogate ? [BARRIER] : this.#applySteps(codePoint).flatMap(toUnits);
-    if (this.#spellings.size === MAX_CACHED_SPELLINGS) this.#spellings.clear();
-    this.#spellings.set(codePoint, spelling);
+    const isAstral = codePoint > 0xffff;
+    const bit = 1 << (codePoint & 7);
+    if (isAstral && this.#unchanged[codePoint >> 3] & bit) return toUnits(codePoint);
+    if (!isAstral && this.letters[codePoint] !== 0) return [this.letters[codePoint]];
+    if (codePoint >= 0xd800 && codePoint <= 0xdfff) return [BARRIER];
+    const known = this.#spellings.get(codePoint);
+    if (known !== undefined) return known;
+
+    const folded = this.#applySteps(codePoint);
+    const spelling = folded.length === 1 ? toUnits(folded[0]) : folded.flatMap(toUnits);
     const [letter] = spelling;
     const isPlain = spelling.length === 1 && (letter === SEPARATOR || (letter >= 0 && !(letter & COMBINES)));
-    if (isPlain && codePoint < 0x10000 && !isSurrogate) this.letters[codePoint] = letter;
+    if (isPlain && !isAstral) this.letters[codePoint] = letter;
+    else if (folded.length === 1 && folded[0] === codePoint) this.#unchanged[codePoint >> 3] |= bit;
+    else this.#spellings.set(codePoint, spelling);
     return spelling;
   }
 
@@ -81,17 +94,21 @@ export class FoldTable {
       this.caseSensitive ? letter : (lowercaseTable().get(letter) ?? letter);
     let letters = [lower(codePoint)];
     for (const step of this.#steps) {
-      letters = letters
-        .flatMap((letter) => (letter >= 0 && step.spell(letter & CODE_POINT, letter)) || letter)
-        .map(lower);
+      const next: number[] = [];
+      for (const letter of letters) {
+        const spelling = letter < 0 ? undefined : step.spell(letter & CODE_POINT, letter);
+        if (spelling === undefined) next.push(letter);
+        else next.push(...spelling.map(lower));
+      }
+      letters = next;
     }
     return letters;
   }
 }
 
-function toUnits(letter: number): number | number[] {
+function toUnits(letter: number): number[] {
   const codePoint = letter & CODE_POINT;
   return letter < 0 || codePoint < 0x10000
-    ? letter
+    ? [letter]
     : [0xd7c0 + (codePoint >> 10), 0xdc00 | (codePoint & 0x3ff)];
 }

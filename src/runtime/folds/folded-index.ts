@@ -28,10 +28,7 @@ export class FoldedIndex implements SearchIndex {
   }
 
   get memoryBytes(): number {
-    return this.lexicons.reduce(
-      (sum, lexicon) => sum + lexiconBytes(lexicon),
-      this.#table.letters.byteLength,
-    );
+    return this.lexicons.reduce((sum, lexicon) => sum + lexiconBytes(lexicon), this.#table.memoryBytes);
   }
 
   open(history?: TextHistory): Cursor {
