@@ -45,7 +45,7 @@ const SUITES = {
       'speed',
       'memory-efficient',
     ]);
-    for (const name of chosen([...PAIR_NAMES, ...MILLION_NAMES])) {
+    for (const name of chosen([...PAIR_NAMES, ...MILLION_NAMES, 'letter-run-large'])) {
       const presets = await presetContest(name, { corpora });
       report.printRow([
         name,

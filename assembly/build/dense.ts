@@ -6,7 +6,7 @@ import { stateCount } from './trie';
 
 /** With an alphabet this small, such as DNA's, every position passes the filter and walks far. */
 const SMALL_ALPHABET_CLASSES: u32 = 8;
-const SMALL_ALPHABET_ALLOWANCE: u32 = 16;
+const SMALL_ALPHABET_BYTES: u32 = 16 << 20;
 
 /** A state whose moves are still to be written. */
 @unmanaged
@@ -60,11 +60,11 @@ function addChildren(row: u32): void {
   }
 }
 
-/** Adds the dense automaton if its rows fit in `maxBytes`, or in several times that for a small alphabet. */
+/** Adds the dense automaton if its rows fit in `maxBytes`, or in more for a small alphabet. */
 export function buildDense(maxBytes: u32): void {
   const rows = stateCount + 1;
-  const allowance = image.classCount <= SMALL_ALPHABET_CLASSES ? SMALL_ALPHABET_ALLOWANCE : 1;
-  if (u64(rows) * image.rowBytes > u64(maxBytes) * allowance) return;
+  const isSmallAlphabet = maxBytes !== 0 && image.classCount <= SMALL_ALPHABET_CLASSES;
+  if (u64(rows) * image.rowBytes > max(maxBytes, isSmallAlphabet ? SMALL_ALPHABET_BYTES : 0)) return;
   image.rowsOffset = addTable(rows * image.rowBytes);
   image.rowBiasOffset = addTable(image.cellCount << 2);
 

@@ -13,6 +13,9 @@ const MAX_GRAM_LENGTHS: u32 = 3;
 const LOOKUPS_A_STEP: u32 = 4;
 const SAMPLED_KEYWORDS: u32 = 256;
 const MIN_FILTER_BITS: u32 = 10;
+/** A larger table slows every lookup, which pays only where a smaller one would be crowded. */
+const CACHED_FILTER_BITS: u32 = 19;
+const CROWDED_SPARSITY: u32 = 8;
 /** A lookup reads a few bytes from its slot. */
 const FILTER_OVERRUN_BYTES: u32 = 8;
 
@@ -109,7 +112,11 @@ export function shrinkFilter(minBits: u32, sparsity: u32): bool {
   let setBits: u64 = 0;
   for (let at = image.at(image.filterOffset); at < top; at += 8) setBits += popcnt(load<u64>(at));
   let bits = image.filterBits;
-  while (bits > minBits && setBits * sparsity <= u64(4) << bits) bits--;
+  while (
+    bits > minBits &&
+    setBits * (bits > CACHED_FILTER_BITS ? CROWDED_SPARSITY : sparsity) <= u64(4) << bits
+  )
+    bits--;
   if (bits === image.filterBits) return false;
   addFilterTable(bits);
   return true;

@@ -10,8 +10,14 @@ import { orderHits } from './order';
 import { matchAt, matches, mergeSpare, spare, writeMatch } from './results';
 import { hasSeeds, walkCandidates } from './walk';
 
-/** Above one candidate in this many positions, walking costs more than the dense automaton does. */
-const DENSE_FROM_ONE_IN: u32 = 4;
+/** An image above this size has left the processor's second cache, and each dense step waits on the third. */
+const CACHED_BYTES: u32 = 2 << 20;
+
+/** Whether so many positions are candidates that walking costs more than the dense automaton does. */
+function prefersDense(image: Image, candidateCount: u32, positions: u32): bool {
+  const eighths: u32 = image.byteLength <= CACHED_BYTES ? 2 : 6;
+  return image.rowsOffset !== 0 && candidateCount * 8 > positions * eighths;
+}
 
 /** Merges the deep matches of `image` into the `count` matches so far. */
 function addDeep(image: Image, state: DeepState, count: i32, end: u32, firstId: u32): i32 {
@@ -52,7 +58,7 @@ export function scanWindow(unitCount: u32, resumes: bool): i32 {
   let candidateCount = findCandidates(image, from, end);
   if (candidateCount === 0 && state.cell === 0 && !hasAdditions) return 0;
   let count: i32;
-  if (image.rowsOffset !== 0 && candidateCount * DENSE_FROM_ONE_IN > end - from) {
+  if (prefersDense(image, candidateCount, end - from)) {
     count = runDense(image, state, from, end);
   } else {
     count = orderHits(walkCandidates(image, candidateCount, end), end, matches);

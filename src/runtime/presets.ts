@@ -7,19 +7,20 @@ export interface PresetSettings {
   maxFilterBits: number;
   /** Within those bounds, the table is sized for one set bit in this many. */
   filterSparsity: number;
-  /** The dense automaton is built when it fits in this, or in 16 times this for a tiny alphabet. */
+  /** The dense automaton is built when it fits in this. A tiny alphabet gets 16 MiB at least, unless this is 0. */
   maxDenseBytes: number;
   /** Matched keywords that are kept as strings. A power of two. */
   cachedKeywords: number;
 }
 
+/** A filter above 1 MB leaves the processor's second cache, and is slower for all that it passes less. */
 export const PRESETS: Record<Preset, PresetSettings> = {
   speed: {
     minFilterBits: 14,
-    maxFilterBits: 22,
-    filterSparsity: 256,
-    maxDenseBytes: 8 << 20,
-    cachedKeywords: 1 << 19,
+    maxFilterBits: 20,
+    filterSparsity: 48,
+    maxDenseBytes: 48 << 20,
+    cachedKeywords: 1 << 17,
   },
   balanced: {
     minFilterBits: 14,
