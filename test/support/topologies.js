@@ -9,10 +9,14 @@ const startMany = (count, options) => Promise.all(Array.from({ length: count }, 
 const isMaster = async (server) => (await server.admin.role())[0] === 'master';
 const isInSync = async (server) => (await server.admin.info('replication')).includes('master_link_status:up');
 
-/** Lets the master's replica catch up, cuts it off for good, and then runs `work`. */
+/** A replica reports its link as up as much as a second before the master starts to send it writes. */
+async function letReplicaCatchUp({ admin }) {
+  const [, offset] = await admin.role();
+  await waitUntil(async () => Number((await admin.role())[2][0][2]) >= offset, 'the replica to catch up');
+}
+
+/** Cuts the master's replica off for good, and then runs `work`. */
 async function withoutReplication({ admin }, work) {
-  await admin.publish('replication', 'mark');
-  await admin.wait(1, 0);
   await admin.acl('SETUSER', 'default', '-psync', '-sync');
   await admin.client('KILL', 'TYPE', 'replica');
   await work();
@@ -112,7 +116,9 @@ class SentinelTopology extends Topology {
       const replicas = await this.sentinel.admin.call('SENTINEL', 'REPLICAS', this.masterName);
       return replicas.some((fields) => fields[fields.indexOf('master-link-status') + 1] === 'ok');
     }, 'Sentinel to know the replica');
-    return this.master();
+    const master = await this.master();
+    await letReplicaCatchUp(master);
+    return master;
   }
 
   async #successorOf(old) {
@@ -186,6 +192,7 @@ class ClusterTopology extends Topology {
    */
   async failover(key, unreplicated) {
     const old = await this.masterOf(key);
+    await letReplicaCatchUp(old);
     if (unreplicated) await withoutReplication(old, unreplicated);
     this.#down.add(old);
     await old.kill();

@@ -3,7 +3,7 @@ import type { LegacySession } from '../../adapters/legacy/session.js';
 import { createV2, rollBack } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/transport.js';
 import { AcorError } from '../../format/errors.js';
-import { normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
+import { hasLoneSurrogate, normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
 import type { Matcher } from '../../runtime/matcher.js';
 import { Lifetime } from '../lifetime.js';
 import { requireTypes } from '../settings.js';
@@ -97,7 +97,7 @@ export class Collection extends AsyncSearcher {
   async suggest(prefix: string, options: CallOptions = {}): Promise<string[]> {
     if (typeof prefix !== 'string') throw new TypeError(`prefix must be a string, not ${typeof prefix}`);
     const held = this.#current();
-    if (isBlank(prefix) || LONE_SURROGATE.test(prefix)) return [];
+    if (isBlank(prefix) || hasLoneSurrogate(prefix)) return [];
     const start = normalizeKeyword(prefix, this);
     return (await held.keywords(options)).filter((keyword) => keyword.startsWith(start));
   }
@@ -230,8 +230,6 @@ export class Collection extends AsyncSearcher {
       throw new AcorError('CLOSED', `Cannot use ${this.#session.describe()}: it is closed`);
   }
 }
-
-const LONE_SURROGATE = /\p{Surrogate}/u;
 
 function isBlank(text: string): boolean {
   return typeof text === 'string' && trimWhiteSpace(text) === '';
