@@ -40,16 +40,21 @@ const PLACES = {
   },
 };
 
-it.each(Object.keys(PLACES))('writes V2, copies it to V3 and scans with it on %s', async (place) => {
+async function writeCopyAndScan(place) {
   const { args, env } = await PLACES[place]();
   expect(await acorJson([...args, '-name', 'old', 'add', 'spam'], { env })).toEqual({ count: 1 });
   const copy = ['dictionary', 'copy-v2', '--source', 'old', '--latest', '--shards', '8'];
   expect(await acorJson([...args, ...copy], { env })).toMatchObject({ Count: 1 });
-  expect(await acor([...args, 'scan'], { env, input: 'No Spam' })).toEqual({
+  expect(await acor([...args, 'scan'], { env, input: 'No Spam' }), place).toEqual({
     code: 0,
     stdout: '(standard input):1:4:Spam\n',
     stderr: '',
   });
+}
+
+// All at once, since most of the time goes on waiting for the servers to meet.
+it(`writes V2, copies it to V3 and scans with it on ${Object.keys(PLACES).join(', ')}`, async () => {
+  await Promise.all(Object.keys(PLACES).map(writeCopyAndScan));
 });
 
 it('takes credentials from the environment, with a database and a key prefix', async () => {
