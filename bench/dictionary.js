@@ -1,12 +1,12 @@
 // A million keywords in Redis on loopback: opening, following changes, and memory.
 //   node bench/dictionary.js [shared] [hex] [korean] [long-life]     (default: all)
-// The writer and each reader are processes of their own, and only one of them works at a time.
+// The writer and each reader are processes of their own, and while one is timed the others wait.
 import { startRedis } from '../test/support/redis-server.js';
 import { startRole } from './dictionary/role.js';
 import { inTurns, median } from './engine/measure.js';
 
 const PATTERNS = ['shared', 'hex', 'korean'];
-const OPENS = 3;
+const OPENS = 5;
 const CHANGES = 10;
 const REFRESHES = 10_000;
 const MIB = 2 ** 20;
@@ -18,17 +18,16 @@ async function measureChanges(writer, reader) {
   const times = { add: [], remove: [] };
   for (let round = 0; round < CHANGES; round++) {
     for (const action of ['add', 'remove']) {
-      await writer('changeOne', action, round);
+      await writer('changeOne', action);
       times[action].push(await reader('refresh'));
     }
   }
   return Math.max(median(times.add), median(times.remove));
 }
 
-/** `half` says which of two disjoint sets of keywords the dictionary holds. It ends with the other. */
-async function measureLayout(url, writer, pattern, half) {
+async function measureLayout(url, writer, pattern) {
   await using(startRole('reader', url), async (reader) => {
-    await reader('prepare', pattern, half);
+    await reader('prepare', pattern);
     const [create, open] = await inTurns([() => reader('timeCreateMatcher'), () => reader('open')], OPENS);
     const change = await measureChanges(writer, reader);
     const speed = await reader('compareWithFreshBuild');
@@ -40,11 +39,15 @@ async function measureLayout(url, writer, pattern, half) {
     print('One-keyword change, of a cold open', share(change, open.ms), '1/20');
     print('Search speed after the changes', `${(speed * 100).toFixed(0)}% of a fresh build`, '90%');
   });
+}
+
+/** In a new process, which holds nothing but its dictionary. */
+async function measureReplacement(url, writer, pattern) {
   await using(startRole('reader', url), async (reader) => {
     await reader('open');
-    await writer('changeOne', 'add', CHANGES);
+    await writer('changeOne', 'add');
     await reader('refresh');
-    const replace = await writer('fill', pattern, 1 - half);
+    const replace = await writer('fill', pattern, 1);
     const { stall, build } = await reader('refreshWatchingEventLoop');
     print('Longest stall, of a rebuild', share(stall, build), '1/20');
     print('Peak RSS: open, add, replace', `${Math.round((await reader('peakBytes')) / MIB)} MiB`, '400 MiB');
@@ -53,13 +56,14 @@ async function measureLayout(url, writer, pattern, half) {
 }
 
 async function measurePattern(url, writer, pattern) {
-  await writer('open', 1);
+  await writer('open', 16);
   await writer('fill', pattern, 0);
-  console.log(`\n1,000,000 keywords, ${pattern}, 1 shard`);
-  await measureLayout(url, writer, pattern, 0);
-  await writer('reshard', 16);
   console.log(`\n1,000,000 keywords, ${pattern}, 16 shards`);
-  await measureLayout(url, writer, pattern, 1);
+  await measureLayout(url, writer, pattern);
+  await writer('reshard', 1);
+  console.log(`\n1,000,000 keywords, ${pattern}, 1 shard`);
+  await measureLayout(url, writer, pattern);
+  await measureReplacement(url, writer, pattern);
 }
 
 /** Each refresh loads a new version. Every so often its patch has grown enough to force a full build. */
@@ -70,7 +74,7 @@ async function measureLongLife(url, writer) {
     await reader('open');
     const samples = [];
     for (let round = 1; round <= REFRESHES; round++) {
-      await writer('rotateOne', round);
+      await writer('rotateOne');
       await reader('refresh');
       if (round % (REFRESHES / 5) === 0) samples.push(await reader('memory'));
     }

@@ -18,8 +18,8 @@ async function refresh() {
 }
 
 serveRole({
-  prepare(pattern, half) {
-    keywords = keywordsOf(pattern, half);
+  prepare(pattern) {
+    keywords = keywordsOf(pattern, 0);
   },
 
   timeCreateMatcher() {

@@ -4,6 +4,8 @@ import { dictionaryOptions, keywordsOf, serveRole, timed } from './role.js';
 const options = dictionaryOptions();
 let dictionary;
 let keywords;
+let changes = 0;
+let commitStaged;
 
 serveRole({
   async open(shardCount) {
@@ -24,15 +26,31 @@ serveRole({
   },
 
   /** What is added resembles nothing in the dictionary, which is the harder case for its prefilter. */
-  async changeOne(action, round) {
-    const keyword = action === 'add' ? `${(round * 2654435761).toString(36)} late entry` : keywords[round];
+  async changeOne(action) {
+    changes++;
+    const keyword =
+      action === 'add' ? `${(changes * 2654435761).toString(36)} late entry` : keywords[changes];
     await dictionary.update({ [action]: [keyword] });
   },
 
-  async rotateOne(round) {
-    const slot = round % keywords.length;
-    const remove = [keywords[slot]];
-    keywords[slot] = `rotated-${round}`;
-    await dictionary.update({ add: [keywords[slot]], remove });
+  /** Commits one change, then stages the next while the reader is busy, which shortens a long run. */
+  async rotateOne() {
+    commitStaged ??= stageRotation();
+    await commitStaged();
+    commitStaged = stageRotation();
   },
 });
+
+/** Gives the function that lets the write commit. */
+function stageRotation() {
+  const slot = ++changes % keywords.length;
+  const remove = [keywords[slot]];
+  keywords[slot] = `rotated-${changes}`;
+  let allow;
+  const allowed = new Promise((resolve) => (allow = resolve));
+  const written = dictionary.update({ add: [keywords[slot]], remove }, { onOperationId: () => allowed });
+  return () => {
+    allow();
+    return written;
+  };
+}
