@@ -98,7 +98,10 @@ const invisibles = [
   ...where(({ point, category }) => category === 'Cc' && !whiteSpace.includes(point)),
 ];
 const marks = new Set(where(({ category }) => category.startsWith('M')));
-const separators = where(({ category, name }) => /^[PS]/.test(category) && !/LATIN .*LETTER/.test(name));
+/** Circled letters and the spacing kana voicing marks count as symbols, but are parts of words. */
+const separators = where(
+  ({ category, name }) => /^[PS]/.test(category) && !/LATIN .*LETTER|SOUND MARK/.test(name),
+);
 const alphabets = inScripts('Latin', 'Greek', 'Cyrillic', 'Armenian', 'Georgian', 'Hebrew', 'Arabic');
 
 function encodeSet(points) {

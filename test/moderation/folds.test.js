@@ -64,7 +64,7 @@ describe.each(ALL_FOLDS)('$name', (fold) => {
     ['Hangul finals', '바', '박 발 밥'],
     ['Hangul syllables', '살', '사라 쌀'],
     ['Hangul letters', '큐', 'ㅋㅠ'],
-    ['kana voicing', 'かき', 'がき かぎ か\u3099き'],
+    ['kana voicing', 'かき', 'がき かぎ か゛き か\u3099き'],
     ['kana semi-voicing', 'パン', 'ハン バン ﾊﾝ ﾊﾞﾝ'],
     ['Devanagari vowel signs', 'कमल', 'कोमल कमाल'],
     ['Devanagari nukta', 'जरा', 'ज\u093cरा \u095bरा'],

@@ -147,6 +147,14 @@ test('with 500,000 pasted keywords, the page takes typing while they are built',
   expect([await marks(), await shown('build-time')]).toEqual([['w.o.r.d7x'], buildTime]);
 });
 
+test('random words can be added to the list, and taken away', async () => {
+  await page.getByRole('button', { name: 'Add 500,000 words' }).click();
+  expect(await shown('keyword-count')).toBe('500,006');
+  expect(await marks()).toContain('s.c.a.m');
+  await page.getByRole('button', { name: 'Remove' }).click();
+  expect(await shown('keyword-count')).toBe('6');
+});
+
 test('a long text is counted in full and drawn in part', async () => {
   await enter('bad', 'bad ok '.repeat(8000));
   expect(await shown('match-count')).toBe('8,000');
