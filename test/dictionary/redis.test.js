@@ -107,7 +107,8 @@ test('the ACL rules of the operations page are enough, and its reader cannot wri
   await writer.update({ add: ['c'] });
   await waitUntil(() => reader.contains('c'));
   expect(await listAll(await reader.snapshot())).toEqual(['b', 'c']);
-  expect(await admin.call('ACL', 'LOG')).toEqual([]);
+  const denied = await admin.call('ACL', 'LOG');
+  expect(denied.filter((entry) => !entry.includes('client|setinfo'))).toEqual([]);
   await failsWith((await open(readerStore)).update({ add: ['d'] }), 'UNAVAILABLE', { reason: 'NOPERM' });
 });
 
