@@ -43,12 +43,12 @@ serveRole({
 
 /** Gives the function that lets the write commit. */
 function stageRotation() {
-  const slot = ++changes % keywords.length;
-  const remove = [keywords[slot]];
-  keywords[slot] = `rotated-${changes}`;
+  const slot = (changes >> 1) % keywords.length;
+  const action = changes++ % 2 === 0 ? 'remove' : 'add';
+  if (action === 'add') keywords[slot] = `rotated-${changes}`;
   let allow;
   const allowed = new Promise((resolve) => (allow = resolve));
-  const written = dictionary.update({ add: [keywords[slot]], remove }, { onOperationId: () => allowed });
+  const written = dictionary.update({ [action]: [keywords[slot]] }, { onOperationId: () => allowed });
   return () => {
     allow();
     return written;
