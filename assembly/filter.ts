@@ -13,7 +13,7 @@ import { narrowBlock } from './text/fold';
 export const MAX_GRAM: u32 = 8;
 /** Grams up to this long are read from whole units, longer ones from narrowed units. */
 export const MAX_SHORT_GRAM: u32 = 4;
-const HASH_MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+export const HASH_MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
 
 /** Shifted so that the bytes of an 8-byte load that are not to be hashed fall out of the product. */
 function multiplierFor(gramLength: u32): u64 {

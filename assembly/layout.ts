@@ -44,7 +44,7 @@ export const NARROW: usize = FOLDED + POSITIONS * 2;
 export const MARKS: usize = NARROW + POSITIONS;
 /** u16 list: the positions at which a keyword may start. */
 export const CANDIDATES: usize = MARKS + 576;
-/** Lists of Walk (see scan/walk.ts): those still descending, and those that reached a tail. */
+/** Lists of Walk (see scan/results.ts): those still descending, and those that reached a tail. */
 export const WALKS: usize = CANDIDATES + POSITIONS * 2;
 export const TAIL_WALKS: usize = WALKS + POSITIONS * 8;
 /** u16 by end position: bit `n - 1` says that a keyword of length `n` ends there. Left clear. */
@@ -53,8 +53,13 @@ export const LENGTH_SETS: usize = TAIL_WALKS + POSITIONS * 8;
 export const SEED_CELLS: usize = LENGTH_SETS + POSITIONS * 2;
 /** A bit by position: which SEED_CELLS are set. Left clear. */
 export const SEED_MARKS: usize = SEED_CELLS + POSITIONS * 4;
+/** u16 by start: the next start whose walk repeats this one's, or 0. */
+export const NEXT_REPEAT: usize = SEED_MARKS + 576;
+/** u16 by hash of a walk's units: the latest start that had them. */
+export const LATEST_STARTS: usize = NEXT_REPEAT + POSITIONS * 2;
+export const LATEST_START_BITS: u32 = 7;
 /** u16 by unit of new text, and one more: its offset in the window, in bytes or code points. */
-export const OFFSETS: usize = SEED_MARKS + 576;
+export const OFFSETS: usize = LATEST_STARTS + (2 << LATEST_START_BITS);
 
 export const FIXED_END: usize = OFFSETS + POSITIONS * 2;
 

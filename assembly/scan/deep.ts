@@ -4,21 +4,10 @@
 // deep failure link, the run ends, and the first seed beyond that point starts the next. Seeds that a run
 // passes over are in its failure chain already, so no unit is read twice.
 import { BRANCH, DeepState, FAILURE_LINK, Image, OUTPUT_LINK, TAIL } from '../image';
-import { FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TEXT_START } from '../layout';
+import { FOLDED, SHALLOW_DEPTH, TEXT_START } from '../layout';
+import { forgetCycle, skipCycles } from './cycles';
 import { capacity, OVERFLOW, spare, writeMatch } from './results';
-
-/** The first seed after `position`, or a position beyond `end`. */
-function nextSeed(position: u32, end: u32): u32 {
-  for (let first = position + 1; first <= end; first = (first | 63) + 1) {
-    const marks = load<u64>((first >> 6) << 3, SEED_MARKS) >> (first & 63);
-    if (marks !== 0) return first + u32(ctz(marks));
-  }
-  return end + 1;
-}
-
-export function clearSeeds(end: u32): void {
-  for (let first: u32 = 0; first <= end; first += 64) store<u64>(first >> 3, 0, SEED_MARKS);
-}
+import { nextSeed, seedAt } from './seeds';
 
 /** Writes to `spare` the matches longer than SHALLOW_DEPTH and counts them. Moves `state` to `end`. */
 export function runDeep(image: Image, state: DeepState, end: u32): i32 {
@@ -26,10 +15,19 @@ export function runDeep(image: Image, state: DeepState, end: u32): i32 {
   let depth = state.depth;
   let count: u32 = 0;
   let position = TEXT_START;
+  let failedAt: u32 = 0;
+  forgetCycle();
   while (position < end) {
     if (cell !== 0) {
       const next = image.advance(cell, depth, load<u16>(position << 1, FOLDED));
       if (next === 0) {
+        // Only a position's first failure is in the state that the text led to, whatever unit comes next.
+        if (position !== failedAt) {
+          const skipped = skipCycles(cell, depth, count, position, end);
+          position += skipped;
+          failedAt = position;
+          if (skipped !== 0) continue;
+        }
         const link = image.suffixLink(FAILURE_LINK, cell, depth);
         // A failure link always leads up. Checking it keeps a damaged image from looping.
         cell = link.depth < depth ? link.cell : 0;
@@ -56,7 +54,7 @@ export function runDeep(image: Image, state: DeepState, end: u32): i32 {
     } else {
       position = nextSeed(position, end);
       if (position > end) break;
-      cell = load<u32>(position << 2, SEED_CELLS);
+      cell = seedAt(position);
       depth = SHALLOW_DEPTH;
     }
   }

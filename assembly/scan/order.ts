@@ -1,8 +1,7 @@
 // Puts the hits of the shallow walks in reporting order without comparing them. Hits that share an end have
 // distinct lengths of at most 16, so a 16-bit set for each end gives every hit its rank.
 import { LENGTH_SETS, MARKS, TEXT_START, WALKS } from '../layout';
-import { hits, writeMatch } from './results';
-import { WALK_BYTES, WALK_CELL, WALK_DEPTH } from './walk';
+import { hits, WALK_BYTES, WALK_CELL, WALK_DEPTH, writeMatch } from './results';
 
 /** u32 by end position: `index of its first match << 16 | its set of lengths`. The walks are over by now. */
 const RANKS = WALKS;

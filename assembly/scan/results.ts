@@ -13,6 +13,11 @@ export class Match {
 
 export const MATCH_BYTES: u32 = offsetof<Match>();
 
+// A Walk is a u64: `cell << 32 | depth << 16 | position`, where position is that of the next unit to read.
+export const WALK_BYTES: u32 = 8;
+export const WALK_DEPTH: usize = 2;
+export const WALK_CELL: usize = 4;
+
 /** A stage returns this when its buffer is full. The host then tries again with less text. */
 export const OVERFLOW: i32 = -1;
 
@@ -30,7 +35,7 @@ export let spareBytes: u32 = 0;
 export function placeBuffers(start: usize, nested: u32, longestKeyword: u32): usize {
   capacity = WINDOW_UNITS + WINDOW_UNITS / 4 + nested;
   hits = alignTo64(start);
-  matches = alignTo64(hits + (capacity + 1) * 8);
+  matches = alignTo64(hits + (capacity + 1) * WALK_BYTES);
   spare = alignTo64(matches + (capacity + 1) * MATCH_BYTES);
   spareBytes = max((capacity + 1) * MATCH_BYTES, longestKeyword * 2 + 64);
   return alignTo64(spare + spareBytes);

@@ -3,12 +3,13 @@ import { findCandidates } from '../filter';
 import { DeepState, Image, REMOVED } from '../image';
 import { BASE_STATE, FILLER_UNIT, PATCH_STATE, RAW, TEXT_START } from '../layout';
 import { prepareText } from '../text/prepare';
-import { clearSeeds, longestPending, runDeep } from './deep';
+import { longestPending, runDeep } from './deep';
 import { runDense } from './dense';
 import { base, hasAdditions, hasRemovals, patch, sharesFilter } from './installed';
 import { orderHits } from './order';
 import { matchAt, matches, mergeSpare, spare, writeMatch } from './results';
-import { hasSeeds, walkCandidates } from './walk';
+import { clearSeeds, hasSeeds } from './seeds';
+import { walkCandidates } from './walk';
 
 /** An image above this size has left the processor's second cache, and each dense step waits on the third. */
 const CACHED_BYTES: u32 = 2 << 20;

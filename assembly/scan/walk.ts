@@ -1,8 +1,6 @@
 // The shallow part of the automaton. Instead of following failure links among its first SHALLOW_DEPTH levels,
 // it walks down from every candidate, all walks one level at a time. A step does not depend on its neighbour
 // and takes no branch, so cache misses overlap and nothing is mispredicted.
-//
-// A Walk is a u64: `cell << 32 | depth << 16 | position`, where position is that of the next unit to read.
 import {
   BRANCH,
   CELL_LINK,
@@ -14,17 +12,13 @@ import {
   TERMINAL,
   WIDE_TAIL,
 } from '../image';
-import { CANDIDATES, FOLDED, SEED_CELLS, SEED_MARKS, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
-import { capacity, hits, OVERFLOW } from './results';
+import { CANDIDATES, FOLDED, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
+import { setRepeatsAside, shareHits, shareSeeds } from './repeats';
+import { capacity, hits, OVERFLOW, WALK_BYTES, WALK_CELL, WALK_DEPTH } from './results';
+import { plantSeed } from './seeds';
 
-export const WALK_BYTES: u32 = 8;
-export const WALK_DEPTH: usize = 2;
-export const WALK_CELL: usize = 4;
 /** Added to a walk, moves it one unit on and one level down. */
 const ONE_STEP: u32 = 0x10001;
-
-/** Whether the last `walkCandidates` left seeds for the deep part. */
-export let hasSeeds = false;
 
 /** The ends of the three lists that a walk goes to by the flags of its cell: WALKS, TAIL_WALKS and `hits`. */
 let walksEnd: usize = 0;
@@ -39,13 +33,6 @@ function classAt(text: usize, classes: usize, unitLimit: u32): u32 {
 function keepIf(listEnd: usize, walk: u64, flags: u32, flag: u32): usize {
   store<u64>(listEnd, walk);
   return listEnd + (flags & flag) * (WALK_BYTES / flag);
-}
-
-function plantSeed(position: u32, cell: u32, end: u32): void {
-  if (position > end) return;
-  store<u32>(position << 2, cell, SEED_CELLS);
-  store<u8>(position >> 3, u32(load<u8>(position >> 3, SEED_MARKS)) | (1 << (position & 7)), SEED_MARKS);
-  hasSeeds = true;
 }
 
 /** Compares each tail with the text, as far as SHALLOW_DEPTH. */
@@ -135,13 +122,18 @@ function stepWalks(image: Image): void {
   hitsEnd = nextHit;
 }
 
+/** Whether the walks still under way have taken three steps for every two positions, which prose seldom does. */
+function isCrowded(depth: u32, end: u32): bool {
+  return (u32(walksEnd - WALKS) / WALK_BYTES) * depth * 2 > end * 3;
+}
+
 /**
  * Walks from each of CANDIDATES. Walks that spell a keyword go to `hits` and are counted; those that reach
  * SHALLOW_DEPTH by `end` become seeds, whether or not that is a keyword.
  */
 export function walkCandidates(image: Image, candidateCount: u32, end: u32): i32 {
   const hitsLimit = hits + capacity * WALK_BYTES;
-  hasSeeds = false;
+  let firstSharedHit: usize = 0;
   startWalks(image, candidateCount);
   for (let depth = image.jumpDepth; ; depth++) {
     const unfinishedBytes = walksEnd - WALKS + (tailsEnd - TAIL_WALKS);
@@ -150,11 +142,20 @@ export function walkCandidates(image: Image, candidateCount: u32, end: u32): i32
     // Each walk, here or in a tail, can add one hit.
     if (hitsEnd + unfinishedBytes > hitsLimit) return OVERFLOW;
     if (depth === SHALLOW_DEPTH || walksEnd === WALKS) break;
+    if (firstSharedHit === 0 && isCrowded(depth, end)) {
+      walksEnd = setRepeatsAside(walksEnd, end);
+      firstSharedHit = hitsEnd;
+    }
     stepWalks(image);
   }
   for (let walk = WALKS; walk < walksEnd; walk += WALK_BYTES) {
     plantSeed(load<u16>(walk), load<u32>(walk, WALK_CELL), end);
   }
   compareTails(image, end);
+  if (firstSharedHit !== 0) {
+    shareSeeds(end);
+    hitsEnd = shareHits(firstSharedHit, hitsEnd, hitsLimit);
+    if (hitsEnd > hitsLimit) return OVERFLOW;
+  }
   return i32((hitsEnd - hits) / WALK_BYTES);
 }

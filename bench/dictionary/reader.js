@@ -52,7 +52,7 @@ serveRole({
     const text = textAround(keywords);
     assert.deepEqual(matcher.findMatches(text), fresh.findMatches(text));
     const jobs = [matcher, fresh].map((each) => () => meanMs(() => each.findMatches(text), 40));
-    return (await inTurns(jobs, 9))[1].ratio;
+    return (await inTurns(jobs, 41))[1].ratio;
   },
 
   peakBytes: () => process.resourceUsage().maxRSS * 1024,

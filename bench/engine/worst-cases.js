@@ -13,13 +13,22 @@ const letterRun = (units) => ({
   text: `${'a'.repeat(units - 1)}b`,
 });
 
+function withOthers(keywords, random) {
+  return [...keywords, ...new Set(Array.from({ length: 50_000 }, () => randomText(ALPHABET, 8, random)))];
+}
+
 const CASES = {
   'letter-run': letterRun,
   /** The same among so many other keywords that the dense automaton is not built. */
   'letter-run-large': (units, random) => {
     const { keywords, text } = letterRun(units);
-    const others = new Set(Array.from({ length: 50_000 }, () => randomText(ALPHABET, 8, random)));
-    return { keywords: [...keywords, ...others], text };
+    return { keywords: withOthers(keywords, random), text };
+  },
+  /** The same again, with a run of five letters in turn. */
+  'pattern-run-large': (units, random) => {
+    const text = `${'abcde'.repeat(units / 5)}!`;
+    const keywords = Array.from({ length: 2000 }, (_, i) => `${text.slice(i % 5, (i % 5) + i + 1)}!`);
+    return { keywords: withOthers(keywords, random), text };
   },
   /** The text is the keywords, most of them spoilt in their last letter. */
   'long-keywords': (units, random) => {

@@ -126,6 +126,40 @@ describe.each(Object.entries(ENGINE_PATHS))('%s agrees with a naive matcher', (_
   });
 });
 
+/** Runs of a short pattern, now and then broken, and keywords that follow a run for a while. */
+function generateRuns(seed) {
+  const random = seededRandom(seed);
+  const letters = random.pick(ALPHABETS);
+  const patterns = random.list(2, () => random.list(1 + random.below(6), () => random.pick(letters)));
+  const run = (length) => {
+    const [pattern, from] = [random.pick(patterns), random.below(6)];
+    return Array.from({ length }, (_, i) => pattern[(from + i) % pattern.length]).join('');
+  };
+  const endings = random.pick([['!'], ['!', '?', ''], [...letters, '!']]);
+  const longest = random.pick([12, 24, 70]);
+  const keywords = random.list(80, () => run(1 + random.below(longest)) + random.pick(endings));
+  const text = random
+    .list(6, () => run(random.below(random.pick([40, 3000]))) + random.pick(endings))
+    .join('');
+  return { random, keywords, text };
+}
+
+test.each(Object.entries(ENGINE_PATHS))(
+  '%s agrees with a naive matcher on repetitive text',
+  async (_, build) => {
+    let matchCount = 0;
+    for (let seed = 1; seed <= SEEDS / 4; seed++) {
+      const { random, keywords, text } = generateRuns(seed);
+      const matcher = await build(keywords, {});
+      const expected = naiveMatches(keywords, text);
+      matchCount += expected.length;
+      expectSame(matcher.findMatches(text), expected, seed);
+      expectSame(await collect(matcher.findStream(cut(random, text))), expected, seed);
+    }
+    expect(matchCount).toBeGreaterThan(SEEDS * 20);
+  },
+);
+
 test.each([
   ['a wide alphabet', Array.from({ length: 3000 }, (_, i) => String.fromCharCode(0x4e00 + i * 5)), 1, 4],
   ['a narrow alphabet', [...'acgt'], 6, 24],

@@ -1,0 +1,37 @@
+// A stretch of text that led the deep run from a state back to it, with no match, will do so each time that it
+// is repeated. The run marks a state, and skips the repeats when it meets that state again.
+import { FOLDED } from '../layout';
+
+/** A mark is kept for this many units. */
+const LONGEST_CYCLE: u32 = 64;
+
+let markedCell: u32 = 0;
+let markedDepth: u32 = 0;
+let markedMatchCount: u32 = 0;
+let markedPosition: u32 = 0;
+
+export function forgetCycle(): void {
+  markedCell = 0;
+}
+
+/** How many units from `position` on repeat the `period` before it, in whole periods. */
+function repeatedUnits(position: u32, period: u32, end: u32): u32 {
+  let at = position;
+  while (at < end && load<u16>(at << 1, FOLDED) === load<u16>((at - period) << 1, FOLDED)) at++;
+  return at - position - ((at - position) % period);
+}
+
+/** The units that the run may skip and stay in its state. Each call of a run gives a later position. */
+export function skipCycles(cell: u32, depth: u32, matchCount: u32, position: u32, end: u32): u32 {
+  const period = position - markedPosition;
+  let skipped: u32 = 0;
+  if (markedCell !== 0 && matchCount === markedMatchCount) {
+    if (cell === markedCell && depth === markedDepth) skipped = repeatedUnits(position, period, end);
+    else if (period < LONGEST_CYCLE) return 0;
+  }
+  markedCell = cell;
+  markedDepth = depth;
+  markedMatchCount = matchCount;
+  markedPosition = position + skipped;
+  return skipped;
+}
