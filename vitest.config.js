@@ -4,6 +4,8 @@ const shared = { testTimeout: 60_000, hookTimeout: 120_000 };
 
 export default defineConfig({
   test: {
+    // Vitest leaves a core free, which on two cores means one file at a time.
+    maxWorkers: '100%',
     projects: [
       { test: { ...shared, name: 'main', include: ['test/**/*.test.js'], exclude: ['test/slow/**'] } },
       { test: { ...shared, name: 'slow', include: ['test/slow/**/*.test.js'] } },
