@@ -64,20 +64,20 @@ describe('acor compile', () => {
   });
 
   it('leaves the output as it was when anything is wrong', async () => {
-    folder.write('old.acor', 'old');
+    folder.write('old.txt', 'old');
     await Promise.all(
       [
-        ['-f - -o old.acor', failure(2, /line 2/), { input: '["a",\n""]' }],
-        ['REDIS --name mistyped -o old.acor', failure(1, /"mistyped"/)],
-        ['-f old.acor -o ./old.acor', failure(2, /is the word list/)],
-        ['-f old.acor -o .', failure(2, /not a regular file/)],
-        ['-f old.acor -o no/a.acor', failure(1, /no\/a.acor: no such file/)],
-        ['-f old.acor -o -', failure(2, /binary/), { env: AS_TERMINAL }],
+        ['-f - -o old.txt', failure(2, /line 2/), { input: '["a",\n""]' }],
+        ['REDIS --name mistyped -o old.txt', failure(1, /"mistyped"/)],
+        ['-f old.txt -o ./old.txt', failure(2, /is the word list/)],
+        ['-f old.txt -o .', failure(2, /not a regular file/)],
+        ['-f old.txt -o no/a.acor', failure(1, /no\/a.acor: no such file/)],
+        ['-f old.txt -o -', failure(2, /binary/), { env: AS_TERMINAL }],
       ].map(async ([line, expected, options]) =>
         expect(await raw(`compile ${line}`, options)).toEqual(expected),
       ),
     );
-    expect(read('old.acor').toString()).toBe('old');
+    expect(read('old.txt').toString()).toBe('old');
   });
 
   it('names a snapshot that cannot be used, without the secret in its URL', async () => {

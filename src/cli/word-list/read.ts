@@ -56,6 +56,7 @@ async function readWordList(path: string, flags: WordListFlags): Promise<Iterabl
 async function readListFile(path: string, encoding = 'utf-8'): Promise<ListFile> {
   const label = labelOf(path);
   if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new UsageError(`${label} is a workbook. Save it as CSV`);
+  if (/\.acor$/i.test(path)) throw new UsageError(`${label} is a snapshot file. Give it to --snapshot`);
   let text = '';
   for await (const piece of decode(readChunks(path), { label, encoding, flag: '--encoding' })) text += piece;
   const file = { label, text: text.replace(FILE_MARKS, '') };

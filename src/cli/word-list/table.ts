@@ -117,6 +117,13 @@ function findNamedColumn(file: ListFile, rows: Row[], name: string): Column {
   if (heading.cells.findLastIndex(named(name)) !== index) {
     throw badLine(file, heading.line, `two columns are named ${quote(name)}. Give --column a number`);
   }
+  requireOnlyTitlesAbove(
+    file,
+    rows,
+    heading,
+    ({ cells }) => named(name)(cells[index] ?? ''),
+    'Remove the title rows',
+  );
   return { index, heading };
 }
 
@@ -139,7 +146,35 @@ function findNumberedColumn(file: ListFile, rows: Row[], { column, header }: Wor
         'Pass --header if it is a heading, or --no-header if not',
     );
   }
-  return { index, heading: header ? first : undefined };
+  if (!header) return { index };
+  requireOnlyTitlesAbove(
+    file,
+    rows,
+    first,
+    ({ cells }) => Boolean(cells[index]),
+    'Name the column, as in --column NAME, or remove the title rows',
+  );
+  return { index, heading: first };
+}
+
+/**
+ * A list of one column with a note beside one keyword has the shape of titles above a table. Taking that row
+ * for the heading would drop every keyword down to it.
+ */
+function requireOnlyTitlesAbove(
+  file: ListFile,
+  rows: Row[],
+  heading: Row,
+  mayBeHeading: (row: Row) => boolean,
+  advice: string,
+): void {
+  const rival = rows.slice(0, rows.indexOf(heading)).find(mayBeHeading);
+  if (rival)
+    throw badLine(
+      file,
+      rival.line,
+      `either this line or line ${heading.line} could be the heading. ${advice}`,
+    );
 }
 
 /** Joined exports repeat their heading row. In a table of one column, such a row may be a keyword. */
