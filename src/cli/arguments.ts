@@ -31,7 +31,9 @@ export function toStandardArguments(program: Command, args: string[]): string[] 
   }
   if (flags.some(({ text }) => text === '--help')) return [...path, '--help'];
   for (const { option } of flags) if (option) requireFlagOf(command, option, commands);
-  if (rest.length > 0 && command.registeredArguments.length === 0 && hasFlag(command, '--words')) {
+  // After a flag that nothing takes, the argument is probably its value, and Commander names the flag.
+  const isStray = rest.length > 0 && flags.every(({ option }) => option);
+  if (isStray && command.registeredArguments.length === 0 && hasFlag(command, '--words')) {
     throw new UsageError(`${pathOf(command)} takes no arguments. Name a word list with --words FILE`);
   }
   return [...path, ...flags.map(({ text }) => text), '--', ...rest];

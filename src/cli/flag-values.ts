@@ -12,8 +12,9 @@ const UNIT_MS: Record<string, number> = {
   s: 1e3,
   m: 6e4,
   h: 36e5,
+  d: 864e5,
 };
-const DURATION_PART = /(\d+\.?\d*|\.\d+)(ns|[uµμ]s|ms|s|m|h)/g;
+const DURATION_PART = /(\d+\.?\d*|\.\d+)(ns|[uµμ]s|ms|s|m|h|d)/g;
 
 export function wholeNumber(min: number, max = INT32_MAX): (text: string) => number {
   return (text) => {
@@ -27,17 +28,22 @@ export function shardCount(text: string): number {
   throw new InvalidArgumentError('Give a power of two from 1 to 256.');
 }
 
-/** A Go duration such as `1m30s`, in milliseconds rounded up. */
-export function duration(text: string): number {
+/** A Go duration such as `1m30s`, or days, in milliseconds rounded up. */
+export function age(text: string): number {
   if (text === '0') return 0;
   if (text === '' || text.replace(DURATION_PART, '') !== '') {
-    throw new InvalidArgumentError('Give a duration such as 500ms, 30s or 1m30s.');
+    throw new InvalidArgumentError('Give a duration such as 500ms, 30s, 1h30m or 7d.');
   }
   let total = 0;
   for (const [, amount, unit] of text.matchAll(DURATION_PART)) total += Number(amount) * UNIT_MS[unit];
-  // A longer timer would fire at once.
-  if (total > INT32_MAX) throw new InvalidArgumentError('Give at most 596h.');
-  return Math.ceil(total);
+  return Math.min(Math.ceil(total), Number.MAX_SAFE_INTEGER);
+}
+
+/** An `age` that a timer can hold. A longer timer would fire at once. */
+export function duration(text: string): number {
+  const milliseconds = age(text);
+  if (milliseconds > INT32_MAX) throw new InvalidArgumentError('Give at most 596h.');
+  return milliseconds;
 }
 
 export function positiveDuration(text: string): number {

@@ -1,7 +1,9 @@
 // The keywords and text that commands take from their arguments, a file or standard input.
+import { existsSync } from 'node:fs';
 import { UsageError } from './failures.js';
 import type { ListSourceFlags } from './flags.js';
 import { readWhole, STANDARD_INPUT } from './input.js';
+import { report } from './output.js';
 import { readWordLists } from './word-list/read.js';
 
 /** Keywords as typed, then those of `--words`. A lone `-` is a list on standard input. */
@@ -10,6 +12,8 @@ export async function readKeywords(args: string[], flags: ListSourceFlags): Prom
   if (args.length + words.length === 0) {
     throw new UsageError('give keywords, a list with --words FILE, or - to read standard input');
   }
+  const file = args.find((arg) => /\.(txt|csv|tsv|json)$/i.test(arg) && existsSync(arg));
+  if (file) report(`taking ${JSON.stringify(file)} as a keyword. To read that file, pass --words`);
   if (!args.includes(STANDARD_INPUT)) return args.concat(await readWordLists(words, flags));
   if (args.length > 1) throw new UsageError('give - alone, with no other keywords');
   return readWordLists([STANDARD_INPUT, ...words], flags);

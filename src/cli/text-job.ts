@@ -5,6 +5,7 @@ import type { FilterOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import type { SourceFlags } from './flags.js';
 import { STANDARD_INPUT } from './input.js';
+import { report } from './output.js';
 import { loadSource } from './source/load.js';
 import { readWordLists } from './word-list/read.js';
 
@@ -33,6 +34,8 @@ export async function prepareTextJob(files: string[], flags: TextFlags): Promise
     throw new UsageError('standard input can be only one of the lists');
   }
   const matcher = await loadSource(flags);
+  if (matcher.size === 0 && !flags.allowEmpty)
+    report('the dictionary has no keywords, so nothing will match');
   const phrases = await loadAllowed(flags, matcher);
   // Folded alike, or an allowed phrase in disguise would not cover the keyword that the folds find in it.
   const allow = phrases && (await folded(phrases, flags));

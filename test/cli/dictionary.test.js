@@ -143,3 +143,28 @@ it('draws a progress bar on a terminal, and clears it', async () => {
   expect(stderr).toMatch(/stage \[[#-]{24}\] \d+\/\d+/);
   expect(stderr.endsWith('\r\x1b[K')).toBe(true);
 });
+
+it('prunes a missing dictionary without creating it, and keeps versions for any number of days', async () => {
+  expect(await raw('prune --name baned --retain 30d')).toEqual({
+    code: 0,
+    stdout: '{"Generations":0,"Chunks":0}\n',
+    stderr: expect.stringContaining('baned'),
+  });
+  expect(await redis.admin.dbsize()).toBe(0);
+});
+
+it('warns of slips that would leave text unfiltered', async () => {
+  const run = (...args) => acor(['--addr', redis.address, '--name', 'banned', ...args], { input: 'spam' });
+  await json('create --name banned');
+  expect(await run('mask')).toEqual({
+    code: 0,
+    stdout: 'spam',
+    stderr: expect.stringMatching(/no keywords/),
+  });
+  expect((await run('add', 'spam')).stderr).toMatch(/beside the V3 dictionary/);
+  expect((await run('dictionary', 'add', folder.write('list.csv', 'spam'))).stderr).toMatch(/pass --words/);
+});
+
+it('names an unknown flag before its value', async () => {
+  expect(await raw('replace --latest --file list.txt')).toEqual(failure(2, /unknown option '--file'/));
+});

@@ -55,5 +55,5 @@ it('trims a name, and takes a blank one for the default', () => {
 
 it("reads Go's durations", () => {
   expect(['0', '1m30s', '1.5h', '250ms', '10us'].map(duration)).toEqual([0, 90_000, 5_400_000, 250, 1]);
-  for (const text of ['', '5', '-1s', '1d', 's', '9999h']) expect(() => duration(text)).toThrow(/Give/);
+  for (const text of ['', '5', '-1s', '1w', 's', '9999h']) expect(() => duration(text)).toThrow(/Give/);
 });

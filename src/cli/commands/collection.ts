@@ -1,9 +1,10 @@
 // The commands for V1 and V2 collections, with Go ACOR's output.
+import type { Store } from '../../adapters/store.js';
 import { type Collection, openCollection } from '../../legacy.js';
 import type { MatchOptions, ParallelOptions } from '../../runtime/types.js';
 import { withStore } from '../connection/connect.js';
 import { addressFlagsOf } from '../connection/target.js';
-import { adviseIfMissing, UsageError } from '../failures.js';
+import { adviseIfMissing, hasCode, UsageError } from '../failures.js';
 import {
   type ConnectionFlags,
   collectionMode,
@@ -12,7 +13,7 @@ import {
 } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { readKeywords, readText } from '../operands.js';
-import { printJson } from '../output.js';
+import { printJson, report } from '../output.js';
 import { withProgressBar } from '../progress.js';
 
 export interface CollectionFlags extends ConnectionFlags, SearchModeFlags, ListSourceFlags {
@@ -34,6 +35,7 @@ type Work = (collection: Collection, io: Io) => Promise<object>;
 type Prepare = (args: string[], flags: CollectionFlags) => Work | Promise<Work>;
 
 const GO_CHUNK_SIZE = 1000;
+const V3_ADVICE = 'A V3 dictionary has its own commands: see acor dictionary --help';
 const codePoints = { offsets: 'codePoint' } as const;
 
 const CREATING = {
@@ -120,12 +122,16 @@ export async function runCollectionCommand(
   const mode = collectionMode(flags);
   if (mode.preset) requirePresetUse(command, flags);
   const work = await (COMMANDS[command] as Prepare)(args, flags);
-  const access = { create: command in CREATING, readOnly: command in READING };
   await interruptible((signal) =>
     withStore(flags, signal, async (place) => {
-      const collection = await openCollection({ ...place, ...mode, ...access, signal }).catch(
-        adviseIfMissing('A V3 dictionary has its own commands: see acor dictionary --help'),
-      );
+      const options = { ...place, ...mode, readOnly: command in READING, signal };
+      const collection = await openCollection({ ...options, create: false })
+        .catch(async (error) => {
+          if (!(command in CREATING && hasCode(error, 'NOT_FOUND'))) throw error;
+          await warnOfDictionary(place, signal);
+          return openCollection(options);
+        })
+        .catch(adviseIfMissing(V3_ADVICE));
       try {
         await printJson(await work(collection, { signal }));
       } finally {
@@ -133,6 +139,22 @@ export async function runCollectionCommand(
       }
     }),
   );
+}
+
+/** Go lets the two share a name, but more often the word `dictionary` was left out of the command. */
+async function warnOfDictionary(
+  { store, name }: { store: Store; name: string },
+  signal: AbortSignal,
+): Promise<void> {
+  // Credentials for V2 alone may not read V3's keys.
+  const head = await store
+    .reader(name)
+    .readHead({ signal })
+    .catch(() => undefined);
+  if (head)
+    report(
+      `creating a V2 collection beside the V3 dictionary of that name, which does not change.\n${V3_ADVICE}`,
+    );
 }
 
 /** Go refuses these, and its users' scripts may count on the exit code. */

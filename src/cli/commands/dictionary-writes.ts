@@ -78,11 +78,18 @@ export function copyV2(flags: DictionaryFlags): Promise<void> {
   return write(flags, { create: true, partial: (receipt) => ({ Write: receipt }) }, copy);
 }
 
-export function prune(flags: DictionaryFlags): Promise<void> {
-  return write(flags, { create: true }, async (dictionary, options) => {
-    const { generations, chunks } = await dictionary.prune({ ...options, retainMs: flags.retain });
-    return { Generations: generations, Chunks: chunks };
-  });
+/** Go's succeeds on a missing dictionary, by creating it. A mistyped name must not leave an empty filter. */
+export async function prune(flags: DictionaryFlags): Promise<void> {
+  try {
+    await write(flags, { create: false }, async (dictionary, options) => {
+      const { generations, chunks } = await dictionary.prune({ ...options, retainMs: flags.retain });
+      return { Generations: generations, Chunks: chunks };
+    });
+  } catch (error) {
+    if (!hasCode(error, 'NOT_FOUND')) throw error;
+    report(error.message);
+    await printJson({ Generations: 0, Chunks: 0 });
+  }
 }
 
 /** Prints the result; or, when the commit's outcome is unknown, the id that will settle it. */

@@ -1,7 +1,7 @@
 // `acor dictionary`: the commands for V3.
 import type { Command, Option } from 'commander';
 import type { DictionaryFlags } from '../commands/dictionary-session.js';
-import { duration, shardCount, wholeNumber } from '../flag-values.js';
+import { age, shardCount, wholeNumber } from '../flag-values.js';
 import { caseFlag, connectionFlags, flag, searchModeFlags, wordListFlags } from '../flags.js';
 import { type Context, type Definition, defineCommand, examples } from './define.js';
 
@@ -123,7 +123,7 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'prune',
     summary: 'delete old versions that nothing reads',
-    flags: [flag('--retain <duration>', 'keep versions younger than this (default: 24h)', duration)],
+    flags: [flag('--retain <duration>', 'keep versions younger than this (default: 24h)', age)],
     ignoredFlags: goFlags(),
     examples: [''],
     run: async (_, flags) => (await writes()).prune(flags),
