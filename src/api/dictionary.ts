@@ -2,12 +2,14 @@ import type { CollectionWriter } from '../adapters/store.js';
 import { AcorError } from '../format/errors.js';
 import { requireVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher.js';
+import { requireKnownOptions } from '../runtime/options.js';
 import { LiveSearcher, type Preparer } from '../runtime/searcher.js';
 import { readV2Keywords, summarize } from './copy-v2.js';
 import { replacing } from './drafts.js';
 import { HeldSnapshot } from './held-snapshot.js';
 import { KeywordInput } from './keyword-input.js';
 import type { Lifetime } from './lifetime.js';
+import { PRUNE_OPTIONS, WRITE_OPTIONS } from './option-names.js';
 import { changesPlan, editPlan, replacePlan, reshardPlan } from './plans.js';
 import { prune } from './prune.js';
 import type { Refresher } from './refresher.js';
@@ -192,7 +194,9 @@ export class Dictionary extends LiveSearcher {
   }
 
   /** Deletes old generations and the chunks that only they name. Writes are refused meanwhile. */
-  async prune({ retainMs = DAY_MS, onProgress, signal }: PruneOptions = {}): Promise<PruneResult> {
+  async prune(options: PruneOptions = {}): Promise<PruneResult> {
+    requireKnownOptions(options, PRUNE_OPTIONS);
+    const { retainMs = DAY_MS, onProgress, signal } = options;
     requireIntegers({ retainMs }, 0);
     requireTypes('function', { onProgress });
     return this.#run(signal, (signal) =>
@@ -245,7 +249,7 @@ export class Dictionary extends LiveSearcher {
 
   /** The version is checked first, since leaving it out is the likeliest mistake. */
   #write(expected: string, makePlan: () => Plan, options: WriteOptions): Promise<Receipt> {
-    requireVersion(expected, 'expected');
+    requireVersion(expected, 'expected', 'To write without one, call update({ add, remove })');
     const plan = makePlan();
     return this.#commit(options, (writes, task) => writes.onVersion(expected, plan, task));
   }
@@ -254,6 +258,7 @@ export class Dictionary extends LiveSearcher {
     options: WriteOptions,
     write: (writes: Writes, task: WriteTask) => Promise<Receipt>,
   ): Promise<Receipt> {
+    requireKnownOptions(options, WRITE_OPTIONS);
     const { operationId, onOperationId, onProgress, wait = true } = options;
     if (operationId !== undefined) requireOperationId(operationId);
     requireTypes('function', { onOperationId, onProgress });

@@ -3,6 +3,7 @@ import { AcorError } from '../format/errors.js';
 import { warmUpEngine } from '../runtime/checksum.js';
 import type { Matcher } from '../runtime/matcher.js';
 import { Dictionary } from './dictionary.js';
+import { DICTIONARY_OPTIONS } from './option-names.js';
 import { type Origin, toOrigin } from './origin.js';
 import { RequestRefresher } from './request-refresher.js';
 import { requireIntegers } from './settings.js';
@@ -113,5 +114,6 @@ export function edgeDictionary(options: EdgeDictionaryOptions): EdgeDictionary {
   }
   // A Worker's start-up has a far larger allowance of CPU than its first request.
   warmUpEngine();
-  return new EdgeDictionary(toOrigin({ ...options, create: false }), revalidateMs, maxStaleMs);
+  const known = { ...DICTIONARY_OPTIONS, revalidateMs: true, maxStaleMs: true } as const;
+  return new EdgeDictionary(toOrigin({ ...options, create: false }, known), revalidateMs, maxStaleMs);
 }

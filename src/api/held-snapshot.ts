@@ -2,8 +2,10 @@
 import { sortUnique } from '../format/bucket.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../format/cursor.js';
 import { AcorError } from '../format/errors.js';
+import { requireKnownOptions } from '../runtime/options.js';
 import { KeywordInput } from './keyword-input.js';
 import type { Lifetime } from './lifetime.js';
+import { LIST_OPTIONS } from './option-names.js';
 import { requireIntegers, requireTypes } from './settings.js';
 import { Snapshot } from './snapshot.js';
 import type { Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
@@ -22,7 +24,9 @@ export class HeldSnapshot extends Snapshot {
     this.#keywords = sortUnique([...matcher.keywords()]);
   }
 
-  async list({ cursor = '', limit = 1000, signal }: ListOptions = {}): Promise<KeywordPage> {
+  async list(options: ListOptions = {}): Promise<KeywordPage> {
+    requireKnownOptions(options, LIST_OPTIONS);
+    const { cursor = '', limit = 1000, signal } = options;
     requireTypes('string', { cursor });
     requireIntegers({ limit }, 1);
     const { bucket, offset } = decodeCursor(cursor, this.version);

@@ -1,8 +1,10 @@
 // Where a dictionary's versions come from, as its options say. Nothing here does I/O.
 import { memoryStore } from '../adapters/memory-store.js';
 import type { Store } from '../adapters/store.js';
+import { requireKnownOptions } from '../runtime/options.js';
 import { CachedSource } from './cached-source.js';
 import { Lifetime } from './lifetime.js';
+import { DICTIONARY_OPTIONS } from './option-names.js';
 import { PublishedSource } from './published-source.js';
 import { PublishedStore } from './published-store.js';
 import { requireTypes, type Settings, toSettings } from './settings.js';
@@ -22,10 +24,14 @@ export interface Origin {
   readonly stored?: StoreSource;
 }
 
-export function toOrigin(options: DictionaryOptions): Origin {
+export function toOrigin(
+  options: DictionaryOptions,
+  known: Record<string, true> = DICTIONARY_OPTIONS,
+): Origin {
   if (typeof options !== 'object' || options === null || isStore(options)) {
     throw new TypeError('openDictionary takes options, such as { store, name }');
   }
+  requireKnownOptions(options, known);
   const { store = memoryStore(), cache, onCacheError, caseSensitive, preset } = options;
   if (!isStore(store)) {
     throw new TypeError(

@@ -1,4 +1,6 @@
 import { AcorError } from '../format/errors.js';
+import { POINTER_NAME } from '../format/folder-pointer.js';
+import { type OptionNames, requireKnownOptions } from '../runtime/options.js';
 import { requireIntegers, requireTypes } from './settings.js';
 import { type Download, guardAgainstStall } from './stall-guard.js';
 
@@ -8,6 +10,8 @@ export interface PublishedStoreOptions {
   /** How long the host may send nothing. Default 30,000. */
   timeoutMs?: number;
 }
+
+const STORE_OPTIONS: OptionNames<PublishedStoreOptions> = { fetch: true, timeoutMs: true };
 
 /** A folder that `acor publish` keeps. Give it to `openDictionary` or `edgeDictionary` as the `store`. */
 export class PublishedStore {
@@ -56,6 +60,7 @@ export class PublishedStore {
  * @example const dictionary = await openDictionary({ store: publishedStore('https://cdn.example.com/banned/') });
  */
 export function publishedStore(url: string | URL, options: PublishedStoreOptions = {}): PublishedStore {
+  requireKnownOptions(options, STORE_OPTIONS);
   return new PublishedStore(url, options);
 }
 
@@ -71,5 +76,7 @@ function parseFolderUrl(url: string | URL): URL {
       "url must be the folder's URL, without credentials; outside a browser it must be absolute",
     );
   }
+  if (folder.pathname.endsWith(`/${POINTER_NAME}`))
+    throw new TypeError(`url must be the folder's URL, without ${POINTER_NAME}`);
   return folder;
 }

@@ -26,11 +26,17 @@ export function collectionIdOf(version: string): string {
   return version.slice(0, version.indexOf('.'));
 }
 
-export function requireVersion(value: string, name: string): void {
+export function requireVersion(value: string, name: string, advice?: string): void {
+  const suffix = advice ? `. ${advice}` : '';
   if (typeof value !== 'string') {
-    throw new TypeError(`${name} must be a version, such as dictionary.version, not ${typeof value}`);
+    throw new TypeError(
+      `${name} must be a version, such as dictionary.version, not ${typeof value}${suffix}`,
+    );
   }
   if (!VERSION.test(value)) {
-    throw new AcorError('INVALID_VERSION', `${name} is not a version: ${JSON.stringify(value.slice(0, 80))}`);
+    throw new AcorError(
+      'INVALID_VERSION',
+      `${name} is not a version: ${JSON.stringify(value.slice(0, 80))}${suffix}`,
+    );
   }
 }

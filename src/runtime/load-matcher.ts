@@ -17,7 +17,7 @@ import { engineRevision } from './checksum.js';
 import { Engine, ImageSlot } from './engine.js';
 import { compileIndex, EngineIndex } from './engine-index.js';
 import { Matcher } from './matcher.js';
-import { requireLimit } from './options.js';
+import { type OptionNames, requireKnownOptions, requireLimit } from './options.js';
 import { type PaceOptions, Pacer } from './pacer.js';
 import { PRESETS, requirePreset } from './presets.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
@@ -30,6 +30,8 @@ export interface LoadOptions {
   maxBytes?: number;
   signal?: AbortSignal;
 }
+
+const LOAD_OPTIONS: OptionNames<LoadOptions> = { preset: true, maxBytes: true, signal: true };
 
 /** @internal */
 export interface ReadSnapshotOptions extends LoadOptions, PaceOptions {
@@ -47,9 +49,12 @@ export interface ReadSnapshotOptions extends LoadOptions, PaceOptions {
  */
 export async function loadMatcher(
   source: SnapshotSource | PromiseLike<SnapshotSource>,
-  { preset, maxBytes, signal }: LoadOptions = {},
+  options: LoadOptions = {},
 ): Promise<Matcher> {
-  return readSnapshot(await source, { preset, maxBytes, signal });
+  // First, so that a fetch that fails is never left unhandled.
+  const awaited = await source;
+  requireKnownOptions(options, LOAD_OPTIONS);
+  return readSnapshot(awaited, options);
 }
 
 /** @internal */

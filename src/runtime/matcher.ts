@@ -1,6 +1,6 @@
 import { requireKeywordList } from '../format/keyword.js';
 import { compileIndex, type EngineIndex } from './engine-index.js';
-import { requireBoolean } from './options.js';
+import { type OptionNames, requireBoolean, requireKnownOptions } from './options.js';
 import { Pacer } from './pacer.js';
 import { PRESETS, requirePreset } from './presets.js';
 import { INDEX } from './rules.js';
@@ -21,6 +21,9 @@ export interface ToBytesOptions {
   keywordsOnly?: boolean;
   signal?: AbortSignal;
 }
+
+const MATCHER_OPTIONS: OptionNames<MatcherOptions> = { caseSensitive: true, preset: true, signal: true };
+const TO_BYTES_OPTIONS: OptionNames<ToBytesOptions> = { keywordsOnly: true, signal: true };
 
 /** An immutable set of keywords. It needs no closing: its memory goes when it is collected. */
 export class Matcher extends Searcher {
@@ -57,7 +60,9 @@ export class Matcher extends Searcher {
   }
 
   /** A snapshot file, for `loadMatcher`. */
-  async toBytes({ keywordsOnly, signal }: ToBytesOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+  async toBytes(options: ToBytesOptions = {}): Promise<Uint8Array<ArrayBuffer>> {
+    requireKnownOptions(options, TO_BYTES_OPTIONS);
+    const { keywordsOnly, signal } = options;
     return writeSnapshot(this, { keywordsOnly: requireBoolean('keywordsOnly', keywordsOnly), signal });
   }
 
@@ -79,6 +84,7 @@ export async function createMatcher(
   options: MatcherOptions = {},
 ): Promise<Matcher> {
   requireKeywordList(keywords);
+  requireKnownOptions(options, MATCHER_OPTIONS);
   const preset = requirePreset(options.preset);
   const index = await compileIndex(keywords, {
     caseSensitive: requireBoolean('caseSensitive', options.caseSensitive),

@@ -1,6 +1,21 @@
 // Checks of what callers pass. Misuse throws a TypeError or a RangeError that names the option.
 import type { SearchText } from './types.js';
 
+/** Every name of `Options`. The compiler keeps it complete. */
+export type OptionNames<Options> = Record<keyof Options, true>;
+
+/** A misspelt option that passed unnoticed would leave a filter that lets through what it should stop. */
+export function requireKnownOptions(options: unknown, known: Record<string, true>): void {
+  if (typeof options !== 'object' || options === null) throw new TypeError('options must be an object');
+  for (const name of Object.keys(options)) {
+    if (known[name] !== true) {
+      throw new TypeError(
+        `unknown option ${JSON.stringify(name)}. Choose from ${Object.keys(known).join(', ')}`,
+      );
+    }
+  }
+}
+
 /** `value` if it is one of `choices`, or the first of them if it is undefined. */
 export function requireOneOf<Choice>(name: string, value: unknown, choices: readonly Choice[]): Choice {
   if (value === undefined) return choices[0];

@@ -1,17 +1,30 @@
-import { requireOneOf } from './options.js';
+import { type OptionNames, requireKnownOptions, requireOneOf } from './options.js';
 import type { SearchRules } from './search.js';
-import type { MatchOptions } from './types.js';
+import type { MatchOptions, RewriteOptions } from './types.js';
 
 /** The method by which a matcher or dictionary gives what it searches with at this moment. */
 export const INDEX: unique symbol = Symbol('acor.index');
 
+/** One list for every search, so that a caller can give them all the same object. */
+const SEARCH_OPTIONS: OptionNames<MatchOptions & RewriteOptions & { signal: AbortSignal }> = {
+  wholeWord: true,
+  isWordChar: true,
+  allow: true,
+  kind: true,
+  offsets: true,
+  maxInputBytes: true,
+  maxMatches: true,
+  maxCandidates: true,
+  maxOutputBytes: true,
+  signal: true,
+};
 const KINDS = ['overlapping', 'leftmost-longest'] as const;
 const BOUNDARY_RULES = [false, true, 'prefix', 'suffix', 'mixed'] as const;
 const OFFSET_UNITS = ['utf16', 'codePoint', 'utf8'] as const;
 
 /** Checks a search's options. A live `allow` dictionary is fixed at its present version. */
 export function readRules(options: MatchOptions = {}): SearchRules {
-  if (typeof options !== 'object' || options === null) throw new TypeError('options must be an object');
+  requireKnownOptions(options, SEARCH_OPTIONS);
   const { isWordChar, allow } = options;
   if (isWordChar !== undefined && typeof isWordChar !== 'function')
     throw new TypeError('isWordChar must be a function');

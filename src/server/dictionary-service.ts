@@ -2,7 +2,7 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Receipt } from '../api/types.js';
 import { AcorError } from '../format/errors.js';
-import { isId } from '../format/version.js';
+import { isId, isVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher.js';
 import { type Fields, invalid } from './fields.js';
 import { type FailuresByCode, RequestError } from './request-error.js';
@@ -125,10 +125,14 @@ function write(
   commit: (expected: string, request: Fields, io: { signal?: AbortSignal }) => Promise<Receipt>,
 ): Operation {
   const run: Operation['run'] = async (request, io) => {
+    const expected = request.string('expected_version');
     try {
-      return toWireReceipt(await commit(request.string('expected_version'), request, io));
+      return toWireReceipt(await commit(expected, request, io));
     } catch (error) {
-      if (!(error instanceof AcorError && error.code === 'COMMIT_UNKNOWN')) throw error;
+      if (!(error instanceof AcorError)) throw error;
+      if (error.code === 'INVALID_VERSION' && !isVersion(expected))
+        throw invalid('expected_version', "a version, such as the status's active_version");
+      if (error.code !== 'COMMIT_UNKNOWN') throw error;
       const operationId = error.operationId as string;
       const unknown = { previousVersion: '', version: '', operationId, added: 0, removed: 0 };
       return { ...toWireReceipt(unknown), outcome: 'unknown' };

@@ -1,8 +1,15 @@
 // A service behind its guards: the token, read-only mode and the deadline.
+import { requireBoolean, requireKnownOptions } from '../runtime/options.js';
 import { collectionService } from './collection-service.js';
 import { dictionaryService, matcherService } from './dictionary-service.js';
 import { Fields } from './fields.js';
-import { requirePositive, requireToken, type ServerOptions, type ServerSource } from './options.js';
+import {
+  requirePositive,
+  requireToken,
+  SERVER_OPTIONS,
+  type ServerOptions,
+  type ServerSource,
+} from './options.js';
 import { RequestError } from './request-error.js';
 import type { Operation, Reply, Service } from './service.js';
 
@@ -18,9 +25,10 @@ export class Endpoint {
 
   constructor(options: ServerOptions, defaultMaxBodyBytes: number) {
     this.service = serviceOf(options);
+    requireKnownOptions(options, SERVER_OPTIONS);
     this.maxBodyBytes = requirePositive('maxBodyBytes', options.maxBodyBytes ?? defaultMaxBodyBytes);
     this.#token = requireToken(options.token, 'token');
-    this.#readOnly = options.readOnly ?? false;
+    this.#readOnly = requireBoolean('readOnly', options.readOnly);
     this.#timeoutMs = requirePositive('timeoutMs', options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
   }
 

@@ -1,6 +1,7 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Collection } from '../legacy.js';
 import type { Matcher } from '../runtime/matcher.js';
+import type { OptionNames } from '../runtime/options.js';
 
 /** What a server answers from. It stays the caller's to close. */
 export type ServerSource =
@@ -22,6 +23,18 @@ export type ServerOptions = ServerSource & {
 export type HandlerOptions = ServerOptions & {
   /** Web origins, such as `https://app.example`, whose pages may use the server. Default none. */
   allowedOrigins?: readonly string[];
+};
+
+/** The HTTP server's, which the gRPC server takes too, so that one object can set up both. */
+export const SERVER_OPTIONS: OptionNames<HandlerOptions> = {
+  dictionary: true,
+  collection: true,
+  matcher: true,
+  token: true,
+  readOnly: true,
+  maxBodyBytes: true,
+  timeoutMs: true,
+  allowedOrigins: true,
 };
 
 const INT32_MAX = 2 ** 31 - 1;

@@ -14,8 +14,8 @@ export async function hostedFolder(headers) {
     await host.stop();
     await rm(folder, { recursive: true });
   });
-  const publish = async (keywords, options) =>
-    publishToFolder(folder, await createMatcher(keywords, options), options);
+  const publish = async (keywords, { caseSensitive, preset, ...options } = {}) =>
+    publishToFolder(folder, await createMatcher(keywords, { caseSensitive, preset }), options);
   return { folder, host, publish };
 }
 

@@ -73,11 +73,11 @@ test('folded searches agree with a naive matcher, on whole texts, bytes and stre
   let disguised = 0;
   for (let seed = 1; seed <= SEEDS; seed++) {
     const { random, folds, keywords, text, options } = generate(seed);
-    const { caseSensitive } = options;
+    const { caseSensitive, ...rules } = options;
     const preset = random.pick(['balanced', 'memory-efficient']);
     const build = async (list) => withFolds(await createMatcher(list, { caseSensitive, preset }), folds);
     const searcher = await build(keywords);
-    const given = { ...options, allow: options.allow && (await build(options.allow)) };
+    const given = { ...rules, allow: options.allow && (await build(options.allow)) };
     const { occurrences, isWordChar } = naiveFolds(folds, caseSensitive);
     const naive = (source, more) =>
       naiveMatches(keywords, source, { ...options, isWordChar, ...more }, occurrences);

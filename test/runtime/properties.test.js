@@ -80,10 +80,10 @@ describe.each(Object.entries(ENGINE_PATHS))('%s agrees with a naive matcher', (_
     let matchCount = 0;
     for (let seed = 1; seed <= SEEDS; seed++) {
       const { random, keywords, text, options } = generate(seed);
-      const { caseSensitive } = options;
+      const { caseSensitive, ...rules } = options;
       const matcher = await build(keywords, { caseSensitive });
       const given = {
-        ...options,
+        ...rules,
         allow: options.allow && (await createMatcher(options.allow, { caseSensitive })),
       };
       expectSame(matcher.findMatches(text), naiveMatches(keywords, text, { caseSensitive }), seed);

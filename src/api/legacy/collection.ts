@@ -5,6 +5,7 @@ import type { CallOptions } from '../../adapters/transport.js';
 import { AcorError } from '../../format/errors.js';
 import { hasLoneSurrogate, normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
 import type { Matcher } from '../../runtime/matcher.js';
+import { type OptionNames, requireKnownOptions } from '../../runtime/options.js';
 import { Lifetime } from '../lifetime.js';
 import { requireTypes } from '../settings.js';
 import { TurnQueue } from '../turn-queue.js';
@@ -26,6 +27,14 @@ import type {
   MigrationResult,
   RemoveManyResult,
 } from './types.js';
+
+const BATCH_OPTIONS: OptionNames<BatchOptions> = { mode: true, signal: true };
+const MIGRATION_OPTIONS: OptionNames<MigrationOptions> = {
+  dryRun: true,
+  keepOldKeys: true,
+  onProgress: true,
+  signal: true,
+};
 
 /**
  * Opens a V1 or V2 collection of Go ACOR. The schema is detected before anything is created.
@@ -148,6 +157,7 @@ export class Collection extends AsyncSearcher {
 
   /** Readers see all of V1 until they see all of V2. A migration that fails can be run again. */
   async migrateV1ToV2(options: MigrationOptions = {}): Promise<MigrationResult> {
+    requireKnownOptions(options, MIGRATION_OPTIONS);
     const { dryRun, keepOldKeys, onProgress } = options;
     requireTypes('boolean', { dryRun, keepOldKeys });
     requireTypes('function', { onProgress });
@@ -179,6 +189,7 @@ export class Collection extends AsyncSearcher {
     keywords: Iterable<string>,
     options: BatchOptions,
   ): Promise<BatchResult & { changed: string[] }> {
+    requireKnownOptions(options, BATCH_OPTIONS);
     const batch = new KeywordBatch(change, keywords, this.caseSensitive, options.mode);
     return batch.report(await this.#change(change, batch.keywords, options));
   }

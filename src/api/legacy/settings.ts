@@ -1,5 +1,6 @@
 import { LegacySession } from '../../adapters/legacy/session.js';
 import type { RedisStore } from '../../adapters/redis-store.js';
+import { type OptionNames, requireKnownOptions } from '../../runtime/options.js';
 import { requirePreset } from '../../runtime/presets.js';
 import type { Preset } from '../../runtime/types.js';
 import { requireIntegers, requireName, requireTypes } from '../settings.js';
@@ -15,6 +16,18 @@ export interface CollectionSettings {
   cache: InvalidationOptions | undefined;
 }
 
+const COLLECTION_OPTIONS: OptionNames<CollectionOptions> = {
+  store: true,
+  name: true,
+  caseSensitive: true,
+  create: true,
+  readOnly: true,
+  cache: true,
+  preset: true,
+  pollIntervalMs: true,
+  onError: true,
+  signal: true,
+};
 const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function toCollectionSettings(options: CollectionOptions): CollectionSettings {
@@ -24,6 +37,7 @@ export function toCollectionSettings(options: CollectionOptions): CollectionSett
       'store must come from ioredisStore, ioredisRingStore or upstashStore: V1 and V2 live in Redis',
     );
   }
+  requireKnownOptions(options, COLLECTION_OPTIONS);
   const { name = 'default', caseSensitive = false, readOnly = false, create = !readOnly } = options;
   const { preset, cache = preset !== undefined, pollIntervalMs = 0, onError } = options;
   requireName(name, 'name');

@@ -2,7 +2,7 @@
 // before it to find them all. So the chunks' results, end to end, are the serial ones wherever the cuts fall.
 import { codePointLength, utf8Length } from '../../format/text-length.js';
 import { EngineIndex } from '../engine-index.js';
-import { requireLimit, requireOneOf } from '../options.js';
+import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } from '../options.js';
 import { type Found, MATCH_FIELDS, type SearchIndex } from '../search-index.js';
 import type { OffsetUnit, ParallelOptions, SearchText } from '../types.js';
 import type { Reply } from './thread-program.js';
@@ -15,6 +15,14 @@ const MAX_THREADS = 64;
 const CHUNKS_AHEAD = 3;
 /** How far a cut moves to reach a boundary. */
 const BOUNDARY_REACH = 1024;
+const PARALLEL_OPTIONS: OptionNames<ParallelOptions> = {
+  workers: true,
+  chunkSize: true,
+  boundary: true,
+  overlap: true,
+  offsets: true,
+  signal: true,
+};
 const BOUNDARIES = { word: /\s/, sentence: /[.!?]/, line: /\n/ };
 
 interface Chunk {
@@ -83,6 +91,7 @@ export function searchInChunks(
   take: TakePart,
   options: ParallelOptions = {},
 ): Promise<void> | undefined {
+  requireKnownOptions(options, PARALLEL_OPTIONS);
   const workers = Math.min(requireLimit('workers', options.workers, 0) || coreCount(), MAX_THREADS);
   const overlap = Math.max(requireLimit('overlap', options.overlap, 0), index.longestMatch);
   const chunkSize = Math.max(requireLimit('chunkSize', options.chunkSize, 0), MIN_CHUNK_UNITS, overlap);
