@@ -2,11 +2,9 @@
 import { sortUnique } from '../format/bucket.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../format/cursor.js';
 import { AcorError } from '../format/errors.js';
-import { requireKnownOptions } from '../runtime/options.js';
 import { KeywordInput } from './keyword-input.js';
 import type { Lifetime } from './lifetime.js';
-import { LIST_OPTIONS } from './option-names.js';
-import { requireIntegers, requireTypes } from './settings.js';
+import { readListOptions, requireTypes } from './settings.js';
 import { Snapshot } from './snapshot.js';
 import type { Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
 import type { LoadedVersion } from './version-source.js';
@@ -25,10 +23,7 @@ export class HeldSnapshot extends Snapshot {
   }
 
   async list(options: ListOptions = {}): Promise<KeywordPage> {
-    requireKnownOptions(options, LIST_OPTIONS);
-    const { cursor = '', limit = 1000, signal } = options;
-    requireTypes('string', { cursor });
-    requireIntegers({ limit }, 1);
+    const { cursor, limit, signal } = readListOptions(options);
     const { bucket, offset } = decodeCursor(cursor, this.version);
     if (bucket > 0 || offset > this.count) throw invalidCursor();
     const end = offset + limit;

@@ -2,8 +2,10 @@
 import { hasLoneSurrogate } from '../format/keyword.js';
 import { isShardCount, MAX_SHARD_COUNT } from '../format/manifest.js';
 import { isId } from '../format/version.js';
+import { requireKnownOptions } from '../runtime/options.js';
 import { requirePreset } from '../runtime/presets.js';
-import type { DictionaryOptions } from './types.js';
+import { LIST_OPTIONS } from './option-names.js';
+import type { AbortOptions, DictionaryOptions, ListOptions } from './types.js';
 
 /** A longer delay overflows a timer, which then fires at once. */
 const MAX_TIMER_MS = 2 ** 31 - 1;
@@ -32,6 +34,14 @@ export function toSettings(options: DictionaryOptions): Settings {
     ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
     ...{ onVersion, onRefreshError },
   };
+}
+
+export function readListOptions(options: ListOptions): { cursor: string; limit: number } & AbortOptions {
+  requireKnownOptions(options, LIST_OPTIONS);
+  const { cursor = '', limit = 1000, signal } = options;
+  requireTypes('string', { cursor });
+  requireIntegers({ limit }, 1);
+  return { cursor, limit, signal };
 }
 
 export function requireName(value: string, name: string): void {

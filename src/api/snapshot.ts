@@ -3,14 +3,12 @@ import { BUCKET_COUNT, decodeBucket, sortUnique } from '../format/bucket.js';
 import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../format/cursor.js';
 import { AcorError } from '../format/errors.js';
 import { entryOf, type Generation } from '../format/manifest.js';
-import { requireKnownOptions } from '../runtime/options.js';
 import type { BucketDownload } from './bucket-download.js';
 import { diffBuckets, differingBuckets } from './drafts.js';
 import { KeywordInput } from './keyword-input.js';
 import type { Lease } from './lease.js';
 import type { Lifetime } from './lifetime.js';
-import { LIST_OPTIONS } from './option-names.js';
-import { requireIntegers, requireTypes } from './settings.js';
+import { readListOptions, requireTypes } from './settings.js';
 import type { StoredCollection } from './stored-collection.js';
 import type { AbortOptions, Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
 import { MissingDataError } from './version-source.js';
@@ -83,10 +81,7 @@ class StoredSnapshot extends Snapshot {
   }
 
   async list(options: ListOptions = {}): Promise<KeywordPage> {
-    requireKnownOptions(options, LIST_OPTIONS);
-    const { cursor = '', limit = 1000, signal } = options;
-    requireTypes('string', { cursor });
-    requireIntegers({ limit }, 1);
+    const { cursor, limit, signal } = readListOptions(options);
     const start = decodeCursor(cursor, this.version);
     const { buckets, next } = this.#planPage(start, limit);
     return this.#read(signal, async (signal) => {
