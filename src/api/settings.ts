@@ -8,7 +8,7 @@ import { LIST_OPTIONS } from './option-names.js';
 import type { AbortOptions, DictionaryOptions, ListOptions } from './types.js';
 
 /** A longer delay overflows a timer, which then fires at once. */
-const MAX_TIMER_MS = 2 ** 31 - 1;
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
 export type Settings = Required<

@@ -3,7 +3,7 @@ import type { RedisStore } from '../../adapters/redis-store.js';
 import { type OptionNames, requireKnownOptions } from '../../runtime/options.js';
 import { requirePreset } from '../../runtime/presets.js';
 import type { Preset } from '../../runtime/types.js';
-import { requireIntegers, requireName, requireTypes } from '../settings.js';
+import { MAX_TIMER_MS, requireIntegers, requireName, requireTypes } from '../settings.js';
 import type { InvalidationOptions } from './invalidation.js';
 import type { CollectionOptions } from './types.js';
 
@@ -28,7 +28,6 @@ const COLLECTION_OPTIONS: OptionNames<CollectionOptions> = {
   onError: true,
   signal: true,
 };
-const MAX_TIMER_MS = 2 ** 31 - 1;
 
 export function toCollectionSettings(options: CollectionOptions): CollectionSettings {
   const transport = (options?.store as Partial<RedisStore> | undefined)?.transport;
