@@ -18,7 +18,6 @@ export { type PublishedStore, type PublishedStoreOptions, publishedStore } from 
 export type { Snapshot } from './api/snapshot.js';
 export { kvCache, r2Cache, type SnapshotCache, webCache } from './api/snapshot-cache.js';
 export type * from './api/types.js';
-export { AcorError, type AcorErrorCode } from './format/errors.js';
 export { normalizeKeyword } from './format/keyword.js';
 export {
   type Fold,
@@ -36,3 +35,4 @@ export { createMatcher, type Matcher, type MatcherOptions, type ToBytesOptions }
 export type { Searcher } from './runtime/searcher.js';
 export type { SnapshotSource } from './runtime/snapshot-input.js';
 export type * from './runtime/types.js';
+export { AcorError, type AcorErrorCode } from './support/errors.js';

@@ -3,7 +3,7 @@ import { redisStore } from './adapters/redis-store.js';
 import type { Store } from './adapters/store.js';
 import type { UpstashClient, UpstashCredentials } from './adapters/upstash-endpoint.js';
 import { type UpstashOptions, upstashTransport } from './adapters/upstash-transport.js';
-import { type OptionNames, requireKnownOptions } from './runtime/options.js';
+import { type OptionNames, requireKnownOptions } from './support/options.js';
 
 export type { UpstashClient, UpstashCredentials, UpstashOptions };
 

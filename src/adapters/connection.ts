@@ -1,6 +1,6 @@
 // Turns what is particular to one client (a Connection) into a Transport, by adding what all clients need
 // alike: the script cache, cancellation and resubscribing.
-import { abortable } from './abortable.js';
+import { abortable } from '../support/abort.js';
 import { hashTag } from './hash-tag.js';
 import { keepSubscribed, type Listen } from './resubscribe.js';
 import { StoreError } from './store-error.js';

@@ -1,4 +1,4 @@
-import { abortable, backgroundTimer } from './abortable.js';
+import { abortable, backgroundTimer } from '../support/abort.js';
 import { StoreError } from './store-error.js';
 import type { Subscription, SubscriptionListener } from './transport.js';
 

@@ -1,4 +1,4 @@
-import { AcorError } from '../format/errors.js';
+import { AcorError } from '../support/errors.js';
 
 /** `refused`: the server answered with an error. `unknown`: no answer came, and it may have run or yet run. */
 export type FailureOutcome = 'refused' | 'unknown';

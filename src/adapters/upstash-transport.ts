@@ -1,4 +1,4 @@
-import { pause } from './abortable.js';
+import { pause } from '../support/abort.js';
 import { transportOver, type WireCommand } from './connection.js';
 import { StoreError } from './store-error.js';
 import type { Outcome, Transport } from './transport.js';

@@ -4,8 +4,8 @@ import type { CollectionReader } from '../adapters/store.js';
 import { type BucketEntry, MAX_CHUNK_BYTES, type StoredBucket, verifyBucket } from '../format/bucket.js';
 import { objectKey } from '../format/keys.js';
 import { entryOf, type Generation, homeOf } from '../format/manifest.js';
+import { inRuns, mapInOrder } from '../support/tasks.js';
 import { readRequiredValues } from './stored-values.js';
-import { inRuns, mapInOrder } from './tasks.js';
 import { blameShard } from './version-source.js';
 
 /** Where requests are cheap, batches are small: little is held at once, and none stalls the event loop. */

@@ -1,10 +1,10 @@
-import { abortable } from '../adapters/abortable.js';
 import type { CollectionWriter } from '../adapters/store.js';
 import { sortUnique } from '../format/bucket.js';
-import { AcorError } from '../format/errors.js';
 import { encodeGoJson } from '../format/go-json.js';
-import { sha256Hex } from '../format/sha256.js';
 import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from '../format/stored-json.js';
+import { abortable } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
+import { sha256Hex } from '../support/sha256.js';
 import type { BucketedKeywords } from './keyword-input.js';
 
 export async function readV2Keywords(

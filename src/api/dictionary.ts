@@ -1,14 +1,14 @@
 import type { CollectionWriter } from '../adapters/store.js';
-import { AcorError } from '../format/errors.js';
 import { requireVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher.js';
-import { requireKnownOptions } from '../runtime/options.js';
 import { LiveSearcher, type Preparer } from '../runtime/searcher.js';
+import { AcorError } from '../support/errors.js';
+import type { Lifetime } from '../support/lifetime.js';
+import { requireKnownOptions } from '../support/options.js';
 import { readV2Keywords, summarize } from './copy-v2.js';
 import { replacing } from './drafts.js';
 import { HeldSnapshot } from './held-snapshot.js';
 import { KeywordInput } from './keyword-input.js';
-import type { Lifetime } from './lifetime.js';
 import { PRUNE_OPTIONS, WRITE_OPTIONS } from './option-names.js';
 import { changesPlan, editPlan, replacePlan, reshardPlan } from './plans.js';
 import { prune } from './prune.js';

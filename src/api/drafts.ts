@@ -8,9 +8,9 @@ import {
   sortUnique,
 } from '../format/bucket.js';
 import { entryOf, type Generation, makeShard } from '../format/manifest.js';
+import { inRuns } from '../support/tasks.js';
 import { type BucketedKeywords, KEYWORDS_PER_SLICE, pacer, type Task } from './keyword-input.js';
 import type { StoredCollection } from './stored-collection.js';
-import { inRuns } from './tasks.js';
 
 export interface Draft {
   /** What the changes apply to, with the manifest of every shard that they touch. */

@@ -1,7 +1,7 @@
-import { abortable } from '../adapters/abortable.js';
-import { AcorError } from '../format/errors.js';
 import { warmUpEngine } from '../runtime/checksum.js';
 import type { Matcher } from '../runtime/matcher.js';
+import { abortable } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
 import { Dictionary } from './dictionary.js';
 import { DICTIONARY_OPTIONS } from './option-names.js';
 import { type Origin, toOrigin } from './origin.js';

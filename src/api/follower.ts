@@ -1,8 +1,8 @@
 // When a long-lived process refreshes: on a notification, on a poll, and sooner after a failure.
-import { backgroundTimer } from '../adapters/abortable.js';
+import { backgroundTimer } from '../support/abort.js';
+import { backoff } from '../support/tasks.js';
 import type { Refresher, RefreshOutcome } from './refresher.js';
 import type { Settings } from './settings.js';
-import { backoff } from './tasks.js';
 import type { LoadedVersion } from './version-source.js';
 
 const FIRST_RETRY_MS = 100;

@@ -1,9 +1,9 @@
 // A snapshot of a source that has no buckets to page through: it holds the version's matcher instead.
 import { sortUnique } from '../format/bucket.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../format/cursor.js';
-import { AcorError } from '../format/errors.js';
+import { AcorError } from '../support/errors.js';
+import type { Lifetime } from '../support/lifetime.js';
 import { KeywordInput } from './keyword-input.js';
-import type { Lifetime } from './lifetime.js';
 import { readListOptions, requireTypes } from './settings.js';
 import { Snapshot } from './snapshot.js';
 import type { Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';

@@ -1,8 +1,8 @@
-import { pause } from '../adapters/abortable.js';
 import { bucketOf } from '../format/bucket.js';
-import { AcorError } from '../format/errors.js';
 import { normalizeKeywordAt, requireKeywordList } from '../format/keyword.js';
 import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../runtime/builder.js';
+import { pause } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
 import type { ProgressOptions } from './types.js';
 
 /** About 10 ms of normalising, hashing or encoding. */

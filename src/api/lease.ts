@@ -1,8 +1,8 @@
-import { abortable, backgroundTimer } from '../adapters/abortable.js';
 import { type CollectionWriter, isRefusal, type LeaseName, type LeaseTerms } from '../adapters/store.js';
 import { randomId } from '../format/version.js';
+import { abortable, backgroundTimer } from '../support/abort.js';
+import { cleanUp } from '../support/tasks.js';
 import { accepted, ConflictError, leaseExpired } from './refusals.js';
-import { cleanUp } from './tasks.js';
 import { MissingDataError } from './version-source.js';
 
 const RENEWALS_PER_TERM = 5;

@@ -1,4 +1,5 @@
-import { AcorError } from '../format/errors.js';
+import { AcorError } from '../support/errors.js';
+import { withRetries } from '../support/tasks.js';
 import { Dictionary } from './dictionary.js';
 import { Follower } from './follower.js';
 import { toOrigin } from './origin.js';
@@ -6,7 +7,6 @@ import { Refresher } from './refresher.js';
 import { createCollection } from './staging.js';
 import type { Head, StoredCollection } from './stored-collection.js';
 import { LAG_DELAYS_MS } from './stored-values.js';
-import { withRetries } from './tasks.js';
 import type { DictionaryOptions } from './types.js';
 
 /**

@@ -1,5 +1,5 @@
 // The options that each call of a dictionary takes.
-import type { OptionNames } from '../runtime/options.js';
+import type { OptionNames } from '../support/options.js';
 import type {
   CopyOptions,
   DictionaryOptions,

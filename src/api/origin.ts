@@ -1,9 +1,9 @@
 // Where a dictionary's versions come from, as its options say. Nothing here does I/O.
 import { memoryStore } from '../adapters/memory-store.js';
 import type { Store } from '../adapters/store.js';
-import { requireKnownOptions } from '../runtime/options.js';
+import { Lifetime } from '../support/lifetime.js';
+import { requireKnownOptions } from '../support/options.js';
 import { CachedSource } from './cached-source.js';
-import { Lifetime } from './lifetime.js';
 import { DICTIONARY_OPTIONS } from './option-names.js';
 import { PublishedSource } from './published-source.js';
 import { PublishedStore } from './published-store.js';

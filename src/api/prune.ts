@@ -1,6 +1,6 @@
 // Deletes what no kept generation names. Every deleting step proves that the prune still holds its lock, so
 // one that was paused past its lock's expiry cannot delete what a later write has staged.
-import { abortable } from '../adapters/abortable.js';
+
 import {
   type CollectionWriter,
   type Place,
@@ -20,11 +20,12 @@ import {
   unreadManifest,
 } from '../format/manifest.js';
 import { randomId } from '../format/version.js';
+import { abortable } from '../support/abort.js';
+import { cleanUp, inRuns, mapInOrder } from '../support/tasks.js';
 import type { Task } from './keyword-input.js';
 import { accepted } from './refusals.js';
 import type { StoredCollection } from './stored-collection.js';
 import { readRequiredValues } from './stored-values.js';
-import { cleanUp, inRuns, mapInOrder } from './tasks.js';
 import type { PruneResult } from './types.js';
 
 const DELETES_PER_STEP = 64;

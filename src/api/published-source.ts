@@ -1,5 +1,5 @@
 // Versions from a published folder: the pointer is revalidated, and each version is one snapshot file.
-import { AcorError } from '../format/errors.js';
+
 import {
   decodePointer,
   MAX_POINTER_BYTES,
@@ -8,6 +8,7 @@ import {
 } from '../format/folder-pointer.js';
 import { readSnapshot } from '../runtime/load-matcher.js';
 import { readAtMost } from '../runtime/snapshot-input.js';
+import { AcorError } from '../support/errors.js';
 import type { PublishedStore } from './published-store.js';
 import {
   type LoadContext,

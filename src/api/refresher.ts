@@ -1,10 +1,11 @@
 // Holds the serving version and replaces it with what the source names. It decides nothing about when:
 // it has no timer, and does nothing until it is asked.
-import { abortable } from '../adapters/abortable.js';
-import { AcorError } from '../format/errors.js';
+
 import { collectionIdOf } from '../format/version.js';
 import type { Preparer } from '../runtime/searcher.js';
-import type { Lifetime } from './lifetime.js';
+import { abortable } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
+import type { Lifetime } from '../support/lifetime.js';
 import type { Settings } from './settings.js';
 import type { DictionaryStatus } from './types.js';
 import {

@@ -2,8 +2,8 @@
 import { hasLoneSurrogate } from '../format/keyword.js';
 import { isShardCount, MAX_SHARD_COUNT } from '../format/manifest.js';
 import { isId } from '../format/version.js';
-import { requireKnownOptions } from '../runtime/options.js';
 import { requirePreset } from '../runtime/presets.js';
+import { requireKnownOptions } from '../support/options.js';
 import { LIST_OPTIONS } from './option-names.js';
 import type { AbortOptions, DictionaryOptions, ListOptions } from './types.js';
 

@@ -1,13 +1,13 @@
-import { abortable } from '../adapters/abortable.js';
 import { BUCKET_COUNT, decodeBucket, sortUnique } from '../format/bucket.js';
 import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../format/cursor.js';
-import { AcorError } from '../format/errors.js';
 import { entryOf, type Generation } from '../format/manifest.js';
+import { abortable } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
+import type { Lifetime } from '../support/lifetime.js';
 import type { BucketDownload } from './bucket-download.js';
 import { diffBuckets, differingBuckets } from './drafts.js';
 import { KeywordInput } from './keyword-input.js';
 import type { Lease } from './lease.js';
-import type { Lifetime } from './lifetime.js';
 import { readListOptions, requireTypes } from './settings.js';
 import type { StoredCollection } from './stored-collection.js';
 import type { AbortOptions, Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';

@@ -1,7 +1,6 @@
 // A V3 collection as its readers see it: the pointer, the case policy and manifests, all checked.
-import { abortable } from '../adapters/abortable.js';
+
 import type { CollectionReader, CollectionWriter, StoredValue } from '../adapters/store.js';
-import { AcorError } from '../format/errors.js';
 import { ACTIVE_KEY, objectKey } from '../format/keys.js';
 import {
   decodeGeneration,
@@ -16,10 +15,12 @@ import {
 } from '../format/manifest.js';
 import { corrupt, fromUtf8 } from '../format/stored-json.js';
 import { collectionIdOf, isVersion } from '../format/version.js';
+import { abortable } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
+import { inRuns } from '../support/tasks.js';
 import { BucketDownload, UNCAPPED_BATCH_BYTES } from './bucket-download.js';
 import type { Settings } from './settings.js';
 import { readRequiredValues, readValues } from './stored-values.js';
-import { inRuns } from './tasks.js';
 import { blameShard } from './version-source.js';
 
 export interface Head {

@@ -1,6 +1,7 @@
 // What a Refresher needs from wherever versions come from: read the pointer, and load what it names.
-import { AcorError } from '../format/errors.js';
+
 import type { Matcher } from '../runtime/matcher.js';
+import { AcorError } from '../support/errors.js';
 import type { DictionaryStatus } from './types.js';
 
 export type LoadFacts = Pick<

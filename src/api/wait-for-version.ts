@@ -1,8 +1,8 @@
-import { pause } from '../adapters/abortable.js';
-import { AcorError } from '../format/errors.js';
 import { collectionIdOf } from '../format/version.js';
+import { pause } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
+import { backoff } from '../support/tasks.js';
 import type { Refresher } from './refresher.js';
-import { backoff } from './tasks.js';
 
 const FIRST_RETRY_MS = 10;
 const LAST_RETRY_MS = 1000;

@@ -1,18 +1,19 @@
 // The life of a write: lease, draft, stage, commit, release.
-import { abortable, pause } from '../adapters/abortable.js';
+
 import type { CollectionWriter, Commit, Refusal } from '../adapters/store.js';
-import { AcorError } from '../format/errors.js';
 import { receiptKey } from '../format/keys.js';
 import { decodeReceipt, encodeReceipt, type Receipt } from '../format/receipt.js';
 import { collectionIdOf, newVersion, randomId } from '../format/version.js';
+import { abortable, pause } from '../support/abort.js';
+import { AcorError } from '../support/errors.js';
+import { backoff, within, withRetries } from '../support/tasks.js';
+import { TurnQueue } from '../support/turn-queue.js';
 import type { Drafter } from './drafts.js';
 import { requireKeywordCount, type Task } from './keyword-input.js';
 import { type Lease, Leases } from './lease.js';
 import { accepted, ConflictError } from './refusals.js';
 import { applyDraft, stageGeneration } from './staging.js';
 import type { Head, StoredCollection } from './stored-collection.js';
-import { backoff, within, withRetries } from './tasks.js';
-import { TurnQueue } from './turn-queue.js';
 import type { WriteOptions } from './types.js';
 
 /** A commit that has a receipt returns it, so sending one again is how a lost reply is recovered. */

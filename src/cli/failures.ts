@@ -1,5 +1,5 @@
 // How a command fails, and what the user is then told.
-import { AcorError } from '../format/errors.js';
+import { AcorError } from '../support/errors.js';
 
 export const EXIT_FAILURE = 1;
 export const EXIT_USAGE = 2;

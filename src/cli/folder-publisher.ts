@@ -11,10 +11,10 @@ import {
   type Publication,
   snapshotName,
 } from '../format/folder-pointer.js';
-import { sha256Hex } from '../format/sha256.js';
 import { isVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher.js';
 import { writeSnapshot } from '../runtime/snapshot-writer.js';
+import { sha256Hex } from '../support/sha256.js';
 
 const RETAIN_MS = 10 * 60_000;
 /** Bounds the pointer's size and the folder's. A client that finds its file gone reads the pointer again. */

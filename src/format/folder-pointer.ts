@@ -1,5 +1,5 @@
 // The one file of a published folder that changes. docs/snapshot-format.md is its specification.
-import { AcorError } from './errors.js';
+import { AcorError } from '../support/errors.js';
 import { isHtml } from './snapshot-file.js';
 import { corrupt, isCount, isObject, parseJson, toUtf8 } from './stored-json.js';
 import { isVersion } from './version.js';

@@ -1,5 +1,5 @@
 // What a keyword is: valid Unicode, trimmed, not blank, and lowercased unless case-sensitive.
-import { AcorError } from './errors.js';
+import { AcorError } from '../support/errors.js';
 import { isWhiteSpace, lowercaseTable } from './unicode.js';
 
 const LONE_SURROGATE = /\p{Surrogate}/u;

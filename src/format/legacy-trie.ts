@@ -1,5 +1,5 @@
 // The trie as V2 stores it: keywords, their prefixes, and for each prefix the keywords that end it.
-import { AcorError } from './errors.js';
+import { AcorError } from '../support/errors.js';
 import { encodeGoJson } from './go-json.js';
 import { isStringArray } from './stored-json.js';
 import { isHighSurrogate } from './unicode.js';

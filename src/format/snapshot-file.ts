@@ -1,5 +1,5 @@
 // The parts of a snapshot file. docs/snapshot-format.md is their specification.
-import { AcorError } from './errors.js';
+import { AcorError } from '../support/errors.js';
 
 export const FORMAT_VERSION = 1;
 export const HEADER_BYTES = 40;

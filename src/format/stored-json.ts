@@ -1,5 +1,5 @@
 // Reading and writing the JSON values that a V3 collection stores.
-import { AcorError } from './errors.js';
+import { AcorError } from '../support/errors.js';
 
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });

@@ -1,6 +1,6 @@
 // Ids and versions. A version is `<collection id>.<id>`, and an id is 16 random bytes in hex.
-import { AcorError } from './errors.js';
-import { toHex } from './sha256.js';
+import { AcorError } from '../support/errors.js';
+import { toHex } from '../support/sha256.js';
 
 const ID = /^[0-9a-f]{32}$/;
 const VERSION = /^[0-9a-f]{32}\.[0-9a-f]{32}$/;

@@ -1,5 +1,5 @@
 import { isHighSurrogate } from '../format/unicode.js';
-import { requireText } from './options.js';
+import { requireText } from '../support/options.js';
 import type { SearchText } from './types.js';
 
 /** How many of the last bytes begin a sequence that the next chunk may complete. */

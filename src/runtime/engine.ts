@@ -1,10 +1,10 @@
 // A serving instance: one image, shared by every version that is a patch of it.
-import { AcorError } from '../format/errors.js';
+import { AcorError } from '../support/errors.js';
+import { type Pacer, SLICE_WORK } from '../support/pacer.js';
+import { unitsToString } from '../support/units.js';
 import { KeywordCache } from './keyword-cache.js';
-import { type Pacer, SLICE_WORK } from './pacer.js';
 import type { PresetSettings } from './presets.js';
 import { TextWindow } from './text-window.js';
-import { unitsToString } from './units.js';
 import { type EngineExports, outOfMemory, WasmInstance, WINDOW_UNITS } from './wasm.js';
 
 /** Mirrors assembly/scan/installed.ts and keywords.ts. */

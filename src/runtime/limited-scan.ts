@@ -1,7 +1,7 @@
 // The search behind `scan`, `maskText` and `replaceText`, with Go ACOR's limits.
-import { AcorError } from '../format/errors.js';
-import { codePointLength, utf8Length } from '../format/text-length.js';
-import { requireLimit } from './options.js';
+import { AcorError } from '../support/errors.js';
+import { requireLimit } from '../support/options.js';
+import { codePointLength, utf8Length } from '../support/text-length.js';
 import { sourceMatch } from './results.js';
 import { Search, type SearchRules } from './search.js';
 import { MATCH_FIELDS, type SearchIndex } from './search-index.js';

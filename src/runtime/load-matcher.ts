@@ -1,4 +1,3 @@
-import { AcorError } from '../format/errors.js';
 import {
   damagedFile,
   decodeHeader,
@@ -12,13 +11,14 @@ import {
   type SnapshotHeader,
   STORED_PRESETS,
 } from '../format/snapshot-file.js';
+import { AcorError } from '../support/errors.js';
+import { type OptionNames, requireKnownOptions, requireLimit } from '../support/options.js';
+import { type PaceOptions, Pacer } from '../support/pacer.js';
 import { MAX_KEYWORDS } from './builder.js';
 import { engineRevision } from './checksum.js';
 import { Engine, ImageSlot } from './engine.js';
 import { compileIndex, EngineIndex } from './engine-index.js';
 import { Matcher } from './matcher.js';
-import { type OptionNames, requireKnownOptions, requireLimit } from './options.js';
-import { type PaceOptions, Pacer } from './pacer.js';
 import { PRESETS, requirePreset } from './presets.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
 import type { Preset } from './types.js';

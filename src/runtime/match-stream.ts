@@ -1,5 +1,5 @@
+import { requireText } from '../support/options.js';
 import { ChunkJoiner } from './chunk-joiner.js';
-import { requireText } from './options.js';
 import { concatAll, matchesOf } from './results.js';
 import { Search, type SearchRules } from './search.js';
 import type { Reader, SearchIndex } from './search-index.js';

@@ -1,7 +1,7 @@
 import { requireKeywordList } from '../format/keyword.js';
+import { type OptionNames, requireBoolean, requireKnownOptions } from '../support/options.js';
+import { Pacer } from '../support/pacer.js';
 import { compileIndex, type EngineIndex } from './engine-index.js';
-import { type OptionNames, requireBoolean, requireKnownOptions } from './options.js';
-import { Pacer } from './pacer.js';
 import { PRESETS, requirePreset } from './presets.js';
 import { INDEX } from './rules.js';
 import { Searcher } from './searcher.js';

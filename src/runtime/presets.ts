@@ -1,4 +1,4 @@
-import { requireOneOf } from './options.js';
+import { requireOneOf } from '../support/options.js';
 import type { Preset } from './types.js';
 
 export interface PresetSettings {

@@ -1,9 +1,9 @@
 // Masking and replacing, of a whole text and of a stream.
-import { AcorError } from '../format/errors.js';
-import { codePointLength, utf8Length } from '../format/text-length.js';
+import { AcorError } from '../support/errors.js';
+import { requireLimit } from '../support/options.js';
+import { codePointLength, utf8Length } from '../support/text-length.js';
 import { ChunkJoiner } from './chunk-joiner.js';
 import { scanWithinLimits } from './limited-scan.js';
-import { requireLimit } from './options.js';
 import { sourceMatch } from './results.js';
 import { readRewriteRules } from './rules.js';
 import { Search } from './search.js';

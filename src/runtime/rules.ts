@@ -1,4 +1,4 @@
-import { type OptionNames, requireKnownOptions, requireOneOf } from './options.js';
+import { type OptionNames, requireKnownOptions, requireOneOf } from '../support/options.js';
 import type { SearchRules } from './search.js';
 import type { MatchOptions, RewriteOptions } from './types.js';
 

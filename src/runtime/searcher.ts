@@ -1,8 +1,8 @@
+import { requireText } from '../support/options.js';
+import type { PaceOptions } from '../support/pacer.js';
 import { scanWithinLimits } from './limited-scan.js';
 import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-stream.js';
 import type { Matcher } from './matcher.js';
-import { requireText } from './options.js';
-import type { PaceOptions } from './pacer.js';
 import { inUnit, searchInChunks } from './parallel/chunks.js';
 import { appendStarts, concatAll, keywordsOf, matchesOf, openReader, readAll } from './results.js';
 import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';

@@ -1,6 +1,7 @@
 // The bytes of a snapshot file, from memory or from a stream, taken in order and checksummed on the way.
-import { AcorError } from '../format/errors.js';
+
 import { CHECKSUM_BYTES, damagedFile } from '../format/snapshot-file.js';
+import { AcorError } from '../support/errors.js';
 import { Checksum } from './checksum.js';
 
 export type SnapshotSource = Uint8Array | ArrayBuffer | Response | ReadableStream<Uint8Array>;

@@ -1,4 +1,3 @@
-import { AcorError } from '../format/errors.js';
 import {
   CHECKSUM_BYTES,
   encodeHeader,
@@ -9,10 +8,11 @@ import {
   type SnapshotHeader,
   STORED_PRESETS,
 } from '../format/snapshot-file.js';
+import { AcorError } from '../support/errors.js';
+import { type PaceOptions, Pacer } from '../support/pacer.js';
 import { Checksum, engineRevision } from './checksum.js';
 import { compileIndex } from './engine-index.js';
 import type { Matcher } from './matcher.js';
-import { type PaceOptions, Pacer } from './pacer.js';
 import { PRESETS } from './presets.js';
 import { INDEX } from './rules.js';
 

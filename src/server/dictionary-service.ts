@@ -1,9 +1,9 @@
 // The operations on a V3 dictionary, and on a fixed matcher, which serves as a read-only one.
 import type { Dictionary } from '../api/dictionary.js';
 import type { Receipt } from '../api/types.js';
-import { AcorError } from '../format/errors.js';
 import { isId, isVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher.js';
+import { AcorError } from '../support/errors.js';
 import { type Fields, invalid } from './fields.js';
 import { type FailuresByCode, RequestError } from './request-error.js';
 import { searchOperations } from './search-operations.js';

@@ -1,5 +1,5 @@
 // A service behind its guards: the token, read-only mode and the deadline.
-import { requireBoolean, requireKnownOptions } from '../runtime/options.js';
+import { requireBoolean, requireKnownOptions } from '../support/options.js';
 import { collectionService } from './collection-service.js';
 import { dictionaryService, matcherService } from './dictionary-service.js';
 import { Fields } from './fields.js';

@@ -1,7 +1,7 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Collection } from '../legacy.js';
 import type { Matcher } from '../runtime/matcher.js';
-import type { OptionNames } from '../runtime/options.js';
+import type { OptionNames } from '../support/options.js';
 
 /** What a server answers from. It stays the caller's to close. */
 export type ServerSource =

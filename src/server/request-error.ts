@@ -1,4 +1,4 @@
-import { AcorError, type AcorErrorCode } from '../format/errors.js';
+import { AcorError, type AcorErrorCode } from '../support/errors.js';
 
 /** Each way in which a request fails, by its gRPC name, with its HTTP status. */
 export const HTTP_STATUS = {

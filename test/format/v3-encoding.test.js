@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { collectionKeys } from '../../dist/adapters/redis-keys.js';
 import { bucketOf, decodeBucket, encodeBucket, sortUnique, verifyBucket } from '../../dist/format/bucket.js';
 import { encodeGoJson } from '../../dist/format/go-json.js';
-import { sha256FirstWord, sha256HexSync } from '../../dist/format/sha256.js';
+import { sha256FirstWord, sha256HexSync } from '../../dist/support/sha256.js';
 import { readFixture } from '../support/fixtures.js';
 
 const encoding = readFixture('acor-golden/encoding.json');

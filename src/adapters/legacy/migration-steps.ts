@@ -1,6 +1,7 @@
 // The atomic steps of a migration from V1 to V2. The order in which they are taken is in src/api.
-import { AcorError } from '../../format/errors.js';
+
 import { nanosecondTime } from '../../format/legacy-trie.js';
+import { AcorError } from '../../support/errors.js';
 import type { Argument, CallOptions, ScriptCall } from '../transport.js';
 import { BEGIN_MIGRATION, END_MIGRATION, type ScriptAnswer, STAGE, SWAP } from './scripts.js';
 import type { LegacySession } from './session.js';

@@ -1,6 +1,6 @@
-import { AcorError } from '../../format/errors.js';
 import { nanosecondTime, randomToken } from '../../format/legacy-trie.js';
-import { pause } from '../abortable.js';
+import { pause } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
 import { StoreError } from '../store-error.js';
 import {
   type CallOptions,

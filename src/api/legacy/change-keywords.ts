@@ -1,11 +1,11 @@
-import { pause } from '../../adapters/abortable.js';
 import { readTrie, type StoredKeywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import { writeTrie } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/transport.js';
-import { AcorError } from '../../format/errors.js';
 import { EMPTY_TRIE, withKeywords, withoutKeywords } from '../../format/legacy-trie.js';
-import { backoff } from '../tasks.js';
+import { pause } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import { backoff } from '../../support/tasks.js';
 import type { Change } from './keyword-batch.js';
 
 export interface ChangeOptions extends CallOptions {

@@ -1,12 +1,12 @@
-import { abortable } from '../../adapters/abortable.js';
 import { readKeywords, readVersion, type StoredKeywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import type { CallOptions } from '../../adapters/transport.js';
-import { AcorError } from '../../format/errors.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher.js';
 import type { Preset } from '../../runtime/types.js';
-import type { Lifetime } from '../lifetime.js';
-import { TurnQueue } from '../turn-queue.js';
+import { abortable } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import type { Lifetime } from '../../support/lifetime.js';
+import { TurnQueue } from '../../support/turn-queue.js';
 
 export interface HeldKeywordsOptions {
   caseSensitive: boolean;

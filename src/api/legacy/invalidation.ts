@@ -1,6 +1,6 @@
-import { backgroundTimer } from '../../adapters/abortable.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import type { CallOptions, Subscription } from '../../adapters/transport.js';
+import { backgroundTimer } from '../../support/abort.js';
 import type { HeldKeywords } from './held-keywords.js';
 
 export interface InvalidationOptions {

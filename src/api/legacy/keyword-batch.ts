@@ -1,6 +1,6 @@
-import { AcorError } from '../../format/errors.js';
 import { normalizeKeywordAt, requireKeywordList, trimWhiteSpace } from '../../format/keyword.js';
 import { MAX_KEYWORD_LENGTH } from '../../format/legacy-trie.js';
+import { AcorError } from '../../support/errors.js';
 import type { BatchOptions, BatchResult } from './types.js';
 
 export type Change = 'add' | 'remove';

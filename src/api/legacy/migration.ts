@@ -1,6 +1,6 @@
 // V1 to V2: take the lock, read V1, stage V2 under temporary keys, then swap in one script. Nothing that a
 // reader looks at changes before the swap.
-import { abortable } from '../../adapters/abortable.js';
+
 import { type Field, MigrationSteps, V2_HASHES, type V2Hash } from '../../adapters/legacy/migration-steps.js';
 import { readNodeSets, readV1Trie } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
@@ -12,7 +12,8 @@ import {
   randomToken,
   type Trie,
 } from '../../format/legacy-trie.js';
-import { cleanUp, inRuns } from '../tasks.js';
+import { abortable } from '../../support/abort.js';
+import { cleanUp, inRuns } from '../../support/tasks.js';
 import type { MigrationOptions, MigrationResult } from './types.js';
 
 interface Converted extends Trie {

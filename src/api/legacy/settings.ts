@@ -1,8 +1,8 @@
 import { LegacySession } from '../../adapters/legacy/session.js';
 import type { RedisStore } from '../../adapters/redis-store.js';
-import { type OptionNames, requireKnownOptions } from '../../runtime/options.js';
 import { requirePreset } from '../../runtime/presets.js';
 import type { Preset } from '../../runtime/types.js';
+import { type OptionNames, requireKnownOptions } from '../../support/options.js';
 import { MAX_TIMER_MS, requireIntegers, requireName, requireTypes } from '../settings.js';
 import type { InvalidationOptions } from './invalidation.js';
 import type { CollectionOptions } from './types.js';

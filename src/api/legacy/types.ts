@@ -1,7 +1,7 @@
 import type { Store } from '../../adapters/store.js';
 import type { CallOptions } from '../../adapters/transport.js';
-import type { AcorError } from '../../format/errors.js';
 import type { Preset } from '../../runtime/types.js';
+import type { AcorError } from '../../support/errors.js';
 
 export interface CollectionOptions extends CallOptions {
   /** From `ioredisStore`, `ioredisRingStore` or `upstashStore`. */

@@ -1,8 +1,8 @@
 // Connects ioredis to each topology. Importing this file needs the optional peer.
 import { isIP } from 'node:net';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
-import { abortable } from '../../adapters/abortable.js';
 import { ioredisRingStore, ioredisStore } from '../../ioredis.js';
+import { abortable } from '../../support/abort.js';
 import type { Connection } from './connect.js';
 import { describeTarget, type RedisTarget } from './target.js';
 

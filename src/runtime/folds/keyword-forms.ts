@@ -1,5 +1,5 @@
 // The rows of letters under which a keyword is compiled, and the check that the engine's find is a match.
-import { unitsToString } from '../units.js';
+import { unitsToString } from '../../support/units.js';
 import { BARRIER } from './fold-table.js';
 import { COPIES_SHIFT, type FoldedText, ONE_COPY, READINGS } from './folded-text.js';
 import { REPEATS, SEPARATOR } from './letters.js';

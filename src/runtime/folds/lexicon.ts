@@ -1,8 +1,9 @@
 // An engine over the forms of some keywords, and the way back from its finds to those keywords.
+
+import type { Pacer } from '../../support/pacer.js';
 import { ImageBuilder } from '../builder.js';
 import { Engine } from '../engine.js';
 import { EngineIndex } from '../engine-index.js';
-import type { Pacer } from '../pacer.js';
 import type { PresetSettings } from '../presets.js';
 import type { FoldTable } from './fold-table.js';
 import { FoldedText, withRoom } from './folded-text.js';

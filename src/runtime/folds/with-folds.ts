@@ -1,9 +1,9 @@
 // The public face of folds, and how they follow a dictionary from version to version.
-import { AcorError } from '../../format/errors.js';
+import { AcorError } from '../../support/errors.js';
+import { type PaceOptions, Pacer } from '../../support/pacer.js';
 import type { Engine } from '../engine.js';
 import type { EngineIndex } from '../engine-index.js';
 import { Matcher } from '../matcher.js';
-import { type PaceOptions, Pacer } from '../pacer.js';
 import { PRESETS } from '../presets.js';
 import { INDEX } from '../rules.js';
 import { LiveSearcher, Searcher } from '../searcher.js';

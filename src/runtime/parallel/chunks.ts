@@ -1,8 +1,9 @@
 // Splits one search between threads. A chunk reports the matches that end in it, and reads enough of the text
 // before it to find them all. So the chunks' results, end to end, are the serial ones wherever the cuts fall.
-import { codePointLength, utf8Length } from '../../format/text-length.js';
+
+import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } from '../../support/options.js';
+import { codePointLength, utf8Length } from '../../support/text-length.js';
 import { EngineIndex } from '../engine-index.js';
-import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } from '../options.js';
 import { type Found, MATCH_FIELDS, type SearchIndex } from '../search-index.js';
 import type { OffsetUnit, ParallelOptions, SearchText } from '../types.js';
 import type { Reply } from './thread-program.js';

@@ -1,5 +1,5 @@
-import { abortable } from '../adapters/abortable.js';
-import { AcorError } from '../format/errors.js';
+import { abortable } from './abort.js';
+import { AcorError } from './errors.js';
 
 /** Checking costs less than setting a timer again for every chunk. */
 const CHECKS_PER_LIMIT = 10;

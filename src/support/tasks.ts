@@ -1,5 +1,5 @@
 // Running work side by side, in batches, and again.
-import { pause } from '../adapters/abortable.js';
+import { pause } from './abort.js';
 
 /** How long an operation waits to give back its lease or lock, when the store may be unreachable. */
 const CLEANUP_WAIT_MS = 3000;

@@ -1,5 +1,5 @@
 // Checks of what callers pass. Misuse throws a TypeError or a RangeError that names the option.
-import type { SearchText } from './types.js';
+import type { SearchText } from '../runtime/types.js';
 
 /** Every name of `Options`. The compiler keeps it complete. */
 export type OptionNames<Options> = Record<keyof Options, true>;

@@ -1,4 +1,4 @@
-import { abortable } from '../adapters/abortable.js';
+import { abortable } from './abort.js';
 import { within } from './tasks.js';
 
 /** A Worker's request can end in mid-turn and never come back, so a turn holds the others only this long. */

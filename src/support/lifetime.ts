@@ -1,4 +1,4 @@
-import { AcorError } from '../format/errors.js';
+import { AcorError } from './errors.js';
 
 /** The operations of one dictionary. Closing aborts them all, and waits until they have cleaned up. */
 export class Lifetime {
