@@ -1,4 +1,4 @@
-export { memoryStore } from './adapters/memory-store.js';
+export { memoryStore } from './adapters/memory/store.js';
 export type {
   CollectionHead,
   CollectionReader,

@@ -1,8 +1,8 @@
 // acor-wasm/ioredis: stores over the caller's ioredis clients, which are never closed here.
-import type { IoredisClient } from './adapters/ioredis-client.js';
-import { ioredisTransport } from './adapters/ioredis-transport.js';
-import { redisStore } from './adapters/redis-store.js';
-import { ringTransport } from './adapters/ring-transport.js';
+import type { IoredisClient } from './adapters/ioredis/client.js';
+import { ringTransport } from './adapters/ioredis/ring-transport.js';
+import { ioredisTransport } from './adapters/ioredis/transport.js';
+import { redisStore } from './adapters/redis/store.js';
 import type { Store } from './adapters/store.js';
 
 export type { IoredisClient };

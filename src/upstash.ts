@@ -1,8 +1,8 @@
 // acor-wasm/upstash: a store over Upstash's REST API, with web standards only.
-import { redisStore } from './adapters/redis-store.js';
+import { redisStore } from './adapters/redis/store.js';
 import type { Store } from './adapters/store.js';
-import type { UpstashClient, UpstashCredentials } from './adapters/upstash-endpoint.js';
-import { type UpstashOptions, upstashTransport } from './adapters/upstash-transport.js';
+import type { UpstashClient, UpstashCredentials } from './adapters/upstash/endpoint.js';
+import { type UpstashOptions, upstashTransport } from './adapters/upstash/transport.js';
 import { type OptionNames, requireKnownOptions } from './support/options.js';
 
 export type { UpstashClient, UpstashCredentials, UpstashOptions };

@@ -1,6 +1,6 @@
 // The store contract. The read half is all that a read-only dictionary uses. The write half is the atomic
 // steps of ACOR's V3 protocol; the order in which they are taken is written once, in src/api.
-import type { ObjectKind } from '../format/keys.js';
+import type { ObjectKind } from '../format/v3/keys.js';
 
 export interface StoreCallOptions {
   signal?: AbortSignal;

@@ -1,9 +1,9 @@
 // Downloads buckets in batches and verifies them. Manifests give counts but no sizes, so a batch is sized
 // from the bytes per keyword seen so far.
 import type { CollectionReader } from '../adapters/store.js';
-import { type BucketEntry, MAX_CHUNK_BYTES, type StoredBucket, verifyBucket } from '../format/bucket.js';
-import { objectKey } from '../format/keys.js';
-import { entryOf, type Generation, homeOf } from '../format/manifest.js';
+import { type BucketEntry, MAX_CHUNK_BYTES, type StoredBucket, verifyBucket } from '../format/v3/bucket.js';
+import { objectKey } from '../format/v3/keys.js';
+import { entryOf, type Generation, homeOf } from '../format/v3/manifest.js';
 import { inRuns, mapInOrder } from '../support/tasks.js';
 import { readRequiredValues } from './stored-values.js';
 import { blameShard } from './version-source.js';

@@ -6,8 +6,8 @@ import {
   encodeBucket,
   type StoredBucket,
   sortUnique,
-} from '../format/bucket.js';
-import { entryOf, type Generation, makeShard } from '../format/manifest.js';
+} from '../format/v3/bucket.js';
+import { entryOf, type Generation, makeShard } from '../format/v3/manifest.js';
 import { inRuns } from '../support/tasks.js';
 import { type BucketedKeywords, KEYWORDS_PER_SLICE, pacer, type Task } from './keyword-input.js';
 import type { StoredCollection } from './stored-collection.js';

@@ -1,6 +1,6 @@
 // A snapshot of a source that has no buckets to page through: it holds the version's matcher instead.
-import { sortUnique } from '../format/bucket.js';
-import { decodeCursor, encodeCursor, invalidCursor } from '../format/cursor.js';
+import { sortUnique } from '../format/v3/bucket.js';
+import { decodeCursor, encodeCursor, invalidCursor } from '../format/v3/cursor.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
 import { KeywordInput } from './keyword-input.js';

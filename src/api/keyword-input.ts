@@ -1,5 +1,5 @@
-import { bucketOf } from '../format/bucket.js';
 import { normalizeKeywordAt, requireKeywordList } from '../format/keyword.js';
+import { bucketOf } from '../format/v3/bucket.js';
 import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../runtime/builder.js';
 import { pause } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';

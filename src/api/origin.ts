@@ -1,5 +1,5 @@
 // Where a dictionary's versions come from, as its options say. Nothing here does I/O.
-import { memoryStore } from '../adapters/memory-store.js';
+import { memoryStore } from '../adapters/memory/store.js';
 import type { Store } from '../adapters/store.js';
 import { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions } from '../support/options.js';

@@ -9,7 +9,7 @@ import {
   type Refusal,
   type RegistryEntry,
 } from '../adapters/store.js';
-import { type ObjectKind, objectKey } from '../format/keys.js';
+import { type ObjectKind, objectKey } from '../format/v3/keys.js';
 import {
   decodeGeneration,
   FULL_MANIFEST_BYTES,
@@ -18,7 +18,7 @@ import {
   type ManifestName,
   type ShardManifest,
   unreadManifest,
-} from '../format/manifest.js';
+} from '../format/v3/manifest.js';
 import { randomId } from '../format/version.js';
 import { abortable } from '../support/abort.js';
 import { cleanUp, inRuns, mapInOrder } from '../support/tasks.js';

@@ -1,6 +1,6 @@
 // Checks of what callers pass, made before any I/O.
 import { hasLoneSurrogate } from '../format/keyword.js';
-import { isShardCount, MAX_SHARD_COUNT } from '../format/manifest.js';
+import { isShardCount, MAX_SHARD_COUNT } from '../format/v3/manifest.js';
 import { isId } from '../format/version.js';
 import { requirePreset } from '../runtime/presets.js';
 import { requireKnownOptions } from '../support/options.js';

@@ -1,6 +1,6 @@
-import { BUCKET_COUNT, decodeBucket, sortUnique } from '../format/bucket.js';
-import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../format/cursor.js';
-import { entryOf, type Generation } from '../format/manifest.js';
+import { BUCKET_COUNT, decodeBucket, sortUnique } from '../format/v3/bucket.js';
+import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../format/v3/cursor.js';
+import { entryOf, type Generation } from '../format/v3/manifest.js';
 import { abortable } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';

@@ -2,7 +2,7 @@
 // manifest. A prune reads every recent generation, so that one must come last.
 
 import type { CollectionWriter, LeaseName, Place, StagedGroup } from '../adapters/store.js';
-import { type ObjectKind, objectKey } from '../format/keys.js';
+import { type ObjectKind, objectKey } from '../format/v3/keys.js';
 import {
   encodeGeneration,
   encodeShard,
@@ -10,7 +10,7 @@ import {
   homeOf,
   makeShard,
   type ShardManifest,
-} from '../format/manifest.js';
+} from '../format/v3/manifest.js';
 import { newVersion, randomId } from '../format/version.js';
 import { abortable } from '../support/abort.js';
 import { groupBy, inRuns, mapInOrder } from '../support/tasks.js';

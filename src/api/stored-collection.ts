@@ -1,7 +1,8 @@
 // A V3 collection as its readers see it: the pointer, the case policy and manifests, all checked.
 
 import type { CollectionReader, CollectionWriter, StoredValue } from '../adapters/store.js';
-import { ACTIVE_KEY, objectKey } from '../format/keys.js';
+import { corrupt, fromUtf8 } from '../format/stored-json.js';
+import { ACTIVE_KEY, objectKey } from '../format/v3/keys.js';
 import {
   decodeGeneration,
   decodeShard,
@@ -12,8 +13,7 @@ import {
   requireShardCounts,
   type ShardManifest,
   unreadManifest,
-} from '../format/manifest.js';
-import { corrupt, fromUtf8 } from '../format/stored-json.js';
+} from '../format/v3/manifest.js';
 import { collectionIdOf, isVersion } from '../format/version.js';
 import { abortable } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';

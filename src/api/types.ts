@@ -1,5 +1,5 @@
 import type { ReadableStore, Store } from '../adapters/store.js';
-import type { Receipt } from '../format/receipt.js';
+import type { Receipt } from '../format/v3/receipt.js';
 import type { Preset } from '../runtime/types.js';
 import type { PublishedStore } from './published-store.js';
 import type { SnapshotCache } from './snapshot-cache.js';

@@ -1,8 +1,8 @@
 // The life of a write: lease, draft, stage, commit, release.
 
 import type { CollectionWriter, Commit, Refusal } from '../adapters/store.js';
-import { receiptKey } from '../format/keys.js';
-import { decodeReceipt, encodeReceipt, type Receipt } from '../format/receipt.js';
+import { receiptKey } from '../format/v3/keys.js';
+import { decodeReceipt, encodeReceipt, type Receipt } from '../format/v3/receipt.js';
 import { collectionIdOf, newVersion, randomId } from '../format/version.js';
 import { abortable, pause } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';

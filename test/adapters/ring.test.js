@@ -1,7 +1,7 @@
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { hashTag } from '../../dist/adapters/hash-tag.js';
-import { ringPlacement, xxh64 } from '../../dist/adapters/ring-placement.js';
-import { ringTransport } from '../../dist/adapters/ring-transport.js';
+import { ringPlacement, xxh64 } from '../../dist/adapters/ioredis/ring-placement.js';
+import { ringTransport } from '../../dist/adapters/ioredis/ring-transport.js';
+import { hashTag } from '../../dist/adapters/redis/hash-tag.js';
 import { startRing } from '../support/topologies.js';
 
 // The hashes, and the placements made from them, were worked out with the reference libxxhash 0.8.1.

@@ -1,5 +1,5 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
-import { ringPlacement } from '../../dist/adapters/ring-placement.js';
+import { ringPlacement } from '../../dist/adapters/ioredis/ring-placement.js';
 import { ioredisRingStore, ioredisStore } from '../../dist/ioredis.js';
 import { exerciseDictionary, exerciseLegacy, listAll, openUnpolled } from '../support/every-operation.js';
 import { loadGolden } from '../support/keyspace.js';

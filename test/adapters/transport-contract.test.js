@@ -1,7 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { requireReplies, send } from '../../dist/adapters/redis/transport.js';
 import { StoreError } from '../../dist/adapters/store-error.js';
-import { requireReplies, send } from '../../dist/adapters/transport.js';
 import { BACKENDS } from '../support/transports.js';
 import { waitUntil } from '../support/wait.js';
 

@@ -2,8 +2,8 @@ import { inspect } from 'node:util';
 import { Redis } from '@upstash/redis';
 import { Redis as Redis135 } from 'upstash-redis-1.35';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { send } from '../../dist/adapters/transport.js';
-import { upstashTransport } from '../../dist/adapters/upstash-transport.js';
+import { send } from '../../dist/adapters/redis/transport.js';
+import { upstashTransport } from '../../dist/adapters/upstash/transport.js';
 import { startUpstashBridge } from '../support/upstash-bridge.js';
 import { waitUntil } from '../support/wait.js';
 

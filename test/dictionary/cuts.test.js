@@ -1,7 +1,7 @@
 // Cuts each round trip of a write, a reshard and a prune in turn, before Redis sees it and after.
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { ioredisTransport } from '../../dist/adapters/ioredis-transport.js';
-import { redisStore } from '../../dist/adapters/redis-store.js';
+import { ioredisTransport } from '../../dist/adapters/ioredis/transport.js';
+import { redisStore } from '../../dist/adapters/redis/store.js';
 import { openDictionary } from '../../dist/index.js';
 import { upstashStore } from '../../dist/upstash.js';
 import { dumpKeyspace, loadKeyspace } from '../support/keyspace.js';

@@ -1,7 +1,7 @@
 // What only a real Redis can show: the script cache, permissions, keys of the wrong type, and V2.
 import { readFileSync } from 'node:fs';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { redisStore } from '../../dist/adapters/redis-store.js';
+import { redisStore } from '../../dist/adapters/redis/store.js';
 import { ioredisStore } from '../../dist/ioredis.js';
 import { dumpKeyspace, loadGolden, loadKeyspace } from '../support/keyspace.js';
 import { waitUntil } from '../support/wait.js';

@@ -1,8 +1,14 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { collectionKeys } from '../../dist/adapters/redis-keys.js';
-import { bucketOf, decodeBucket, encodeBucket, sortUnique, verifyBucket } from '../../dist/format/bucket.js';
+import { collectionKeys } from '../../dist/adapters/redis/keys.js';
 import { encodeGoJson } from '../../dist/format/go-json.js';
+import {
+  bucketOf,
+  decodeBucket,
+  encodeBucket,
+  sortUnique,
+  verifyBucket,
+} from '../../dist/format/v3/bucket.js';
 import { sha256FirstWord, sha256HexSync } from '../../dist/support/sha256.js';
 import { readFixture } from '../support/fixtures.js';
 

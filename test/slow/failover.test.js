@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { Cluster, Redis } from 'ioredis';
 import { Cluster as Cluster5, Redis as Redis5 } from 'ioredis5';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { collectionKeys } from '../../dist/adapters/redis-keys.js';
+import { collectionKeys } from '../../dist/adapters/redis/keys.js';
 import { ioredisRingStore, ioredisStore } from '../../dist/ioredis.js';
 import { listAll, openUnpolled } from '../support/every-operation.js';
 import { openForTest } from '../support/legacy.js';

@@ -2,7 +2,7 @@
 
 import { nanosecondTime } from '../../format/legacy-trie.js';
 import { AcorError } from '../../support/errors.js';
-import type { Argument, CallOptions, ScriptCall } from '../transport.js';
+import type { Argument, CallOptions, ScriptCall } from '../redis/transport.js';
 import { BEGIN_MIGRATION, END_MIGRATION, type ScriptAnswer, STAGE, SWAP } from './scripts.js';
 import type { LegacySession } from './session.js';
 

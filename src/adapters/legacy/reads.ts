@@ -2,7 +2,7 @@
 // another client may migrate or roll back at any time.
 import { compareKeywords } from '../../format/keyword.js';
 import { decodeStringArray, type Trie } from '../../format/legacy-trie.js';
-import type { CallOptions, PlainCommand, Reply } from '../transport.js';
+import type { CallOptions, PlainCommand, Reply } from '../redis/transport.js';
 import type { LegacySession } from './session.js';
 
 export interface StoredKeywords {

@@ -1,7 +1,6 @@
 import { nanosecondTime, randomToken } from '../../format/legacy-trie.js';
 import { pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
-import { StoreError } from '../store-error.js';
 import {
   type CallOptions,
   type Command,
@@ -10,7 +9,8 @@ import {
   type ScriptCall,
   send,
   type Transport,
-} from '../transport.js';
+} from '../redis/transport.js';
+import { StoreError } from '../store-error.js';
 import { type LegacyKeys, legacyKeys } from './keys.js';
 import type { ScriptAnswer } from './scripts.js';
 

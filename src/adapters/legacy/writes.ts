@@ -1,7 +1,7 @@
 import { encodeGoJson } from '../../format/go-json.js';
 import { encodeLists, nanosecondTime, outputsOf, type Trie, writeVersion } from '../../format/legacy-trie.js';
 import { AcorError } from '../../support/errors.js';
-import type { CallOptions, ScriptCall } from '../transport.js';
+import type { CallOptions, ScriptCall } from '../redis/transport.js';
 import { CREATE, FLUSH_V1, FLUSH_V2, ROLL_BACK, type ScriptAnswer, WRITE } from './scripts.js';
 import type { LegacySession } from './session.js';
 

@@ -1,4 +1,4 @@
-import type { CallOptions } from '../../adapters/transport.js';
+import type { CallOptions } from '../../adapters/redis/transport.js';
 import type { Chunks } from '../../runtime/match-stream.js';
 import type { Matcher } from '../../runtime/matcher.js';
 import type {

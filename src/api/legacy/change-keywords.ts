@@ -1,7 +1,7 @@
 import { readTrie, type StoredKeywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import { writeTrie } from '../../adapters/legacy/writes.js';
-import type { CallOptions } from '../../adapters/transport.js';
+import type { CallOptions } from '../../adapters/redis/transport.js';
 import { EMPTY_TRIE, withKeywords, withoutKeywords } from '../../format/legacy-trie.js';
 import { pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';

@@ -1,7 +1,7 @@
 import { readCounts, readSchema } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import { createV2, rollBack } from '../../adapters/legacy/writes.js';
-import type { CallOptions } from '../../adapters/transport.js';
+import type { CallOptions } from '../../adapters/redis/transport.js';
 import { hasLoneSurrogate, normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
 import type { Matcher } from '../../runtime/matcher.js';
 import { AcorError } from '../../support/errors.js';

@@ -1,7 +1,7 @@
 import { readNodeSets, readV1Keywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import { deleteV1Keys, finishV1Flush, flushV2 } from '../../adapters/legacy/writes.js';
-import type { CallOptions } from '../../adapters/transport.js';
+import type { CallOptions } from '../../adapters/redis/transport.js';
 import { inRuns } from '../../support/tasks.js';
 
 /** Empties whichever schema is there, and starts over if a migration or a rollback changes that meanwhile. */

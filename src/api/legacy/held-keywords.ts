@@ -1,6 +1,6 @@
 import { readKeywords, readVersion, type StoredKeywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
-import type { CallOptions } from '../../adapters/transport.js';
+import type { CallOptions } from '../../adapters/redis/transport.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher.js';
 import type { Preset } from '../../runtime/types.js';
 import { abortable } from '../../support/abort.js';

@@ -1,5 +1,5 @@
 import type { LegacySession } from '../../adapters/legacy/session.js';
-import type { CallOptions, Subscription } from '../../adapters/transport.js';
+import type { CallOptions, Subscription } from '../../adapters/redis/transport.js';
 import { backgroundTimer } from '../../support/abort.js';
 import type { HeldKeywords } from './held-keywords.js';
 

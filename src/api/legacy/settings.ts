@@ -1,5 +1,5 @@
 import { LegacySession } from '../../adapters/legacy/session.js';
-import type { RedisStore } from '../../adapters/redis-store.js';
+import type { RedisStore } from '../../adapters/redis/store.js';
 import { requirePreset } from '../../runtime/presets.js';
 import type { Preset } from '../../runtime/types.js';
 import { type OptionNames, requireKnownOptions } from '../../support/options.js';

@@ -1,5 +1,5 @@
+import type { CallOptions } from '../../adapters/redis/transport.js';
 import type { Store } from '../../adapters/store.js';
-import type { CallOptions } from '../../adapters/transport.js';
 import type { Preset } from '../../runtime/types.js';
 import type { AcorError } from '../../support/errors.js';
 

@@ -1,5 +1,5 @@
 // Where go-redis's Ring puts a key: rendezvous hashing of its hash tag over the shards' names.
-import { hashTag } from './hash-tag.js';
+import { hashTag } from '../redis/hash-tag.js';
 
 const PRIME_1 = 0x9e3779b185ebca87n;
 const PRIME_2 = 0xc2b2ae3d27d4eb4fn;

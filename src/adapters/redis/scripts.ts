@@ -1,7 +1,7 @@
 // The atomic steps of the V3 protocol, in Lua. Redis does not undo a script that fails halfway, so each one
 // reads and checks first. Each answers with a list that starts with 'ok' or with the name of a refusal.
 // Upstash bills every call inside a script, hence MGET and MSET. None needs cjson.
-import { PRUNE_LOCK_MS } from './store.js';
+import { PRUNE_LOCK_MS } from '../store.js';
 
 /** Times are formatted by hand, since Lua would write a large number with an exponent. */
 const CLOCK = `

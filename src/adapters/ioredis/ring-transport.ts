@@ -1,9 +1,9 @@
-import { isScriptCall } from './connection.js';
-import { type IoredisClient, requireIoredisClient } from './ioredis-client.js';
-import { ioredisTransport } from './ioredis-transport.js';
+import { isScriptCall } from '../redis/connection.js';
+import type { Command, Outcome, Transport } from '../redis/transport.js';
+import { StoreError } from '../store-error.js';
+import { type IoredisClient, requireIoredisClient } from './client.js';
 import { ringPlacement } from './ring-placement.js';
-import { StoreError } from './store-error.js';
-import type { Command, Outcome, Transport } from './transport.js';
+import { ioredisTransport } from './transport.js';
 
 /** A key never moves off a shard that is down, as it does in Go: there it would read as missing. */
 export function ringTransport(shards: Readonly<Record<string, IoredisClient>>): Transport {

@@ -1,9 +1,9 @@
 // A dictionary is 4,096 buckets of sorted keywords, each stored as chunks that are named by their hash.
 
-import { sha256FirstWord, sha256Hex } from '../support/sha256.js';
-import { encodeGoJson } from './go-json.js';
-import { compareKeywords, hasLoneSurrogate } from './keyword.js';
-import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from './stored-json.js';
+import { sha256FirstWord, sha256Hex } from '../../support/sha256.js';
+import { encodeGoJson } from '../go-json.js';
+import { compareKeywords, hasLoneSurrogate } from '../keyword.js';
+import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from '../stored-json.js';
 
 export const BUCKET_COUNT = 4096;
 /** Only a chunk that holds a single keyword may be larger. */

@@ -1,8 +1,9 @@
 // Manifests say which chunks make a version. Layout 1 lists all buckets in the generation's own manifest;
 // layout 2 lists one manifest for each shard there. Both are read into the same shape.
+
+import { corrupt, isCount, isObject, parseObject, toUtf8 } from '../stored-json.js';
+import { isId } from '../version.js';
 import { BUCKET_COUNT, type BucketEntry } from './bucket.js';
-import { corrupt, isCount, isObject, parseObject, toUtf8 } from './stored-json.js';
-import { isId } from './version.js';
 
 export const MAX_SHARD_COUNT = 256;
 /** About what the entries of all 4,096 buckets take, in one manifest or over a generation's shards. */

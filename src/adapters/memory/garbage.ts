@@ -1,8 +1,8 @@
 // Redis keeps old versions until someone prunes them. A process's heap cannot afford to wait for that: in
 // layout 1 even the smallest write stores a manifest of 160 KB.
-import { type ObjectKind, objectKey } from '../format/keys.js';
-import { decodeGeneration, decodeShard, homeOf, idsNamedBy } from '../format/manifest.js';
-import type { Place } from './store.js';
+import { type ObjectKind, objectKey } from '../../format/v3/keys.js';
+import { decodeGeneration, decodeShard, homeOf, idsNamedBy } from '../../format/v3/manifest.js';
+import type { Place } from '../store.js';
 
 /** Collecting costs time in proportion to what is kept, so it waits for as much again, and at least this. */
 export const MIN_COLLECTED_BYTES = 32 * 1024 * 1024;

@@ -1,8 +1,8 @@
 import { Buffer } from 'node:buffer';
-import { transportOver, type WireCommand } from './connection.js';
-import { type IoredisClient, requireIoredisClient, toStoreError } from './ioredis-client.js';
-import { listenOverIoredis } from './ioredis-listen.js';
-import type { Argument, Outcome, Reply, Transport } from './transport.js';
+import { transportOver, type WireCommand } from '../redis/connection.js';
+import type { Argument, Outcome, Reply, Transport } from '../redis/transport.js';
+import { type IoredisClient, requireIoredisClient, toStoreError } from './client.js';
+import { listenOverIoredis } from './listen.js';
 
 type Decode<Text> = (bytes: Buffer) => Text;
 type CommandMethods = Record<string, (args: (string | number | Buffer)[]) => Promise<unknown>>;

@@ -1,5 +1,5 @@
-import { corrupt, isCount, parseObject, toUtf8 } from './stored-json.js';
-import { isVersion } from './version.js';
+import { corrupt, isCount, parseObject, toUtf8 } from '../stored-json.js';
+import { isVersion } from '../version.js';
 
 /** The lasting proof that a write was committed. */
 export interface Receipt {

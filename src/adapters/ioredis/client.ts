@@ -1,6 +1,6 @@
 // What is used of an ioredis client, and how its errors read. Described by shape, so that versions 5 and 6
 // both fit and this package never loads a copy of ioredis other than the caller's.
-import { refusal, StoreError } from './store-error.js';
+import { refusal, StoreError } from '../store-error.js';
 
 /** An ioredis `Redis` (standalone or Sentinel) or `Cluster`, version 5 or 6. */
 export interface IoredisClient {

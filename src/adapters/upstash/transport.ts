@@ -1,9 +1,9 @@
-import { pause } from '../support/abort.js';
-import { transportOver, type WireCommand } from './connection.js';
-import { StoreError } from './store-error.js';
-import type { Outcome, Transport } from './transport.js';
-import { type UpstashClient, type UpstashCredentials, UpstashEndpoint } from './upstash-endpoint.js';
-import { listenOverUpstash } from './upstash-listen.js';
+import { pause } from '../../support/abort.js';
+import { transportOver, type WireCommand } from '../redis/connection.js';
+import type { Outcome, Transport } from '../redis/transport.js';
+import { StoreError } from '../store-error.js';
+import { type UpstashClient, type UpstashCredentials, UpstashEndpoint } from './endpoint.js';
+import { listenOverUpstash } from './listen.js';
 import {
   BRACKET_BYTES,
   decodeOutcomes,
@@ -11,7 +11,7 @@ import {
   encodeCommands,
   splitIntoRequests,
   toBytesOutcome,
-} from './upstash-wire.js';
+} from './wire.js';
 
 export interface UpstashOptions {
   /** The plan's cap on one request or reply. Default 10,000,000, which fits the smallest plans. */

@@ -1,7 +1,7 @@
 // Commands and replies in the JSON of Upstash's REST API.
-import type { WireCommand } from './connection.js';
-import { refusal, StoreError } from './store-error.js';
-import type { Outcome, Reply } from './transport.js';
+import type { WireCommand } from '../redis/connection.js';
+import type { Outcome, Reply } from '../redis/transport.js';
+import { refusal, StoreError } from '../store-error.js';
 
 export interface EncodedCommand {
   readonly name: string;

@@ -1,6 +1,6 @@
-import type { ListenEvents } from './resubscribe.js';
-import { StoreError } from './store-error.js';
-import type { UpstashEndpoint } from './upstash-endpoint.js';
+import type { ListenEvents } from '../redis/resubscribe.js';
+import { StoreError } from '../store-error.js';
+import type { UpstashEndpoint } from './endpoint.js';
 
 /** Server-sent events, one a line: `data: subscribe,CHANNEL,1`, then `data: message,CHANNEL,PAYLOAD`. */
 export function listenOverUpstash(

@@ -1,6 +1,6 @@
-import { toUtf8 } from '../format/stored-json.js';
-import { sha256HexSync } from '../support/sha256.js';
-import type { Place } from './store.js';
+import { toUtf8 } from '../../format/stored-json.js';
+import { sha256HexSync } from '../../support/sha256.js';
+import type { Place } from '../store.js';
 
 /** Gives the Redis keys for names in one place. They share a hash tag, so one command may take them all. */
 export type KeyMaker = (shard: Place, ...names: string[]) => string[];

@@ -1,5 +1,5 @@
 // Where an Upstash database is, and one authenticated request to it.
-import { refusal, StoreError } from './store-error.js';
+import { refusal, StoreError } from '../store-error.js';
 
 export interface UpstashCredentials {
   /** The REST URL, which starts with `https://`. */

@@ -1,3 +1,4 @@
+import { corrupt, fromUtf8, toUtf8 } from '../../format/stored-json.js';
 import {
   ACTIVE_KEY,
   committedKey,
@@ -5,12 +6,9 @@ import {
   objectKey,
   receiptKey,
   registryKey,
-} from '../format/keys.js';
-import { layoutOf, MAX_SHARD_COUNT } from '../format/manifest.js';
-import { corrupt, fromUtf8, toUtf8 } from '../format/stored-json.js';
-import { collectionIdOf } from '../format/version.js';
-import { eventsChannel, type KeyMaker } from './redis-keys.js';
-import * as lua from './redis-scripts.js';
+} from '../../format/v3/keys.js';
+import { layoutOf, MAX_SHARD_COUNT } from '../../format/v3/manifest.js';
+import { collectionIdOf } from '../../format/version.js';
 import {
   type CollectionWriter,
   type Commit,
@@ -28,7 +26,9 @@ import {
   type StagedGroup,
   type StoreCallOptions,
   type StoredValue,
-} from './store.js';
+} from '../store.js';
+import { eventsChannel, type KeyMaker } from './keys.js';
+import * as lua from './scripts.js';
 import { type Command, type Reply, requireReplies, type ScriptCall, type Transport } from './transport.js';
 
 const GLOBAL = undefined;

@@ -1,5 +1,5 @@
-import { abortable, backgroundTimer } from '../support/abort.js';
-import { StoreError } from './store-error.js';
+import { abortable, backgroundTimer } from '../../support/abort.js';
+import { StoreError } from '../store-error.js';
 import type { Subscription, SubscriptionListener } from './transport.js';
 
 export interface ListenEvents {

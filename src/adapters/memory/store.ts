@@ -1,5 +1,5 @@
-import { MemoryCollection } from './memory-collection.js';
-import type { Store } from './store.js';
+import type { Store } from '../store.js';
+import { MemoryCollection } from './dictionary.js';
 
 /**
  * Collections in this process's memory, with every guarantee of the Redis stores and no server.

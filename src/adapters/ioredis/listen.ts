@@ -1,5 +1,5 @@
-import { type IoredisClient, type RedisCluster, type RedisNode, toStoreError } from './ioredis-client.js';
-import type { ListenEvents } from './resubscribe.js';
+import type { ListenEvents } from '../redis/resubscribe.js';
+import { type IoredisClient, type RedisCluster, type RedisNode, toStoreError } from './client.js';
 
 /** Reconnecting is left to the caller, which then knows of every gap whatever the client's own settings. */
 const SINGLE_ATTEMPT = {

@@ -1,8 +1,8 @@
 // A list cursor names the next keyword, as unpadded base64url of JSON. Go reads ours and we read Go's.
 
-import { AcorError } from '../support/errors.js';
+import { AcorError } from '../../support/errors.js';
+import { isCount, isObject } from '../stored-json.js';
 import { BUCKET_COUNT } from './bucket.js';
-import { isCount, isObject } from './stored-json.js';
 
 export interface ListPosition {
   readonly bucket: number;

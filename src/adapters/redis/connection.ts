@@ -1,9 +1,9 @@
 // Turns what is particular to one client (a Connection) into a Transport, by adding what all clients need
 // alike: the script cache, cancellation and resubscribing.
-import { abortable } from '../support/abort.js';
+import { abortable } from '../../support/abort.js';
+import { StoreError } from '../store-error.js';
 import { hashTag } from './hash-tag.js';
 import { keepSubscribed, type Listen } from './resubscribe.js';
-import { StoreError } from './store-error.js';
 import type { Command, Outcome, PlainCommand, ScriptCall, Transport } from './transport.js';
 
 /** A command as Redis takes it. EVAL and EVALSHA have their script where the others have a key. */

@@ -1,9 +1,9 @@
-import { ACTIVE_KEY } from '../format/keys.js';
-import { collectionKeys, eventsChannel, type KeyMaker } from './redis-keys.js';
-import { RedisWriter, toPairs } from './redis-writer.js';
-import type { CollectionReader, Store } from './store.js';
-import { StoreError } from './store-error.js';
+import { ACTIVE_KEY } from '../../format/v3/keys.js';
+import type { CollectionReader, Store } from '../store.js';
+import { StoreError } from '../store-error.js';
+import { collectionKeys, eventsChannel, type KeyMaker } from './keys.js';
 import { requireReplies, type Transport } from './transport.js';
+import { RedisWriter, toPairs } from './writer.js';
 
 /** @internal */
 export interface RedisStore extends Store {

@@ -1,6 +1,6 @@
 // The few things that the Redis protocols need from a client. Keys and Lua are written once over this;
 // ioredis and Upstash each implement it.
-import { StoreError } from './store-error.js';
+import { StoreError } from '../store-error.js';
 
 /** Bytes must be valid UTF-8, since Upstash carries arguments as JSON text. */
 export type Argument = string | number | Uint8Array;

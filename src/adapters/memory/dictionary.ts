@@ -1,8 +1,8 @@
 // The store contract over maps. No step awaits, which is what makes each one atomic.
-import { ACTIVE_KEY, committedKey, type ObjectKind, objectKey, receiptKey } from '../format/keys.js';
-import { toUtf8 } from '../format/stored-json.js';
-import { collectionIdOf } from '../format/version.js';
-import { collectGarbage, MIN_COLLECTED_BYTES } from './memory-garbage.js';
+
+import { toUtf8 } from '../../format/stored-json.js';
+import { ACTIVE_KEY, committedKey, type ObjectKind, objectKey, receiptKey } from '../../format/v3/keys.js';
+import { collectionIdOf } from '../../format/version.js';
 import {
   type CollectionHead,
   type CollectionReader,
@@ -22,7 +22,8 @@ import {
   type RegistryEntry,
   type StagedGroup,
   type StoredValue,
-} from './store.js';
+} from '../store.js';
+import { collectGarbage, MIN_COLLECTED_BYTES } from './garbage.js';
 
 /** Members with their expiry. Those that have expired are dropped whenever the set is read. */
 class LeaseSet {
