@@ -14,9 +14,13 @@ export {
   type RequestContext,
 } from './api/edge-dictionary.js';
 export { openDictionary } from './api/open-dictionary.js';
-export { type PublishedStore, type PublishedStoreOptions, publishedStore } from './api/published-store.js';
-export type { Snapshot } from './api/snapshot.js';
-export { kvCache, r2Cache, type SnapshotCache, webCache } from './api/snapshot-cache.js';
+export type { Snapshot } from './api/read/listing.js';
+export {
+  type PublishedStore,
+  type PublishedStoreOptions,
+  publishedStore,
+} from './api/sources/published-store.js';
+export { kvCache, r2Cache, type SnapshotCache, webCache } from './api/sources/snapshot-cache.js';
 export type * from './api/types.js';
 export { normalizeKeyword } from './format/keyword.js';
 export {

@@ -5,17 +5,14 @@ import { LiveSearcher, type Preparer } from '../runtime/searcher.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions } from '../support/options.js';
-import { readV2Keywords, summarize } from './copy-v2.js';
-import { replacing } from './drafts.js';
-import { HeldSnapshot } from './held-snapshot.js';
-import { KeywordInput } from './keyword-input.js';
+import type { Refresher } from './follow/refresher.js';
+import { waitForVersion } from './follow/wait-for-version.js';
 import { PRUNE_OPTIONS, WRITE_OPTIONS } from './option-names.js';
-import { changesPlan, editPlan, replacePlan, reshardPlan } from './plans.js';
-import { prune } from './prune.js';
-import type { Refresher } from './refresher.js';
+import { HeldSnapshot } from './read/held-listing.js';
+import { openSnapshot, type Snapshot } from './read/listing.js';
+import type { StoredCollection } from './read/stored-dictionary.js';
 import { requireIntegers, requireName, requireOperationId, requireTypes, type Settings } from './settings.js';
-import { openSnapshot, type Snapshot } from './snapshot.js';
-import type { StoredCollection } from './stored-collection.js';
+import type { LoadedVersion } from './sources/version-source.js';
 import type {
   AbortOptions,
   Changes,
@@ -29,9 +26,12 @@ import type {
   UpdateOptions,
   WriteOptions,
 } from './types.js';
-import type { LoadedVersion } from './version-source.js';
-import { waitForVersion } from './wait-for-version.js';
-import { type Plan, readReceipt, Writes, type WriteTask } from './writes.js';
+import { readV2Keywords, summarize } from './write/copy-v2.js';
+import { replacing } from './write/drafts.js';
+import { KeywordInput } from './write/keyword-input.js';
+import { changesPlan, editPlan, replacePlan, reshardPlan } from './write/plans.js';
+import { prune } from './write/prune.js';
+import { type Plan, readReceipt, Writes, type WriteTask } from './write/writes.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
 

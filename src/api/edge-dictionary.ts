@@ -3,9 +3,9 @@ import type { Matcher } from '../runtime/matcher.js';
 import { abortable } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';
 import { Dictionary } from './dictionary.js';
+import { RequestRefresher } from './follow/request-refresher.js';
 import { DICTIONARY_OPTIONS } from './option-names.js';
 import { type Origin, toOrigin } from './origin.js';
-import { RequestRefresher } from './request-refresher.js';
 import { requireIntegers } from './settings.js';
 import type { AbortOptions, DictionaryOptions } from './types.js';
 

@@ -1,13 +1,13 @@
 import { AcorError } from '../support/errors.js';
 import { withRetries } from '../support/tasks.js';
 import { Dictionary } from './dictionary.js';
-import { Follower } from './follower.js';
+import { Follower } from './follow/follower.js';
+import { Refresher } from './follow/refresher.js';
 import { toOrigin } from './origin.js';
-import { Refresher } from './refresher.js';
-import { createCollection } from './staging.js';
-import type { Head, StoredCollection } from './stored-collection.js';
-import { LAG_DELAYS_MS } from './stored-values.js';
+import type { Head, StoredCollection } from './read/stored-dictionary.js';
+import { LAG_DELAYS_MS } from './read/stored-values.js';
 import type { DictionaryOptions } from './types.js';
+import { createCollection } from './write/staging.js';
 
 /**
  * Opens a dictionary, creating it if need be, and resolves once its active version is serving.

@@ -3,15 +3,15 @@ import { memoryStore } from '../adapters/memory/store.js';
 import type { Store } from '../adapters/store.js';
 import { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions } from '../support/options.js';
-import { CachedSource } from './cached-source.js';
 import { DICTIONARY_OPTIONS } from './option-names.js';
-import { PublishedSource } from './published-source.js';
-import { PublishedStore } from './published-store.js';
+import { StoredCollection } from './read/stored-dictionary.js';
 import { requireTypes, type Settings, toSettings } from './settings.js';
-import { StoreSource } from './store-source.js';
-import { StoredCollection } from './stored-collection.js';
+import { CachedSource } from './sources/cached-source.js';
+import { PublishedSource } from './sources/published-source.js';
+import { PublishedStore } from './sources/published-store.js';
+import { StoreSource } from './sources/store-source.js';
+import type { VersionSource } from './sources/version-source.js';
 import type { DictionaryOptions } from './types.js';
-import type { VersionSource } from './version-source.js';
 
 export interface Origin {
   readonly settings: Settings;

@@ -1,8 +1,8 @@
 import type { ReadableStore, Store } from '../adapters/store.js';
 import type { Receipt } from '../format/v3/receipt.js';
 import type { Preset } from '../runtime/types.js';
-import type { PublishedStore } from './published-store.js';
-import type { SnapshotCache } from './snapshot-cache.js';
+import type { PublishedStore } from './sources/published-store.js';
+import type { SnapshotCache } from './sources/snapshot-cache.js';
 
 export type { Receipt };
 

@@ -1,6 +1,6 @@
 // The `acor dictionary` commands that only read. They work with read-only credentials and create nothing.
 
-import type { Snapshot } from '../../api/snapshot.js';
+import type { Snapshot } from '../../api/read/listing.js';
 import { compareKeywords } from '../../format/keyword.js';
 import { UsageError } from '../failures.js';
 import { readReplacement, readText } from '../operands.js';

@@ -2,7 +2,7 @@
 import type { Store } from '../../adapters/store.js';
 import type { Dictionary } from '../../api/dictionary.js';
 import { openDictionary } from '../../api/open-dictionary.js';
-import { publishedStore } from '../../api/published-store.js';
+import { publishedStore } from '../../api/sources/published-store.js';
 import type { DictionaryOptions } from '../../api/types.js';
 import type { Collection } from '../../legacy.js';
 import type { Matcher } from '../../runtime/matcher.js';

@@ -1,10 +1,10 @@
-import type { CollectionWriter } from '../adapters/store.js';
-import { encodeGoJson } from '../format/go-json.js';
-import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from '../format/stored-json.js';
-import { sortUnique } from '../format/v3/bucket.js';
-import { abortable } from '../support/abort.js';
-import { AcorError } from '../support/errors.js';
-import { sha256Hex } from '../support/sha256.js';
+import type { CollectionWriter } from '../../adapters/store.js';
+import { encodeGoJson } from '../../format/go-json.js';
+import { corrupt, fromUtf8, isStringArray, parseJson, toUtf8 } from '../../format/stored-json.js';
+import { sortUnique } from '../../format/v3/bucket.js';
+import { abortable } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import { sha256Hex } from '../../support/sha256.js';
 import type { BucketedKeywords } from './keyword-input.js';
 
 export async function readV2Keywords(

@@ -1,7 +1,7 @@
-import { damagedFile } from '../format/snapshot-file.js';
-import type { Matcher } from '../runtime/matcher.js';
-import { AcorError } from '../support/errors.js';
-import type { DictionaryOptions } from './types.js';
+import { damagedFile } from '../../format/snapshot-file.js';
+import type { Matcher } from '../../runtime/matcher.js';
+import { AcorError } from '../../support/errors.js';
+import type { DictionaryOptions } from '../types.js';
 
 /** What the caller asked of a matcher that comes from a snapshot file. What is left out, the file decides. */
 export type Wanted = Pick<DictionaryOptions, 'caseSensitive' | 'preset'>;

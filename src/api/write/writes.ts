@@ -1,20 +1,20 @@
 // The life of a write: lease, draft, stage, commit, release.
 
-import type { CollectionWriter, Commit, Refusal } from '../adapters/store.js';
-import { receiptKey } from '../format/v3/keys.js';
-import { decodeReceipt, encodeReceipt, type Receipt } from '../format/v3/receipt.js';
-import { collectionIdOf, newVersion, randomId } from '../format/version.js';
-import { abortable, pause } from '../support/abort.js';
-import { AcorError } from '../support/errors.js';
-import { backoff, within, withRetries } from '../support/tasks.js';
-import { TurnQueue } from '../support/turn-queue.js';
+import type { CollectionWriter, Commit, Refusal } from '../../adapters/store.js';
+import { receiptKey } from '../../format/v3/keys.js';
+import { decodeReceipt, encodeReceipt, type Receipt } from '../../format/v3/receipt.js';
+import { collectionIdOf, newVersion, randomId } from '../../format/version.js';
+import { abortable, pause } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import { backoff, within, withRetries } from '../../support/tasks.js';
+import { TurnQueue } from '../../support/turn-queue.js';
+import type { Head, StoredCollection } from '../read/stored-dictionary.js';
+import type { WriteOptions } from '../types.js';
 import type { Drafter } from './drafts.js';
 import { requireKeywordCount, type Task } from './keyword-input.js';
 import { type Lease, Leases } from './lease.js';
 import { accepted, ConflictError } from './refusals.js';
 import { applyDraft, stageGeneration } from './staging.js';
-import type { Head, StoredCollection } from './stored-collection.js';
-import type { WriteOptions } from './types.js';
 
 /** A commit that has a receipt returns it, so sending one again is how a lost reply is recovered. */
 const COMMIT_RETRY_DELAYS_MS = [20, 200];

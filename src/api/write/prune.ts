@@ -8,8 +8,8 @@ import {
   REGISTRY_PAGE,
   type Refusal,
   type RegistryEntry,
-} from '../adapters/store.js';
-import { type ObjectKind, objectKey } from '../format/v3/keys.js';
+} from '../../adapters/store.js';
+import { type ObjectKind, objectKey } from '../../format/v3/keys.js';
 import {
   decodeGeneration,
   FULL_MANIFEST_BYTES,
@@ -18,15 +18,15 @@ import {
   type ManifestName,
   type ShardManifest,
   unreadManifest,
-} from '../format/v3/manifest.js';
-import { randomId } from '../format/version.js';
-import { abortable } from '../support/abort.js';
-import { cleanUp, inRuns, mapInOrder } from '../support/tasks.js';
+} from '../../format/v3/manifest.js';
+import { randomId } from '../../format/version.js';
+import { abortable } from '../../support/abort.js';
+import { cleanUp, inRuns, mapInOrder } from '../../support/tasks.js';
+import type { StoredCollection } from '../read/stored-dictionary.js';
+import { readRequiredValues } from '../read/stored-values.js';
+import type { PruneResult } from '../types.js';
 import type { Task } from './keyword-input.js';
 import { accepted } from './refusals.js';
-import type { StoredCollection } from './stored-collection.js';
-import { readRequiredValues } from './stored-values.js';
-import type { PruneResult } from './types.js';
 
 const DELETES_PER_STEP = 64;
 const MAX_GENERATIONS_PER_READ = 64;

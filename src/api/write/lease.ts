@@ -1,9 +1,9 @@
-import { type CollectionWriter, isRefusal, type LeaseName, type LeaseTerms } from '../adapters/store.js';
-import { randomId } from '../format/version.js';
-import { abortable, backgroundTimer } from '../support/abort.js';
-import { cleanUp } from '../support/tasks.js';
+import { type CollectionWriter, isRefusal, type LeaseName, type LeaseTerms } from '../../adapters/store.js';
+import { randomId } from '../../format/version.js';
+import { abortable, backgroundTimer } from '../../support/abort.js';
+import { cleanUp } from '../../support/tasks.js';
+import { MissingDataError } from '../sources/version-source.js';
 import { accepted, ConflictError, leaseExpired } from './refusals.js';
-import { MissingDataError } from './version-source.js';
 
 const RENEWALS_PER_TERM = 5;
 /** Each try names the version that the refusal before it gave, so only a commit in that instant fails it. */

@@ -1,6 +1,6 @@
-import { isRefusal, type Refusal } from '../adapters/store.js';
-import { corrupt } from '../format/stored-json.js';
-import { AcorError } from '../support/errors.js';
+import { isRefusal, type Refusal } from '../../adapters/store.js';
+import { corrupt } from '../../format/stored-json.js';
+import { AcorError } from '../../support/errors.js';
 
 export class ConflictError extends AcorError {
   readonly activeVersion: string;

@@ -1,9 +1,9 @@
 // When a long-lived process refreshes: on a notification, on a poll, and sooner after a failure.
-import { backgroundTimer } from '../support/abort.js';
-import { backoff } from '../support/tasks.js';
+import { backgroundTimer } from '../../support/abort.js';
+import { backoff } from '../../support/tasks.js';
+import type { Settings } from '../settings.js';
+import type { LoadedVersion } from '../sources/version-source.js';
 import type { Refresher, RefreshOutcome } from './refresher.js';
-import type { Settings } from './settings.js';
-import type { LoadedVersion } from './version-source.js';
 
 const FIRST_RETRY_MS = 100;
 const LAST_RETRY_MS = 30_000;

@@ -1,7 +1,7 @@
 // A refresher for isolates, where work belongs to the request that began it and stops dead when that request
 // ends. So no request ever awaits another's promise: it watches, with timers of its own, and takes over when the
 // other's timers have stopped.
-import { abortable, pause } from '../support/abort.js';
+import { abortable, pause } from '../../support/abort.js';
 import { Refresher } from './refresher.js';
 
 const HEARTBEAT_MS = 100;

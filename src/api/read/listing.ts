@@ -1,18 +1,18 @@
-import { BUCKET_COUNT, decodeBucket, sortUnique } from '../format/v3/bucket.js';
-import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../format/v3/cursor.js';
-import { entryOf, type Generation } from '../format/v3/manifest.js';
-import { abortable } from '../support/abort.js';
-import { AcorError } from '../support/errors.js';
-import type { Lifetime } from '../support/lifetime.js';
+import { BUCKET_COUNT, decodeBucket, sortUnique } from '../../format/v3/bucket.js';
+import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../../format/v3/cursor.js';
+import { entryOf, type Generation } from '../../format/v3/manifest.js';
+import { abortable } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import type { Lifetime } from '../../support/lifetime.js';
+import { readListOptions, requireTypes } from '../settings.js';
+import { MissingDataError } from '../sources/version-source.js';
+import type { AbortOptions, Diff, KeywordPage, ListOptions, ProgressOptions } from '../types.js';
+import { diffBuckets, differingBuckets } from '../write/drafts.js';
+import { KeywordInput } from '../write/keyword-input.js';
+import type { Lease } from '../write/lease.js';
+import type { Writes } from '../write/writes.js';
 import type { BucketDownload } from './bucket-download.js';
-import { diffBuckets, differingBuckets } from './drafts.js';
-import { KeywordInput } from './keyword-input.js';
-import type { Lease } from './lease.js';
-import { readListOptions, requireTypes } from './settings.js';
-import type { StoredCollection } from './stored-collection.js';
-import type { AbortOptions, Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
-import { MissingDataError } from './version-source.js';
-import type { Writes } from './writes.js';
+import type { StoredCollection } from './stored-dictionary.js';
 
 const ITERATION_PAGE = 20_000;
 

@@ -5,10 +5,10 @@ import {
   MAX_POINTER_BYTES,
   POINTER_NAME,
   type Publication,
-} from '../format/folder-pointer.js';
-import { readSnapshot } from '../runtime/load-matcher.js';
-import { readAtMost } from '../runtime/snapshot-input.js';
-import { AcorError } from '../support/errors.js';
+} from '../../format/folder-pointer.js';
+import { readSnapshot } from '../../runtime/load-matcher.js';
+import { readAtMost } from '../../runtime/snapshot-input.js';
+import { AcorError } from '../../support/errors.js';
 import type { PublishedStore } from './published-store.js';
 import {
   type LoadContext,

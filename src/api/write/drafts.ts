@@ -6,11 +6,11 @@ import {
   encodeBucket,
   type StoredBucket,
   sortUnique,
-} from '../format/v3/bucket.js';
-import { entryOf, type Generation, makeShard } from '../format/v3/manifest.js';
-import { inRuns } from '../support/tasks.js';
+} from '../../format/v3/bucket.js';
+import { entryOf, type Generation, makeShard } from '../../format/v3/manifest.js';
+import { inRuns } from '../../support/tasks.js';
+import type { StoredCollection } from '../read/stored-dictionary.js';
 import { type BucketedKeywords, KEYWORDS_PER_SLICE, pacer, type Task } from './keyword-input.js';
-import type { StoredCollection } from './stored-collection.js';
 
 export interface Draft {
   /** What the changes apply to, with the manifest of every shard that they touch. */

@@ -1,13 +1,13 @@
 // A snapshot of a source that has no buckets to page through: it holds the version's matcher instead.
-import { sortUnique } from '../format/v3/bucket.js';
-import { decodeCursor, encodeCursor, invalidCursor } from '../format/v3/cursor.js';
-import { AcorError } from '../support/errors.js';
-import type { Lifetime } from '../support/lifetime.js';
-import { KeywordInput } from './keyword-input.js';
-import { readListOptions, requireTypes } from './settings.js';
-import { Snapshot } from './snapshot.js';
-import type { Diff, KeywordPage, ListOptions, ProgressOptions } from './types.js';
-import type { LoadedVersion } from './version-source.js';
+import { sortUnique } from '../../format/v3/bucket.js';
+import { decodeCursor, encodeCursor, invalidCursor } from '../../format/v3/cursor.js';
+import { AcorError } from '../../support/errors.js';
+import type { Lifetime } from '../../support/lifetime.js';
+import { readListOptions, requireTypes } from '../settings.js';
+import type { LoadedVersion } from '../sources/version-source.js';
+import type { Diff, KeywordPage, ListOptions, ProgressOptions } from '../types.js';
+import { KeywordInput } from '../write/keyword-input.js';
+import { Snapshot } from './listing.js';
 
 export class HeldSnapshot extends Snapshot {
   readonly #lifetime: Lifetime;

@@ -1,12 +1,17 @@
 // Downloads buckets in batches and verifies them. Manifests give counts but no sizes, so a batch is sized
 // from the bytes per keyword seen so far.
-import type { CollectionReader } from '../adapters/store.js';
-import { type BucketEntry, MAX_CHUNK_BYTES, type StoredBucket, verifyBucket } from '../format/v3/bucket.js';
-import { objectKey } from '../format/v3/keys.js';
-import { entryOf, type Generation, homeOf } from '../format/v3/manifest.js';
-import { inRuns, mapInOrder } from '../support/tasks.js';
+import type { CollectionReader } from '../../adapters/store.js';
+import {
+  type BucketEntry,
+  MAX_CHUNK_BYTES,
+  type StoredBucket,
+  verifyBucket,
+} from '../../format/v3/bucket.js';
+import { objectKey } from '../../format/v3/keys.js';
+import { entryOf, type Generation, homeOf } from '../../format/v3/manifest.js';
+import { inRuns, mapInOrder } from '../../support/tasks.js';
+import { blameShard } from '../sources/version-source.js';
 import { readRequiredValues } from './stored-values.js';
-import { blameShard } from './version-source.js';
 
 /** Where requests are cheap, batches are small: little is held at once, and none stalls the event loop. */
 export const UNCAPPED_BATCH_BYTES = 512 * 1024;

@@ -1,20 +1,20 @@
 // Puts a snapshot cache in front of a source. The source still says which version is active; the cache only
 // saves loading it, so no fault of the cache can fail a refresh.
 
-import { isCount, parseObject, toUtf8 } from '../format/stored-json.js';
-import { collectionIdOf, isVersion } from '../format/version.js';
-import { readSnapshot } from '../runtime/load-matcher.js';
-import type { Matcher } from '../runtime/matcher.js';
-import { readAtMost, type SnapshotSource } from '../runtime/snapshot-input.js';
-import { writeSnapshot } from '../runtime/snapshot-writer.js';
-import { pause } from '../support/abort.js';
-import type { Lifetime } from '../support/lifetime.js';
-import { sha256HexSync } from '../support/sha256.js';
-import { type Download, guardAgainstStall } from '../support/stall-guard.js';
-import { within } from '../support/tasks.js';
-import { callSafely, toError } from './refresher.js';
+import { isCount, parseObject, toUtf8 } from '../../format/stored-json.js';
+import { collectionIdOf, isVersion } from '../../format/version.js';
+import { readSnapshot } from '../../runtime/load-matcher.js';
+import type { Matcher } from '../../runtime/matcher.js';
+import { readAtMost, type SnapshotSource } from '../../runtime/snapshot-input.js';
+import { writeSnapshot } from '../../runtime/snapshot-writer.js';
+import { pause } from '../../support/abort.js';
+import type { Lifetime } from '../../support/lifetime.js';
+import { sha256HexSync } from '../../support/sha256.js';
+import { type Download, guardAgainstStall } from '../../support/stall-guard.js';
+import { within } from '../../support/tasks.js';
+import { callSafely, toError } from '../follow/refresher.js';
+import type { DictionaryOptions } from '../types.js';
 import type { SnapshotCache } from './snapshot-cache.js';
-import type { DictionaryOptions } from './types.js';
 import type { LoadContext, LoadedVersion, Pointer, VersionSource } from './version-source.js';
 import { requireLoadedAs, type Wanted } from './wanted-matcher.js';
 

@@ -1,7 +1,7 @@
-import { collectionIdOf } from '../format/version.js';
-import { pause } from '../support/abort.js';
-import { AcorError } from '../support/errors.js';
-import { backoff } from '../support/tasks.js';
+import { collectionIdOf } from '../../format/version.js';
+import { pause } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import { backoff } from '../../support/tasks.js';
 import type { Refresher } from './refresher.js';
 
 const FIRST_RETRY_MS = 10;

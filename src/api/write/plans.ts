@@ -1,8 +1,9 @@
 // Each public write as a plan. Making one checks the shape of its arguments.
+
+import { requireShardCount, requireTypes } from '../settings.js';
+import type { Changes } from '../types.js';
 import { editing, repairing, replacing, resharding } from './drafts.js';
 import { KeywordInput } from './keyword-input.js';
-import { requireShardCount, requireTypes } from './settings.js';
-import type { Changes } from './types.js';
 import type { Plan } from './writes.js';
 
 const CHANGE_FIELDS = ['add', 'remove', 'replace'];

@@ -1,20 +1,20 @@
 // Holds the serving version and replaces it with what the source names. It decides nothing about when:
 // it has no timer, and does nothing until it is asked.
 
-import { collectionIdOf } from '../format/version.js';
-import type { Preparer } from '../runtime/searcher.js';
-import { abortable } from '../support/abort.js';
-import { AcorError } from '../support/errors.js';
-import type { Lifetime } from '../support/lifetime.js';
-import type { Settings } from './settings.js';
-import type { DictionaryStatus } from './types.js';
+import { collectionIdOf } from '../../format/version.js';
+import type { Preparer } from '../../runtime/searcher.js';
+import { abortable } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import type { Lifetime } from '../../support/lifetime.js';
+import type { Settings } from '../settings.js';
 import {
   failedShardOf,
   type LoadedVersion,
   MissingDataError,
   type Pointer,
   type VersionSource,
-} from './version-source.js';
+} from '../sources/version-source.js';
+import type { DictionaryStatus } from '../types.js';
 
 /** Versions that one refresh will try when each is pruned from under it. */
 const MAX_VERSIONS_TRIED = 5;

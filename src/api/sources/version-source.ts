@@ -1,8 +1,8 @@
 // What a Refresher needs from wherever versions come from: read the pointer, and load what it names.
 
-import type { Matcher } from '../runtime/matcher.js';
-import { AcorError } from '../support/errors.js';
-import type { DictionaryStatus } from './types.js';
+import type { Matcher } from '../../runtime/matcher.js';
+import { AcorError } from '../../support/errors.js';
+import type { DictionaryStatus } from '../types.js';
 
 export type LoadFacts = Pick<
   DictionaryStatus,

@@ -1,8 +1,8 @@
 // Turns a draft into a generation, and stores its values: chunks, then shard manifests, then its own
 // manifest. A prune reads every recent generation, so that one must come last.
 
-import type { CollectionWriter, LeaseName, Place, StagedGroup } from '../adapters/store.js';
-import { type ObjectKind, objectKey } from '../format/v3/keys.js';
+import type { CollectionWriter, LeaseName, Place, StagedGroup } from '../../adapters/store.js';
+import { type ObjectKind, objectKey } from '../../format/v3/keys.js';
 import {
   encodeGeneration,
   encodeShard,
@@ -10,15 +10,15 @@ import {
   homeOf,
   makeShard,
   type ShardManifest,
-} from '../format/v3/manifest.js';
-import { newVersion, randomId } from '../format/version.js';
-import { abortable } from '../support/abort.js';
-import { groupBy, inRuns, mapInOrder } from '../support/tasks.js';
+} from '../../format/v3/manifest.js';
+import { newVersion, randomId } from '../../format/version.js';
+import { abortable } from '../../support/abort.js';
+import { groupBy, inRuns, mapInOrder } from '../../support/tasks.js';
+import type { StoredCollection } from '../read/stored-dictionary.js';
 import { blankShards, type Draft } from './drafts.js';
 import type { Task } from './keyword-input.js';
 import type { Lease } from './lease.js';
 import { accepted, stagedDataLost } from './refusals.js';
-import type { StoredCollection } from './stored-collection.js';
 
 /** An object's key and id, which travel with its bytes. */
 const NAME_BYTES = 256;

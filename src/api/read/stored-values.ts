@@ -1,10 +1,10 @@
 // Reading immutable values from a store that may lag, and may cap the size of a reply.
 
-import type { CollectionReader, Place, StoredValue } from '../adapters/store.js';
-import { StoreError } from '../adapters/store-error.js';
-import { abortable, pause } from '../support/abort.js';
-import { groupBy } from '../support/tasks.js';
-import { blameShard, MissingDataError } from './version-source.js';
+import type { CollectionReader, Place, StoredValue } from '../../adapters/store.js';
+import { StoreError } from '../../adapters/store-error.js';
+import { abortable, pause } from '../../support/abort.js';
+import { groupBy } from '../../support/tasks.js';
+import { blameShard, MissingDataError } from '../sources/version-source.js';
 
 /** The pointer can come from one replica and the data from another that is further behind. */
 export const LAG_DELAYS_MS = [10, 50, 200, 600];

@@ -1,8 +1,8 @@
 // A V3 collection as its readers see it: the pointer, the case policy and manifests, all checked.
 
-import type { CollectionReader, CollectionWriter, StoredValue } from '../adapters/store.js';
-import { corrupt, fromUtf8 } from '../format/stored-json.js';
-import { ACTIVE_KEY, objectKey } from '../format/v3/keys.js';
+import type { CollectionReader, CollectionWriter, StoredValue } from '../../adapters/store.js';
+import { corrupt, fromUtf8 } from '../../format/stored-json.js';
+import { ACTIVE_KEY, objectKey } from '../../format/v3/keys.js';
 import {
   decodeGeneration,
   decodeShard,
@@ -13,15 +13,15 @@ import {
   requireShardCounts,
   type ShardManifest,
   unreadManifest,
-} from '../format/v3/manifest.js';
-import { collectionIdOf, isVersion } from '../format/version.js';
-import { abortable } from '../support/abort.js';
-import { AcorError } from '../support/errors.js';
-import { inRuns } from '../support/tasks.js';
+} from '../../format/v3/manifest.js';
+import { collectionIdOf, isVersion } from '../../format/version.js';
+import { abortable } from '../../support/abort.js';
+import { AcorError } from '../../support/errors.js';
+import { inRuns } from '../../support/tasks.js';
+import type { Settings } from '../settings.js';
+import { blameShard } from '../sources/version-source.js';
 import { BucketDownload, UNCAPPED_BATCH_BYTES } from './bucket-download.js';
-import type { Settings } from './settings.js';
 import { readRequiredValues, readValues } from './stored-values.js';
-import { blameShard } from './version-source.js';
 
 export interface Head {
   readonly version: string;
