@@ -1,4 +1,4 @@
-// What the host sees. src/runtime/wasm.ts declares the same names.
+// What the host sees. src/runtime/engine/wasm.ts declares the same names.
 import { Image } from './image';
 
 export { failure } from './build/arena';

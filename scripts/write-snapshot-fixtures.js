@@ -5,7 +5,7 @@ import { gzipSync } from 'node:zlib';
 import { publishToFolder } from '../dist/cli/folder-publisher.js';
 import { FORMAT_VERSION } from '../dist/format/snapshot-file.js';
 import { createMatcher } from '../dist/index.js';
-import { engineRevision } from '../dist/runtime/checksum.js';
+import { engineRevision } from '../dist/runtime/engine/checksum.js';
 
 const FIXTURES = 'test/fixtures/snapshots';
 const matcher = await createMatcher(JSON.parse(await readFile(`${FIXTURES}/keywords.json`, 'utf8')));

@@ -1,7 +1,7 @@
 import type { CollectionWriter } from '../adapters/store.js';
 import { requireVersion } from '../format/version.js';
-import type { Matcher } from '../runtime/matcher.js';
-import { LiveSearcher, type Preparer } from '../runtime/searcher.js';
+import type { Matcher } from '../runtime/matcher/matcher.js';
+import { LiveSearcher, type Preparer } from '../runtime/search/searcher.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions } from '../support/options.js';

@@ -1,5 +1,5 @@
-import { warmUpEngine } from '../runtime/checksum.js';
-import type { Matcher } from '../runtime/matcher.js';
+import { warmUpEngine } from '../runtime/engine/checksum.js';
+import type { Matcher } from '../runtime/matcher/matcher.js';
 import { abortable } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';
 import { Dictionary } from './dictionary.js';

@@ -2,7 +2,7 @@
 import { hasLoneSurrogate } from '../format/keyword.js';
 import { isShardCount, MAX_SHARD_COUNT } from '../format/v3/manifest.js';
 import { isId } from '../format/version.js';
-import { requirePreset } from '../runtime/presets.js';
+import { requirePreset } from '../runtime/engine/presets.js';
 import { requireKnownOptions } from '../support/options.js';
 import { LIST_OPTIONS } from './option-names.js';
 import type { AbortOptions, DictionaryOptions, ListOptions } from './types.js';

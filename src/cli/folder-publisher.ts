@@ -12,8 +12,8 @@ import {
   snapshotName,
 } from '../format/folder-pointer.js';
 import { isVersion } from '../format/version.js';
-import type { Matcher } from '../runtime/matcher.js';
-import { writeSnapshot } from '../runtime/snapshot-writer.js';
+import type { Matcher } from '../runtime/matcher/matcher.js';
+import { writeSnapshot } from '../runtime/matcher/snapshot-writer.js';
 import { sha256Hex } from '../support/sha256.js';
 
 const RETAIN_MS = 10 * 60_000;

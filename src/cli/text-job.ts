@@ -1,6 +1,6 @@
 // What `scan` and `mask` share: their texts, their matcher and its options.
-import { createMatcher, type Matcher } from '../runtime/matcher.js';
-import type { Searcher } from '../runtime/searcher.js';
+import { createMatcher, type Matcher } from '../runtime/matcher/matcher.js';
+import type { Searcher } from '../runtime/search/searcher.js';
 import type { FilterOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import type { SourceFlags } from './flags.js';

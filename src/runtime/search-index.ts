@@ -1,7 +1,8 @@
 // What the search methods need of a dictionary. An engine provides it; so can a layer that rewrites the text
 // on its way to one.
-import type { TextHistory } from './history.js';
-import type { WindowSource } from './text-window.js';
+
+import type { WindowSource } from './engine/text-window.js';
+import type { TextHistory } from './search/history.js';
 
 /** Integers in `Found.matches` for each match: its end less `origin`, its length, and its keyword's id. */
 export const MATCH_FIELDS = 3;

@@ -1,4 +1,4 @@
-import type { Searcher } from './searcher.js';
+import type { Searcher } from './search/searcher.js';
 
 /** A string, or UTF-8 bytes. Each byte that is not valid UTF-8 reads as one U+FFFD. */
 export type SearchText = string | Uint8Array;

@@ -2,7 +2,7 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Receipt } from '../api/types.js';
 import { isId, isVersion } from '../format/version.js';
-import type { Matcher } from '../runtime/matcher.js';
+import type { Matcher } from '../runtime/matcher/matcher.js';
 import { AcorError } from '../support/errors.js';
 import { type Fields, invalid } from './fields.js';
 import { type FailuresByCode, RequestError } from './request-error.js';

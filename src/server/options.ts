@@ -1,6 +1,6 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Collection } from '../legacy.js';
-import type { Matcher } from '../runtime/matcher.js';
+import type { Matcher } from '../runtime/matcher/matcher.js';
 import type { OptionNames } from '../support/options.js';
 
 /** What a server answers from. It stays the caller's to close. */

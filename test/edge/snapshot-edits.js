@@ -1,5 +1,5 @@
 // Edits a snapshot file as docs/snapshot-format.md lays it out, and repairs its checksums.
-import { Checksum } from '../../dist/runtime/checksum.js';
+import { Checksum } from '../../dist/runtime/engine/checksum.js';
 
 export const OFFSETS = {
   formatVersion: 8,

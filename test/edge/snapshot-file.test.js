@@ -3,7 +3,7 @@ import { runInNewContext } from 'node:vm';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import { describe, expect, test, vi } from 'vitest';
 import { createMatcher, loadMatcher, openDictionary } from '../../dist/index.js';
-import { Checksum, engineRevision } from '../../dist/runtime/checksum.js';
+import { Checksum, engineRevision } from '../../dist/runtime/engine/checksum.js';
 import { readFixture } from '../support/fixtures.js';
 import { naiveMatches, seededRandom } from '../support/naive.js';
 import { edited, OFFSETS, readField, withField, withRevision } from './snapshot-edits.js';

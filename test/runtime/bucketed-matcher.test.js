@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { BucketedMatcher } from '../../dist/runtime/bucketed-matcher.js';
+import { BucketedMatcher } from '../../dist/runtime/matcher/bucketed-matcher.js';
 import { bucketOf } from '../support/engine-paths.js';
 import { naiveMatches, seededRandom } from '../support/naive.js';
 

@@ -2,7 +2,7 @@
 import { encodeGoJson } from '../../dist/format/go-json.js';
 import { compareKeywords, normalizeKeyword } from '../../dist/format/keyword.js';
 import { createMatcher } from '../../dist/index.js';
-import { BucketedMatcher } from '../../dist/runtime/bucketed-matcher.js';
+import { BucketedMatcher } from '../../dist/runtime/matcher/bucketed-matcher.js';
 
 const FIRST_BALLAST = 0xf0000;
 export const isBallast = (keyword) => keyword.codePointAt(0) >= FIRST_BALLAST;

@@ -2,7 +2,7 @@
 // it has no timer, and does nothing until it is asked.
 
 import { collectionIdOf } from '../../format/version.js';
-import type { Preparer } from '../../runtime/searcher.js';
+import type { Preparer } from '../../runtime/search/searcher.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';

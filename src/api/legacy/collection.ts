@@ -3,7 +3,7 @@ import type { LegacySession } from '../../adapters/legacy/session.js';
 import { createV2, rollBack } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/redis/transport.js';
 import { hasLoneSurrogate, normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
-import type { Matcher } from '../../runtime/matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import { Lifetime } from '../../support/lifetime.js';
 import { type OptionNames, requireKnownOptions } from '../../support/options.js';

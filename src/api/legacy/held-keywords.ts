@@ -1,7 +1,7 @@
 import { readKeywords, readVersion, type StoredKeywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import type { CallOptions } from '../../adapters/redis/transport.js';
-import { createMatcher, type Matcher } from '../../runtime/matcher.js';
+import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
 import type { Preset } from '../../runtime/types.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';

@@ -1,6 +1,6 @@
 import { LegacySession } from '../../adapters/legacy/session.js';
 import type { RedisStore } from '../../adapters/redis/store.js';
-import { requirePreset } from '../../runtime/presets.js';
+import { requirePreset } from '../../runtime/engine/presets.js';
 import type { Preset } from '../../runtime/types.js';
 import { type OptionNames, requireKnownOptions } from '../../support/options.js';
 import { MAX_TIMER_MS, requireIntegers, requireName, requireTypes } from '../settings.js';

@@ -3,10 +3,10 @@
 
 import { isCount, parseObject, toUtf8 } from '../../format/stored-json.js';
 import { collectionIdOf, isVersion } from '../../format/version.js';
-import { readSnapshot } from '../../runtime/load-matcher.js';
-import type { Matcher } from '../../runtime/matcher.js';
-import { readAtMost, type SnapshotSource } from '../../runtime/snapshot-input.js';
-import { writeSnapshot } from '../../runtime/snapshot-writer.js';
+import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
+import { readAtMost, type SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
+import { writeSnapshot } from '../../runtime/matcher/snapshot-writer.js';
 import { pause } from '../../support/abort.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import { sha256HexSync } from '../../support/sha256.js';

@@ -6,8 +6,8 @@ import {
   POINTER_NAME,
   type Publication,
 } from '../../format/folder-pointer.js';
-import { readSnapshot } from '../../runtime/load-matcher.js';
-import { readAtMost } from '../../runtime/snapshot-input.js';
+import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
+import { readAtMost } from '../../runtime/matcher/snapshot-input.js';
 import { AcorError } from '../../support/errors.js';
 import type { PublishedStore } from './published-store.js';
 import {

@@ -1,5 +1,5 @@
 // The cache contract, and its forms for the platforms' own storage.
-import type { SnapshotSource } from '../../runtime/snapshot-input.js';
+import type { SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
 
 /** Holds snapshot files. It may lose or damage any entry. Keys are short, of letters, digits, `.` and `/`. */
 export interface SnapshotCache {

@@ -4,8 +4,8 @@ import { corrupt, fromUtf8, isCount } from '../../format/stored-json.js';
 import type { StoredBucket } from '../../format/v3/bucket.js';
 import { committedKey } from '../../format/v3/keys.js';
 import { entryOf, type Generation, layoutOf, type ShardManifest } from '../../format/v3/manifest.js';
-import { type BucketChunks, BucketedMatcher } from '../../runtime/bucketed-matcher.js';
-import type { Matcher } from '../../runtime/matcher.js';
+import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import type { Head, StoredCollection } from '../read/stored-dictionary.js';
 import type { LoadContext, LoadedVersion, LoadFacts, Pointer, VersionSource } from './version-source.js';
 

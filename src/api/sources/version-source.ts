@@ -1,6 +1,6 @@
 // What a Refresher needs from wherever versions come from: read the pointer, and load what it names.
 
-import type { Matcher } from '../../runtime/matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import type { DictionaryStatus } from '../types.js';
 

@@ -1,5 +1,5 @@
 import { damagedFile } from '../../format/snapshot-file.js';
-import type { Matcher } from '../../runtime/matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import type { DictionaryOptions } from '../types.js';
 

@@ -1,6 +1,6 @@
 import { normalizeKeywordAt, requireKeywordList } from '../../format/keyword.js';
 import { bucketOf } from '../../format/v3/bucket.js';
-import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../../runtime/builder.js';
+import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../../runtime/engine/builder.js';
 import { pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import type { ProgressOptions } from '../types.js';

@@ -1,6 +1,6 @@
 // `acor publish`.
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Matcher } from '../../runtime/matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { describeFileError } from '../failures.js';
 import { publishToFolder } from '../folder-publisher.js';
 import { interruptible } from '../interrupt.js';

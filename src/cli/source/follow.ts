@@ -1,6 +1,6 @@
 // Keeps up with any source that can change.
 import { stat } from 'node:fs/promises';
-import type { Matcher } from '../../runtime/matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { UsageError } from '../failures.js';
 import { presetOf } from '../flags.js';
 import { STANDARD_INPUT } from '../input.js';

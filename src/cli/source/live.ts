@@ -5,7 +5,7 @@ import { openDictionary } from '../../api/open-dictionary.js';
 import { publishedStore } from '../../api/sources/published-store.js';
 import type { DictionaryOptions } from '../../api/types.js';
 import type { Collection } from '../../legacy.js';
-import type { Matcher } from '../../runtime/matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { withStore } from '../connection/connect.js';
 import { adviseIfMissing, UsageError } from '../failures.js';
 import { collectionMode, presetOf, type SourceFlags } from '../flags.js';

@@ -1,5 +1,5 @@
 // Loads a matcher once, from whichever source the flags name.
-import { createMatcher, type Matcher } from '../../runtime/matcher.js';
+import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
 import { UsageError } from '../failures.js';
 import { presetOf, type SourceFlags } from '../flags.js';
 import { labelOf } from '../input.js';

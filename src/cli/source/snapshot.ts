@@ -1,6 +1,6 @@
 // A snapshot file, from disk, standard input or a URL.
-import { loadMatcher } from '../../runtime/load-matcher.js';
-import type { Matcher } from '../../runtime/matcher.js';
+import { loadMatcher } from '../../runtime/matcher/load-matcher.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { hasCode, UsageError } from '../failures.js';
 import { presetOf, type SourceFlags } from '../flags.js';
 import { labelOf, readWhole } from '../input.js';

@@ -1,6 +1,6 @@
 // One version of a dictionary, seen through folds. Its matches carry the ids of the stored keywords.
-import type { EngineIndex } from '../engine-index.js';
-import type { TextHistory } from '../history.js';
+import type { EngineIndex } from '../engine/engine-index.js';
+import type { TextHistory } from '../search/history.js';
 import type { Cursor, SearchIndex } from '../search-index.js';
 import type { FoldTable } from './fold-table.js';
 import { FoldedCursor } from './folded-cursor.js';

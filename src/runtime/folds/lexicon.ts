@@ -1,10 +1,10 @@
 // An engine over the forms of some keywords, and the way back from its finds to those keywords.
 
 import type { Pacer } from '../../support/pacer.js';
-import { ImageBuilder } from '../builder.js';
-import { Engine } from '../engine.js';
-import { EngineIndex } from '../engine-index.js';
-import type { PresetSettings } from '../presets.js';
+import { ImageBuilder } from '../engine/builder.js';
+import { Engine } from '../engine/engine.js';
+import { EngineIndex } from '../engine/engine-index.js';
+import type { PresetSettings } from '../engine/presets.js';
 import type { FoldTable } from './fold-table.js';
 import { FoldedText, withRoom } from './folded-text.js';
 import { mustStayAsWritten, otherForms } from './keyword-forms.js';

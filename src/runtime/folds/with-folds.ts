@@ -1,12 +1,12 @@
 // The public face of folds, and how they follow a dictionary from version to version.
 import { AcorError } from '../../support/errors.js';
 import { type PaceOptions, Pacer } from '../../support/pacer.js';
-import type { Engine } from '../engine.js';
-import type { EngineIndex } from '../engine-index.js';
-import { Matcher } from '../matcher.js';
-import { PRESETS } from '../presets.js';
-import { INDEX } from '../rules.js';
-import { LiveSearcher, Searcher } from '../searcher.js';
+import type { Engine } from '../engine/engine.js';
+import type { EngineIndex } from '../engine/engine-index.js';
+import { PRESETS } from '../engine/presets.js';
+import { Matcher } from '../matcher/matcher.js';
+import { INDEX } from '../search/rules.js';
+import { LiveSearcher, Searcher } from '../search/searcher.js';
 import { FoldTable, requireFolds } from './fold-table.js';
 import { FoldedIndex } from './folded-index.js';
 import type { Fold } from './folds.js';

@@ -3,7 +3,7 @@
 
 import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } from '../../support/options.js';
 import { codePointLength, utf8Length } from '../../support/text-length.js';
-import { EngineIndex } from '../engine-index.js';
+import { EngineIndex } from '../engine/engine-index.js';
 import { type Found, MATCH_FIELDS, type SearchIndex } from '../search-index.js';
 import type { OffsetUnit, ParallelOptions, SearchText } from '../types.js';
 import type { Reply } from './thread-program.js';

@@ -1,6 +1,6 @@
 // What a search thread runs. It is text so that it needs no file of its own and no bundler rewrites it, and it
 // is terse because no minifier will either. `port` is declared before it.
-import type { EngineCopy } from '../engine.js';
+import type { EngineCopy } from '../engine/engine.js';
 
 export interface Job {
   /** Sent when the thread holds another version, or none. */

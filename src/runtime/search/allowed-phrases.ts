@@ -1,6 +1,6 @@
-import { type Cursor, MATCH_FIELDS, type SearchIndex } from './search-index.js';
+import type { WindowSource } from '../engine/text-window.js';
+import { type Cursor, MATCH_FIELDS, type SearchIndex } from '../search-index.js';
 import { SpanQueue } from './span-queue.js';
-import type { WindowSource } from './text-window.js';
 
 /** Follows the phrases of `allow` through the same text as a search, at least as far as the search has read. */
 export class AllowedPhrases {

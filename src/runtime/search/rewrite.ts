@@ -1,13 +1,8 @@
 // Masking and replacing, of a whole text and of a stream.
-import { AcorError } from '../support/errors.js';
-import { requireLimit } from '../support/options.js';
-import { codePointLength, utf8Length } from '../support/text-length.js';
-import { ChunkJoiner } from './chunk-joiner.js';
-import { scanWithinLimits } from './limited-scan.js';
-import { sourceMatch } from './results.js';
-import { readRewriteRules } from './rules.js';
-import { Search } from './search.js';
-import { MATCH_FIELDS, type SearchIndex } from './search-index.js';
+import { AcorError } from '../../support/errors.js';
+import { requireLimit } from '../../support/options.js';
+import { codePointLength, utf8Length } from '../../support/text-length.js';
+import { MATCH_FIELDS, type SearchIndex } from '../search-index.js';
 import type {
   Replacement,
   RewriteOptions,
@@ -15,7 +10,12 @@ import type {
   RewriteStreamOptions,
   SearchText,
   SourceMatch,
-} from './types.js';
+} from '../types.js';
+import { ChunkJoiner } from './chunk-joiner.js';
+import { scanWithinLimits } from './limited-scan.js';
+import { sourceMatch } from './results.js';
+import { readRewriteRules } from './rules.js';
+import { Search } from './search.js';
 
 export type Rewriter = (match: SourceMatch) => string;
 

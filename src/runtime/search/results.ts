@@ -1,8 +1,9 @@
 // Makes JavaScript values of a reader's integers. On text that is dense with matches, this is half of the time.
+
+import type { WindowSource } from '../engine/text-window.js';
+import { type Found, MATCH_FIELDS, type Reader, type SearchIndex } from '../search-index.js';
+import type { Match, OffsetUnit, SourceMatch } from '../types.js';
 import { Search, type SearchRules } from './search.js';
-import { type Found, MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
-import type { WindowSource } from './text-window.js';
-import type { Match, OffsetUnit, SourceMatch } from './types.js';
 
 /** Well below what a call can take. */
 const CONCAT_ARGUMENTS = 8192;

@@ -1,13 +1,8 @@
-import { requireText } from '../support/options.js';
-import type { PaceOptions } from '../support/pacer.js';
-import { scanWithinLimits } from './limited-scan.js';
-import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-stream.js';
-import type { Matcher } from './matcher.js';
-import { inUnit, searchInChunks } from './parallel/chunks.js';
-import { appendStarts, concatAll, keywordsOf, matchesOf, openReader, readAll } from './results.js';
-import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
-import { INDEX, readRewriteRules, readRules } from './rules.js';
-import { MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
+import { requireText } from '../../support/options.js';
+import type { PaceOptions } from '../../support/pacer.js';
+import type { Matcher } from '../matcher/matcher.js';
+import { inUnit, searchInChunks } from '../parallel/chunks.js';
+import { MATCH_FIELDS, type Reader, type SearchIndex } from '../search-index.js';
 import type {
   FilterOptions,
   Match,
@@ -21,7 +16,12 @@ import type {
   ScanResult,
   SearchText,
   Segment,
-} from './types.js';
+} from '../types.js';
+import { scanWithinLimits } from './limited-scan.js';
+import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-stream.js';
+import { appendStarts, concatAll, keywordsOf, matchesOf, openReader, readAll } from './results.js';
+import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
+import { INDEX, readRewriteRules, readRules } from './rules.js';
 
 function open(index: SearchIndex, text: SearchText, options: MatchOptions | undefined): Reader {
   requireText(text);

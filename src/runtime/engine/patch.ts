@@ -1,7 +1,7 @@
 // A small change is served as a patch: a second, tiny automaton for the additions, and marks on the removals.
 // It shares the base's memory and prefilter, so it costs a search almost nothing.
 
-import { Pacer } from '../support/pacer.js';
+import { Pacer } from '../../support/pacer.js';
 import { type BucketChunks, ImageBuilder } from './builder.js';
 import { type Engine, MAX_PATCH_KEYWORD_UNITS, type Patch } from './engine.js';
 import type { PresetSettings } from './presets.js';

@@ -1,12 +1,12 @@
 // One version of a dictionary: an engine, and the patch that this version applies to it.
 
-import type { Pacer } from '../support/pacer.js';
-import { unitsToString } from '../support/units.js';
+import type { Pacer } from '../../support/pacer.js';
+import { unitsToString } from '../../support/units.js';
+import type { TextHistory } from '../search/history.js';
+import type { Cursor, SearchIndex } from '../search-index.js';
 import { ImageBuilder } from './builder.js';
 import { damagedImage, Engine, type Patch } from './engine.js';
-import type { TextHistory } from './history.js';
 import type { PresetSettings } from './presets.js';
-import type { Cursor, SearchIndex } from './search-index.js';
 import type { WindowSource } from './text-window.js';
 import { LOOKBACK_UNITS, WINDOW_UNITS } from './wasm.js';
 

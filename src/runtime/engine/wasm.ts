@@ -1,7 +1,7 @@
 // One instance of the engine, and typed views of its memory.
 import loadEngineModule from '#engine-module';
-import { lowercaseTable } from '../format/unicode.js';
-import { AcorError } from '../support/errors.js';
+import { lowercaseTable } from '../../format/unicode.js';
+import { AcorError } from '../../support/errors.js';
 
 type Variable = { readonly value: number };
 type Flag = boolean | number;

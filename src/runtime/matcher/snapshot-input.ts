@@ -1,8 +1,8 @@
 // The bytes of a snapshot file, from memory or from a stream, taken in order and checksummed on the way.
 
-import { CHECKSUM_BYTES, damagedFile } from '../format/snapshot-file.js';
-import { AcorError } from '../support/errors.js';
-import { Checksum } from './checksum.js';
+import { CHECKSUM_BYTES, damagedFile } from '../../format/snapshot-file.js';
+import { AcorError } from '../../support/errors.js';
+import { Checksum } from '../engine/checksum.js';
 
 export type SnapshotSource = Uint8Array | ArrayBuffer | Response | ReadableStream<Uint8Array>;
 

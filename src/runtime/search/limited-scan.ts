@@ -1,11 +1,11 @@
 // The search behind `scan`, `maskText` and `replaceText`, with Go ACOR's limits.
-import { AcorError } from '../support/errors.js';
-import { requireLimit } from '../support/options.js';
-import { codePointLength, utf8Length } from '../support/text-length.js';
+import { AcorError } from '../../support/errors.js';
+import { requireLimit } from '../../support/options.js';
+import { codePointLength, utf8Length } from '../../support/text-length.js';
+import { MATCH_FIELDS, type SearchIndex } from '../search-index.js';
+import type { ScanOptions, ScanResult, SearchText } from '../types.js';
 import { sourceMatch } from './results.js';
 import { Search, type SearchRules } from './search.js';
-import { MATCH_FIELDS, type SearchIndex } from './search-index.js';
-import type { ScanOptions, ScanResult, SearchText } from './types.js';
 
 export interface LimitedScan extends ScanResult {
   /** The text as a string. */

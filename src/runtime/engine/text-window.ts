@@ -1,6 +1,6 @@
-import { isHighSurrogate, isLowSurrogate } from '../format/unicode.js';
-import { unitsToString } from '../support/units.js';
-import type { OffsetUnit, SearchText } from './types.js';
+import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
+import { unitsToString } from '../../support/units.js';
+import type { OffsetUnit, SearchText } from '../types.js';
 import { type WasmInstance, WINDOW_UNITS } from './wasm.js';
 
 /** What a window can be filled from. UTF-16 units come only from inside the library. */

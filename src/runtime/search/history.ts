@@ -1,7 +1,7 @@
 // The text that a search has read and may still need: for the neighbours of a match, and for its offsets.
-import { isHighSurrogate, isLowSurrogate } from '../format/unicode.js';
-import type { TextWindow, WindowSource } from './text-window.js';
-import type { OffsetUnit } from './types.js';
+import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
+import type { TextWindow, WindowSource } from '../engine/text-window.js';
+import type { OffsetUnit } from '../types.js';
 
 /** The edge of the text, in place of a code point. */
 export const NO_CHARACTER = -1;

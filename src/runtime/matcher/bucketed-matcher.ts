@@ -1,15 +1,15 @@
 // A matcher whose keywords come in buckets, any of which can be replaced. It keeps no keyword text beside the
 // engine: the ids of each bucket are enough to compare a new bucket with the old, and to spell the others again.
-import { AcorError } from '../support/errors.js';
-import { type PaceOptions, Pacer } from '../support/pacer.js';
-import { type BucketChunks, ImageBuilder } from './builder.js';
-import { Engine } from './engine.js';
-import { EngineIndex } from './engine-index.js';
+import { AcorError } from '../../support/errors.js';
+import { type PaceOptions, Pacer } from '../../support/pacer.js';
+import { type BucketChunks, ImageBuilder } from '../engine/builder.js';
+import { Engine } from '../engine/engine.js';
+import { EngineIndex } from '../engine/engine-index.js';
+import { type BucketChange, compareBucket, compilePatch } from '../engine/patch.js';
+import { PRESETS, requirePreset } from '../engine/presets.js';
+import { INDEX } from '../search/rules.js';
+import type { Preset } from '../types.js';
 import { Matcher } from './matcher.js';
-import { type BucketChange, compareBucket, compilePatch } from './patch.js';
-import { PRESETS, requirePreset } from './presets.js';
-import { INDEX } from './rules.js';
-import type { Preset } from './types.js';
 
 export type { BucketChunks };
 export type BucketBatches = AsyncIterable<BucketChunks[]> | Iterable<BucketChunks[]>;

@@ -1,12 +1,12 @@
-import { requireKeywordList } from '../format/keyword.js';
-import { type OptionNames, requireBoolean, requireKnownOptions } from '../support/options.js';
-import { Pacer } from '../support/pacer.js';
-import { compileIndex, type EngineIndex } from './engine-index.js';
-import { PRESETS, requirePreset } from './presets.js';
-import { INDEX } from './rules.js';
-import { Searcher } from './searcher.js';
+import { requireKeywordList } from '../../format/keyword.js';
+import { type OptionNames, requireBoolean, requireKnownOptions } from '../../support/options.js';
+import { Pacer } from '../../support/pacer.js';
+import { compileIndex, type EngineIndex } from '../engine/engine-index.js';
+import { PRESETS, requirePreset } from '../engine/presets.js';
+import { INDEX } from '../search/rules.js';
+import { Searcher } from '../search/searcher.js';
+import type { Preset } from '../types.js';
 import { writeSnapshot } from './snapshot-writer.js';
-import type { Preset } from './types.js';
 
 export interface MatcherOptions {
   /** Default false: keywords and text are lowercased, one code point to one. */

@@ -1,7 +1,7 @@
 // The rules of `wholeWord`.
-import { isWordCharacter } from '../format/unicode.js';
+import { isWordCharacter } from '../../format/unicode.js';
+import type { FilterOptions } from '../types.js';
 import { NO_CHARACTER, type TextHistory } from './history.js';
-import type { FilterOptions } from './types.js';
 
 export type BoundaryRule = Exclude<FilterOptions['wholeWord'], false | undefined>;
 

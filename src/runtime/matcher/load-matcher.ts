@@ -10,18 +10,18 @@ import {
   requireMagic,
   type SnapshotHeader,
   STORED_PRESETS,
-} from '../format/snapshot-file.js';
-import { AcorError } from '../support/errors.js';
-import { type OptionNames, requireKnownOptions, requireLimit } from '../support/options.js';
-import { type PaceOptions, Pacer } from '../support/pacer.js';
-import { MAX_KEYWORDS } from './builder.js';
-import { engineRevision } from './checksum.js';
-import { Engine, ImageSlot } from './engine.js';
-import { compileIndex, EngineIndex } from './engine-index.js';
+} from '../../format/snapshot-file.js';
+import { AcorError } from '../../support/errors.js';
+import { type OptionNames, requireKnownOptions, requireLimit } from '../../support/options.js';
+import { type PaceOptions, Pacer } from '../../support/pacer.js';
+import { MAX_KEYWORDS } from '../engine/builder.js';
+import { engineRevision } from '../engine/checksum.js';
+import { Engine, ImageSlot } from '../engine/engine.js';
+import { compileIndex, EngineIndex } from '../engine/engine-index.js';
+import { PRESETS, requirePreset } from '../engine/presets.js';
+import type { Preset } from '../types.js';
 import { Matcher } from './matcher.js';
-import { PRESETS, requirePreset } from './presets.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
-import type { Preset } from './types.js';
 
 export interface LoadOptions {
   /** Default: the file's. Another one is built from the file's keywords. */

@@ -1,7 +1,7 @@
 // A serving instance: one image, shared by every version that is a patch of it.
-import { AcorError } from '../support/errors.js';
-import { type Pacer, SLICE_WORK } from '../support/pacer.js';
-import { unitsToString } from '../support/units.js';
+import { AcorError } from '../../support/errors.js';
+import { type Pacer, SLICE_WORK } from '../../support/pacer.js';
+import { unitsToString } from '../../support/units.js';
 import { KeywordCache } from './keyword-cache.js';
 import type { PresetSettings } from './presets.js';
 import { TextWindow } from './text-window.js';

@@ -1,5 +1,5 @@
 // XXH64 of bytes that arrive in pieces. See assembly/checksum.ts.
-import { CHECKSUM_BYTES } from '../format/snapshot-file.js';
+import { CHECKSUM_BYTES } from '../../format/snapshot-file.js';
 import { WasmInstance } from './wasm.js';
 
 interface ChecksumExports {

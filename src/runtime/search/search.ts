@@ -1,12 +1,13 @@
 // Turns occurrences into matches: word boundaries, then allowed phrases, then the leftmost-longest choice.
 // Each stage holds a match back only while text that is still to come could change its fate.
+
+import type { WindowSource } from '../engine/text-window.js';
+import { type Cursor, MATCH_FIELDS, type Reader, type SearchIndex } from '../search-index.js';
+import type { FilterOptions, OffsetUnit } from '../types.js';
 import { AllowedPhrases } from './allowed-phrases.js';
 import { Boundaries, type BoundaryRule } from './boundaries.js';
 import { TextHistory } from './history.js';
-import { type Cursor, MATCH_FIELDS, type Reader, type SearchIndex } from './search-index.js';
 import { SpanQueue } from './span-queue.js';
-import type { WindowSource } from './text-window.js';
-import type { FilterOptions, OffsetUnit } from './types.js';
 
 export interface SearchRules {
   isLongest: boolean;

@@ -7,14 +7,14 @@ import {
   MAX_FILE_BYTES,
   type SnapshotHeader,
   STORED_PRESETS,
-} from '../format/snapshot-file.js';
-import { AcorError } from '../support/errors.js';
-import { type PaceOptions, Pacer } from '../support/pacer.js';
-import { Checksum, engineRevision } from './checksum.js';
-import { compileIndex } from './engine-index.js';
+} from '../../format/snapshot-file.js';
+import { AcorError } from '../../support/errors.js';
+import { type PaceOptions, Pacer } from '../../support/pacer.js';
+import { Checksum, engineRevision } from '../engine/checksum.js';
+import { compileIndex } from '../engine/engine-index.js';
+import { PRESETS } from '../engine/presets.js';
+import { INDEX } from '../search/rules.js';
 import type { Matcher } from './matcher.js';
-import { PRESETS } from './presets.js';
-import { INDEX } from './rules.js';
 
 export interface WriteSnapshotOptions extends PaceOptions {
   keywordsOnly?: boolean;

@@ -1,5 +1,5 @@
-import { requireOneOf } from '../support/options.js';
-import type { Preset } from './types.js';
+import { requireOneOf } from '../../support/options.js';
+import type { Preset } from '../types.js';
 
 export interface PresetSettings {
   /** The prefilter's table has from `1 << minFilterBits` to `1 << maxFilterBits` bytes. */

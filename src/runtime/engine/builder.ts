@@ -1,9 +1,9 @@
 // Compiles keywords into an image, in an instance of its own. WebAssembly memory never shrinks, so the scratch
 // of a build can only be given back by dropping the instance that holds it.
 
-import { normalizeKeywordAt, trimWhiteSpace } from '../format/keyword.js';
-import { AcorError } from '../support/errors.js';
-import { type Pacer, SLICE_WORK } from '../support/pacer.js';
+import { normalizeKeywordAt, trimWhiteSpace } from '../../format/keyword.js';
+import { AcorError } from '../../support/errors.js';
+import { type Pacer, SLICE_WORK } from '../../support/pacer.js';
 import type { PresetSettings } from './presets.js';
 import { outOfMemory, WasmInstance } from './wasm.js';
 

@@ -1,6 +1,6 @@
-import { type OptionNames, requireKnownOptions, requireOneOf } from '../support/options.js';
+import { type OptionNames, requireKnownOptions, requireOneOf } from '../../support/options.js';
+import type { MatchOptions, RewriteOptions } from '../types.js';
 import type { SearchRules } from './search.js';
-import type { MatchOptions, RewriteOptions } from './types.js';
 
 /** The method by which a matcher or dictionary gives what it searches with at this moment. */
 export const INDEX: unique symbol = Symbol('acor.index');
