@@ -4,14 +4,14 @@ import type { Matcher } from '../runtime/matcher/matcher.js';
 import { LiveSearcher, type Preparer } from '../runtime/search/searcher.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
-import { requireKnownOptions } from '../support/options.js';
+import { requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';
 import type { Refresher } from './follow/refresher.js';
 import { waitForVersion } from './follow/wait-for-version.js';
 import { PRUNE_OPTIONS, WRITE_OPTIONS } from './option-names.js';
 import { HeldSnapshot } from './read/held-listing.js';
 import { openSnapshot, type Snapshot } from './read/listing.js';
 import type { StoredCollection } from './read/stored-dictionary.js';
-import { requireIntegers, requireName, requireOperationId, requireTypes, type Settings } from './settings.js';
+import { requireName, requireOperationId, type Settings } from './settings.js';
 import type { LoadedVersion } from './sources/version-source.js';
 import type {
   AbortOptions,

@@ -2,11 +2,11 @@ import { warmUpEngine } from '../runtime/engine/checksum.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
 import { abortable } from '../support/abort.js';
 import { AcorError } from '../support/errors.js';
+import { requireIntegers } from '../support/options.js';
 import { Dictionary } from './dictionary.js';
 import { RequestRefresher } from './follow/request-refresher.js';
 import { DICTIONARY_OPTIONS } from './option-names.js';
 import { type Origin, toOrigin } from './origin.js';
-import { requireIntegers } from './settings.js';
 import type { AbortOptions, DictionaryOptions } from './types.js';
 
 /** What a long-lived process needs, and a handler cannot have or must not do. */

@@ -2,10 +2,10 @@
 import { memoryStore } from '../adapters/memory/store.js';
 import type { Store } from '../adapters/store.js';
 import { Lifetime } from '../support/lifetime.js';
-import { requireKnownOptions } from '../support/options.js';
+import { requireKnownOptions, requireTypes } from '../support/options.js';
 import { DICTIONARY_OPTIONS } from './option-names.js';
 import { StoredCollection } from './read/stored-dictionary.js';
-import { requireTypes, type Settings, toSettings } from './settings.js';
+import { type Settings, toSettings } from './settings.js';
 import { CachedSource } from './sources/cached-source.js';
 import { PublishedSource } from './sources/published-source.js';
 import { PublishedStore } from './sources/published-store.js';

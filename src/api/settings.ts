@@ -1,14 +1,12 @@
 // Checks of what callers pass, made before any I/O.
+
 import { hasLoneSurrogate } from '../format/keyword.js';
 import { isShardCount, MAX_SHARD_COUNT } from '../format/v3/manifest.js';
 import { isId } from '../format/version.js';
 import { requirePreset } from '../runtime/engine/presets.js';
-import { requireKnownOptions } from '../support/options.js';
+import { MAX_TIMER_MS, requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';
 import { LIST_OPTIONS } from './option-names.js';
 import type { AbortOptions, DictionaryOptions, ListOptions } from './types.js';
-
-/** A longer delay overflows a timer, which then fires at once. */
-export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
 export type Settings = Required<
@@ -47,29 +45,6 @@ export function readListOptions(options: ListOptions): { cursor: string; limit: 
 export function requireName(value: string, name: string): void {
   if (typeof value !== 'string' || value === '' || hasLoneSurrogate(value)) {
     throw new TypeError(`${name} must be a string of valid Unicode that is not empty`);
-  }
-}
-
-/** Each value has that type, or was left out. */
-export function requireTypes(type: 'boolean' | 'function' | 'string', values: Record<string, unknown>): void {
-  for (const [name, value] of Object.entries(values)) {
-    if (value !== undefined && typeof value !== type) {
-      throw new TypeError(`${name} must be a ${type}, not ${typeof value}`);
-    }
-  }
-}
-
-export function requireIntegers(
-  values: Record<string, number>,
-  least: number,
-  most = Number.MAX_SAFE_INTEGER,
-): void {
-  for (const [name, value] of Object.entries(values)) {
-    if (typeof value !== 'number') throw new TypeError(`${name} must be a number, not ${typeof value}`);
-    if (!Number.isInteger(value) || value < least || value > most) {
-      const range = most === Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
-      throw new RangeError(`${name} must be an integer ${range}, not ${value}`);
-    }
   }
 }
 

@@ -1,4 +1,5 @@
 // A service behind its guards: the token, read-only mode and the deadline.
+import { withDeadline } from '../support/abort.js';
 import { requireBoolean, requireKnownOptions } from '../support/options.js';
 import { collectionService } from './collection-service.js';
 import { dictionaryService, matcherService } from './dictionary-service.js';
@@ -64,20 +65,12 @@ export class Endpoint {
   }
 
   async #withDeadline<T>(work: (signal: AbortSignal) => T | Promise<T>, hangUp?: AbortSignal): Promise<T> {
-    const controller = new AbortController();
-    const cancel = () => controller.abort(new RequestError('CANCELLED', 'the client cancelled the request'));
-    const timer = setTimeout(() => {
-      controller.abort(new RequestError('DEADLINE_EXCEEDED', `no answer within ${this.#timeoutMs} ms`));
-    }, this.#timeoutMs);
-    hangUp?.addEventListener('abort', cancel);
-    if (hangUp?.aborted) cancel();
+    const timeout = (): RequestError =>
+      new RequestError('DEADLINE_EXCEEDED', `no answer within ${this.#timeoutMs} ms`);
     try {
-      return await work(controller.signal);
+      return await withDeadline(this.#timeoutMs, timeout, hangUp, work);
     } catch (error) {
-      throw controller.signal.aborted ? controller.signal.reason : error;
-    } finally {
-      clearTimeout(timer);
-      hangUp?.removeEventListener('abort', cancel);
+      throw hangUp?.aborted ? new RequestError('CANCELLED', 'the client cancelled the request') : error;
     }
   }
 }

@@ -1,7 +1,7 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Collection } from '../legacy.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
-import type { OptionNames } from '../support/options.js';
+import { type OptionNames, requireInteger } from '../support/options.js';
 
 /** What a server answers from. It stays the caller's to close. */
 export type ServerSource =
@@ -53,6 +53,5 @@ export function requireOrigins(origins: readonly string[], name: string): string
 }
 
 export function requirePositive(name: string, value: number): number {
-  if (Number.isInteger(value) && value > 0 && value <= INT32_MAX) return value;
-  throw new RangeError(`${name} must be a whole number from 1 to ${INT32_MAX}`);
+  return requireInteger(name, value, 1, INT32_MAX);
 }

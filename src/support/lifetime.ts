@@ -1,3 +1,4 @@
+import { withLinkedController } from './abort.js';
 import { AcorError } from './errors.js';
 
 /** The operations of one dictionary. Closing aborts them all, and waits until they have cleaned up. */
@@ -20,20 +21,17 @@ export class Lifetime {
   ): Promise<Result> {
     this.requireOpen();
     signal?.throwIfAborted();
-    const controller = new AbortController();
-    const abort = (): void => controller.abort(signal?.reason);
-    const result = work(controller.signal);
-    this.#running.set(controller, result);
-    signal?.addEventListener('abort', abort);
-    // `work` may have called back into code that aborted or closed, before its first await.
-    if (signal?.aborted) abort();
-    if (this.#closed) controller.abort(closedError());
-    try {
-      return await result;
-    } finally {
-      this.#running.delete(controller);
-      signal?.removeEventListener('abort', abort);
-    }
+    return withLinkedController(signal, async (controller) => {
+      const result = work(controller.signal);
+      this.#running.set(controller, result);
+      // `work` may have called back into code that closed, before its first await.
+      if (this.#closed) controller.abort(closedError());
+      try {
+        return await result;
+      } finally {
+        this.#running.delete(controller);
+      }
+    });
   }
 
   async close(): Promise<void> {

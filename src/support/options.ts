@@ -1,5 +1,7 @@
 // Checks of what callers pass. Misuse throws a TypeError or a RangeError that names the option.
-import type { SearchText } from '../runtime/types.js';
+
+/** A longer delay overflows a timer, which then fires at once. */
+export const MAX_TIMER_MS = 2 ** 31 - 1;
 
 /** Every name of `Options`. The compiler keeps it complete. */
 export type OptionNames<Options> = Record<keyof Options, true>;
@@ -32,17 +34,31 @@ export function requireBoolean(name: string, value: unknown): boolean {
 
 /** A whole number or Infinity. Zero and undefined mean `fallback`. */
 export function requireLimit(name: string, value: unknown, fallback: number): number {
-  if (value === undefined) return fallback;
-  if (typeof value !== 'number') throw new TypeError(`${name} must be a number`);
-  if (!(value >= 0 && Math.floor(value) === value)) {
-    throw new RangeError(`${name} must be a whole number, 0 or more, not ${value}`);
-  }
-  return value || fallback;
+  if (value !== undefined && value !== Infinity) requireInteger(name, value, 0, Infinity);
+  return (value as number | undefined) || fallback;
 }
 
-export function requireText(text: unknown): asserts text is SearchText {
-  // The tag, unlike instanceof, also knows arrays from another realm.
-  if (typeof text !== 'string' && (text as Uint8Array | undefined)?.[Symbol.toStringTag] !== 'Uint8Array') {
-    throw new TypeError('text must be a string or a Uint8Array of UTF-8');
+/** Each value has that type, or was left out. */
+export function requireTypes(type: 'boolean' | 'function' | 'string', values: Record<string, unknown>): void {
+  for (const [name, value] of Object.entries(values)) {
+    if (value !== undefined && typeof value !== type) {
+      throw new TypeError(`${name} must be a ${type}, not ${typeof value}`);
+    }
   }
+}
+
+export function requireInteger(
+  name: string,
+  value: unknown,
+  least: number,
+  most = Number.MAX_SAFE_INTEGER,
+): number {
+  if (typeof value !== 'number') throw new TypeError(`${name} must be a number, not ${typeof value}`);
+  if (Number.isInteger(value) && value >= least && value <= most) return value;
+  const range = most >= Number.MAX_SAFE_INTEGER ? `of at least ${least}` : `from ${least} to ${most}`;
+  throw new RangeError(`${name} must be an integer ${range}, not ${value}`);
+}
+
+export function requireIntegers(values: Record<string, number>, least: number, most?: number): void {
+  for (const [name, value] of Object.entries(values)) requireInteger(name, value, least, most);
 }

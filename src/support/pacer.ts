@@ -1,3 +1,5 @@
+import { pause } from './abort.js';
+
 /** Work between two pauses, in the engine's units of some 20 ns. */
 export const SLICE_WORK = 150_000;
 
@@ -22,6 +24,6 @@ export class Pacer {
     this.#work += work;
     if (!this.#options.background || this.#work < SLICE_WORK) return undefined;
     this.#work = 0;
-    return new Promise((resolve) => setTimeout(resolve, 0));
+    return pause(0, this.#options.signal);
   }
 }

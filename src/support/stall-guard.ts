@@ -1,4 +1,4 @@
-import { abortable } from './abort.js';
+import { abortable, withLinkedController } from './abort.js';
 import { AcorError } from './errors.js';
 
 /** Checking costs less than setting a timer again for every chunk. */
@@ -19,20 +19,18 @@ export async function guardAgainstStall<Result>(
   signal: AbortSignal,
   download: (download: Download) => Promise<Result>,
 ): Promise<Result> {
-  const controller = new AbortController();
-  let idleChecks = 0;
-  const watch = setInterval(() => {
-    if (idleChecks++ < CHECKS_PER_LIMIT) return;
-    controller.abort(new AcorError('UNAVAILABLE', `${what} sent nothing for ${limitMs} ms`));
-  }, limitMs / CHECKS_PER_LIMIT);
-  const abort = (): void => controller.abort(signal.reason);
-  signal.addEventListener('abort', abort);
-  try {
-    signal.throwIfAborted();
-    const hooks = { onProgress: () => (idleChecks = 0), onEnd: () => clearInterval(watch) };
-    return await abortable(() => download({ ...hooks, signal: controller.signal }), controller.signal);
-  } finally {
-    clearInterval(watch);
-    signal.removeEventListener('abort', abort);
-  }
+  signal.throwIfAborted();
+  return withLinkedController(signal, async (controller) => {
+    let idleChecks = 0;
+    const watch = setInterval(() => {
+      if (idleChecks++ < CHECKS_PER_LIMIT) return;
+      controller.abort(new AcorError('UNAVAILABLE', `${what} sent nothing for ${limitMs} ms`));
+    }, limitMs / CHECKS_PER_LIMIT);
+    try {
+      const hooks = { onProgress: () => (idleChecks = 0), onEnd: () => clearInterval(watch) };
+      return await abortable(() => download({ ...hooks, signal: controller.signal }), controller.signal);
+    } finally {
+      clearInterval(watch);
+    }
+  });
 }

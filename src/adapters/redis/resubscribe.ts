@@ -1,4 +1,5 @@
 import { abortable, backgroundTimer } from '../../support/abort.js';
+import { backoff } from '../../support/tasks.js';
 import { StoreError } from '../store-error.js';
 import type { Subscription, SubscriptionListener } from './transport.js';
 
@@ -97,6 +98,6 @@ class RenewedSubscription implements Subscription {
 
   #nextDelay(error: StoreError): number {
     const ceiling = error.outcome === 'refused' ? LAST_RETRY_AFTER_REFUSAL_MS : LAST_RETRY_MS;
-    return Math.min(FIRST_RETRY_MS * 2 ** this.#failures++, ceiling) * (0.5 + Math.random() / 2);
+    return backoff(this.#failures++, FIRST_RETRY_MS, ceiling);
   }
 }

@@ -1,4 +1,6 @@
-import { pause } from '../../support/abort.js';
+import { withDeadline } from '../../support/abort.js';
+import { MAX_TIMER_MS, requireInteger } from '../../support/options.js';
+import { withRetries } from '../../support/tasks.js';
 import { transportOver, type WireCommand } from '../redis/connection.js';
 import type { Outcome, Transport } from '../redis/transport.js';
 import { StoreError } from '../store-error.js';
@@ -20,7 +22,6 @@ export interface UpstashOptions {
   timeoutMs?: number;
 }
 
-const MAX_OPTION_VALUE = 2 ** 31 - 1;
 /** Escaping JSON inside JSON can double it, base64 adds a third, and keys and scripts need some room. */
 const PAYLOAD_SHARE = 0.45;
 const READ_RETRY_DELAYS_MS = [20, 200];
@@ -38,7 +39,7 @@ export function upstashTransport(
   { maxRequestBytes = 10_000_000, timeoutMs = 30_000 }: UpstashOptions = {},
 ): Transport {
   requireInteger('maxRequestBytes', maxRequestBytes, 16_384);
-  requireInteger('timeoutMs', timeoutMs, 1);
+  requireInteger('timeoutMs', timeoutMs, 1, MAX_TIMER_MS);
   const endpoint = new UpstashEndpoint(source);
   const rest = new RestSession(endpoint, maxRequestBytes, timeoutMs);
   return transportOver({
@@ -83,14 +84,8 @@ class RestSession {
   /** A pooled connection that the other side has closed fails its next request, so one failure says little. */
   async #sendRetryingReads(commands: EncodedCommand[], options: RequestOptions): Promise<Outcome[]> {
     const onlyReads = commands.every(({ name }) => READ_COMMAND.test(name));
-    for (let attempt = 0; ; attempt++) {
-      try {
-        return await this.#send(commands, onlyReads, options);
-      } catch (error) {
-        if (!onlyReads || attempt === READ_RETRY_DELAYS_MS.length || !mayPass(error)) throw error;
-        await pause(READ_RETRY_DELAYS_MS[attempt], options.signal);
-      }
-    }
+    const delaysMs = onlyReads ? READ_RETRY_DELAYS_MS : [];
+    return withRetries(() => this.#send(commands, onlyReads, options), delaysMs, options.signal, mayPass);
   }
 
   async #send(
@@ -101,34 +96,29 @@ class RestSession {
     signal?.throwIfAborted();
     const label = commands[0].name;
     this.#requireWithinCap(commands, label);
-    const controller = new AbortController();
-    const abort = (): void => controller.abort();
-    const timer = setTimeout(abort, this.#timeoutMs);
-    signal?.addEventListener('abort', abort);
+    const timeout = (): StoreError =>
+      new StoreError('unknown', 'TIMEOUT', `Upstash did not answer ${label} in ${this.#timeoutMs} ms`);
     const sentToken = this.#syncToken;
-    try {
-      const response = await this.#endpoint.post('pipeline', label, {
-        body: `[${commands.map(({ json }) => json).join(',')}]`,
-        signal: controller.signal,
-        headers: {
-          'content-type': 'application/json',
-          ...(base64 && { 'upstash-encoding': 'base64' }),
-          ...(sentToken && { 'upstash-sync-token': sentToken }),
-        },
-      });
-      // A slow read must not replace the token of a write that finished meanwhile.
-      if (!onlyReads || this.#syncToken === sentToken) {
-        this.#syncToken = response.headers.get('upstash-sync-token') || this.#syncToken;
+    return withDeadline(this.#timeoutMs, timeout, signal, async (signal) => {
+      try {
+        const response = await this.#endpoint.post('pipeline', label, {
+          body: `[${commands.map(({ json }) => json).join(',')}]`,
+          signal,
+          headers: {
+            'content-type': 'application/json',
+            ...(base64 && { 'upstash-encoding': 'base64' }),
+            ...(sentToken && { 'upstash-sync-token': sentToken }),
+          },
+        });
+        // A slow read must not replace the token of a write that finished meanwhile.
+        if (!onlyReads || this.#syncToken === sentToken) {
+          this.#syncToken = response.headers.get('upstash-sync-token') || this.#syncToken;
+        }
+        return decodeOutcomes(await response.text(), commands, label);
+      } catch (error) {
+        throw this.#endpoint.toStoreError(error, label);
       }
-      return decodeOutcomes(await response.text(), commands, label);
-    } catch (error) {
-      signal?.throwIfAborted();
-      if (!controller.signal.aborted) throw this.#endpoint.toStoreError(error, label);
-      throw new StoreError('unknown', 'TIMEOUT', `Upstash did not answer ${label} in ${this.#timeoutMs} ms`);
-    } finally {
-      clearTimeout(timer);
-      signal?.removeEventListener('abort', abort);
-    }
+    });
   }
 
   #requireWithinCap(commands: EncodedCommand[], label: string): void {
@@ -142,10 +132,4 @@ class RestSession {
 function mayPass(error: unknown): boolean {
   if (!(error instanceof StoreError) || error.outcome === 'refused') return false;
   return error.reason === 'NETWORK' || error.reason === 'BAD_RESPONSE';
-}
-
-function requireInteger(name: string, value: number, least: number): void {
-  if (!Number.isInteger(value) || value < least || value > MAX_OPTION_VALUE) {
-    throw new RangeError(`${name} must be an integer from ${least} to ${MAX_OPTION_VALUE}, not ${value}`);
-  }
 }

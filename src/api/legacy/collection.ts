@@ -6,9 +6,8 @@ import { hasLoneSurrogate, normalizeKeyword, trimWhiteSpace } from '../../format
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import { Lifetime } from '../../support/lifetime.js';
-import { type OptionNames, requireKnownOptions } from '../../support/options.js';
+import { type OptionNames, requireKnownOptions, requireTypes } from '../../support/options.js';
 import { TurnQueue } from '../../support/turn-queue.js';
-import { requireTypes } from '../settings.js';
 import { AsyncSearcher } from './async-searcher.js';
 import { changeKeywords } from './change-keywords.js';
 import { flush } from './flush.js';

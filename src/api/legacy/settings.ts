@@ -2,8 +2,14 @@ import { LegacySession } from '../../adapters/legacy/session.js';
 import type { RedisStore } from '../../adapters/redis/store.js';
 import { requirePreset } from '../../runtime/engine/presets.js';
 import type { Preset } from '../../runtime/types.js';
-import { type OptionNames, requireKnownOptions } from '../../support/options.js';
-import { MAX_TIMER_MS, requireIntegers, requireName, requireTypes } from '../settings.js';
+import {
+  MAX_TIMER_MS,
+  type OptionNames,
+  requireIntegers,
+  requireKnownOptions,
+  requireTypes,
+} from '../../support/options.js';
+import { requireName } from '../settings.js';
 import type { InvalidationOptions } from './invalidation.js';
 import type { CollectionOptions } from './types.js';
 

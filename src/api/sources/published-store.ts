@@ -1,8 +1,12 @@
 import { POINTER_NAME } from '../../format/folder-pointer.js';
 import { AcorError } from '../../support/errors.js';
-import { type OptionNames, requireKnownOptions } from '../../support/options.js';
+import {
+  type OptionNames,
+  requireIntegers,
+  requireKnownOptions,
+  requireTypes,
+} from '../../support/options.js';
 import { type Download, guardAgainstStall } from '../../support/stall-guard.js';
-import { requireIntegers, requireTypes } from '../settings.js';
 
 export interface PublishedStoreOptions {
   /** In place of the global `fetch`: to add credentials, or to reach a Worker's assets or a service binding. */

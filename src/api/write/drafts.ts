@@ -1,4 +1,5 @@
 // Works out what a write changes, from the leased version. Nothing here writes.
+
 import {
   BUCKET_COUNT,
   decodeBucket,
@@ -8,9 +9,10 @@ import {
   sortUnique,
 } from '../../format/v3/bucket.js';
 import { entryOf, type Generation, makeShard } from '../../format/v3/manifest.js';
+import { Pacer } from '../../support/pacer.js';
 import { inRuns } from '../../support/tasks.js';
 import type { StoredCollection } from '../read/stored-dictionary.js';
-import { type BucketedKeywords, KEYWORDS_PER_SLICE, pacer, type Task } from './keyword-input.js';
+import { type BucketedKeywords, KEYWORD_WORK, KEYWORDS_PER_SLICE, type Task } from './keyword-input.js';
 
 export interface Draft {
   /** What the changes apply to, with the manifest of every shard that they touch. */
@@ -94,7 +96,7 @@ export async function differingBuckets(
   target: BucketedKeywords,
   { signal }: Task,
 ): Promise<Map<number, StoredBucket | undefined>> {
-  const pace = pacer(signal);
+  const pacer = new Pacer({ signal, background: true });
   const differing = new Map<number, StoredBucket | undefined>();
   const sizeOf = (bucket: number): number => target.get(bucket)?.length ?? 0;
   const encode = async (bucket: number): Promise<void> => {
@@ -105,7 +107,7 @@ export async function differingBuckets(
   // Side by side, since Web Crypto hashes on another thread and each wait for it costs more than the hash.
   for (const run of inRuns(ALL_BUCKETS(), KEYWORDS_PER_SLICE, sizeOf)) {
     await Promise.all(run.map(encode));
-    await pace(run.reduce((sum, bucket) => sum + sizeOf(bucket), 0));
+    await pacer.spend(KEYWORD_WORK * run.reduce((sum, bucket) => sum + sizeOf(bucket), 0));
   }
   return differing;
 }
@@ -129,12 +131,12 @@ async function* readKeywords(
   buckets: number[],
   task: Task,
 ): AsyncGenerator<[bucket: number, keywords: string[]]> {
-  const pace = pacer(task.signal);
+  const pacer = new Pacer({ signal: task.signal, background: true });
   for (const bucket of buckets) {
     if (entryOf(generation, bucket)) continue;
     yield [bucket, []];
     // How many keywords the caller puts into it is not known here; this is a large dictionary's share.
-    await pace(64);
+    await pacer.spend(KEYWORD_WORK * 64);
   }
   for await (const stored of readBuckets(collection, generation, buckets, task)) {
     yield [stored.bucket, decodeBucket(stored)];
@@ -147,13 +149,13 @@ async function* readBuckets(
   buckets: number[],
   { signal, onProgress }: Task,
 ): AsyncGenerator<StoredBucket> {
-  const pace = pacer(signal);
+  const pacer = new Pacer({ signal, background: true });
   const total = buckets.filter((bucket) => entryOf(generation, bucket)).length;
   let completed = 0;
   for await (const batch of collection.download(generation).readByShard(buckets, signal)) {
     for (const stored of batch) {
       yield stored;
-      await pace(stored.entry.count);
+      await pacer.spend(KEYWORD_WORK * stored.entry.count);
     }
     completed += batch.length;
     onProgress?.({ phase: 'read', completed, total });

@@ -1,12 +1,14 @@
 import { normalizeKeywordAt, requireKeywordList } from '../../format/keyword.js';
 import { bucketOf } from '../../format/v3/bucket.js';
 import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../../runtime/engine/builder.js';
-import { pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
+import { Pacer, SLICE_WORK } from '../../support/pacer.js';
 import type { ProgressOptions } from '../types.js';
 
 /** About 10 ms of normalising, hashing or encoding. */
 export const KEYWORDS_PER_SLICE = 8192;
+/** Pacer work for one keyword of such a slice. */
+export const KEYWORD_WORK = SLICE_WORK / KEYWORDS_PER_SLICE;
 
 export type Task = ProgressOptions & { signal: AbortSignal };
 
@@ -35,9 +37,10 @@ export class KeywordInput {
   async toBuckets(caseSensitive: boolean, { signal, onProgress }: Task): Promise<BucketedKeywords> {
     if (this.#prepared?.caseSensitive === caseSensitive) return this.#prepared.buckets;
     const buckets = new Map<number, string[]>();
+    const pacer = new Pacer({ signal, background: true });
     const total = this.#keywords.length;
     for (let completed = 0; completed < total; ) {
-      if (completed > 0) await pause(0, signal);
+      if (completed > 0) await pacer.spend(SLICE_WORK);
       for (const end = Math.min(completed + KEYWORDS_PER_SLICE, total); completed < end; completed++) {
         const keyword = normalizeKeywordAt(this.#keywords[completed], caseSensitive, completed);
         const bucket = bucketOf(keyword);
@@ -57,15 +60,4 @@ export function requireKeywordCount(count: number): void {
 
 function tooLarge(limit: string): AcorError {
   return new AcorError('INPUT_LIMIT', `A dictionary takes at most ${limit}`);
-}
-
-/** Gives a function to call with the keywords just handled. It lets the event loop run after each slice. */
-export function pacer(signal: AbortSignal): (keywords: number) => Promise<void> {
-  let handled = 0;
-  return async (keywords) => {
-    handled += keywords;
-    if (handled < KEYWORDS_PER_SLICE) return;
-    handled = 0;
-    await pause(0, signal);
-  };
 }

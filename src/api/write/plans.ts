@@ -1,6 +1,7 @@
 // Each public write as a plan. Making one checks the shape of its arguments.
 
-import { requireShardCount, requireTypes } from '../settings.js';
+import { requireTypes } from '../../support/options.js';
+import { requireShardCount } from '../settings.js';
 import type { Changes } from '../types.js';
 import { editing, repairing, replacing, resharding } from './drafts.js';
 import { KeywordInput } from './keyword-input.js';

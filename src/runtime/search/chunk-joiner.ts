@@ -1,6 +1,6 @@
 import { isHighSurrogate } from '../../format/unicode.js';
-import { requireText } from '../../support/options.js';
 import type { SearchText } from '../types.js';
+import { requireText } from './search-text.js';
 
 /** How many of the last bytes begin a sequence that the next chunk may complete. */
 function incompleteBytes(bytes: Uint8Array): number {

@@ -1,9 +1,9 @@
-import { requireText } from '../../support/options.js';
 import type { Reader, SearchIndex } from '../search-index.js';
 import type { Match, SearchText } from '../types.js';
 import { ChunkJoiner } from './chunk-joiner.js';
 import { concatAll, matchesOf } from './results.js';
 import { Search, type SearchRules } from './search.js';
+import { requireText } from './search-text.js';
 
 export type Chunks = AsyncIterable<SearchText> | Iterable<SearchText> | ReadableStream<SearchText>;
 

@@ -1,4 +1,3 @@
-import { requireText } from '../../support/options.js';
 import type { PaceOptions } from '../../support/pacer.js';
 import type { Matcher } from '../matcher/matcher.js';
 import { inUnit, searchInChunks } from '../parallel/chunks.js';
@@ -22,6 +21,7 @@ import { type Chunks, MatchStream, requireChunks, streamMatches } from './match-
 import { appendStarts, concatAll, keywordsOf, matchesOf, openReader, readAll } from './results.js';
 import { maskWith, replaceWith, rewriteStream, rewriteText } from './rewrite.js';
 import { INDEX, readRewriteRules, readRules } from './rules.js';
+import { requireText } from './search-text.js';
 
 function open(index: SearchIndex, text: SearchText, options: MatchOptions | undefined): Reader {
   requireText(text);
