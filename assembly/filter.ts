@@ -7,8 +7,8 @@
 // A short gram is hashed whole. A long one is entered twice, by all but its first unit and by all but its last,
 // so that one lookup of two bytes answers for two positions.
 import { Image } from './image';
-import { CANDIDATES, FOLDED, MARKS, NARROW } from './layout';
-import { narrowBlock } from './text/fold';
+import { CANDIDATES, LOWERED, MARKS, NARROW } from './layout';
+import { narrowBlock } from './text/lowercase';
 
 export const MAX_GRAM: u32 = 8;
 /** Grams up to this long are read from whole units, longer ones from narrowed units. */
@@ -97,7 +97,7 @@ function markGrams<Unit>(image: Image, gramLength: u32, from: u32, end: u32): u3
       const low = inline.always(gatherLong(text, table, multiplier, shift));
       bytes = v128.shuffle<u64>(low, inline.always(gatherLong(text + 8, table, multiplier, shift)), 0, 2);
     } else {
-      const text = FOLDED + (position << 1);
+      const text = LOWERED + (position << 1);
       const low = inline.always(gatherShort(text, table, multiplier, shift));
       bytes = v128.shuffle<u64>(low, inline.always(gatherShort(text + 16, table, multiplier, shift)), 0, 2);
     }

@@ -7,7 +7,7 @@ export { addBucket } from './build/chunks';
 export { addKeywords, longest, stage, unitTotal } from './build/records';
 export { checksumFinish, checksumStripes } from './checksum';
 export { ENGINE_REVISION } from './image';
-export { CARRY, FOLD_DIRECTORY, FOLD_PAGES, OFFSETS, RAW_TEXT, UTF8_INPUT } from './layout';
+export { CARRY, CASE_DIRECTORY, CASE_PAGES, OFFSETS, RAW_TEXT, UTF8_INPUT } from './layout';
 export { BASE_IMAGE, openBase, patchAddress, setPatch, setRemoved } from './scan/installed';
 export { admitToFilter, IDS, LENGTHS, listIds, lookUp, spell, spellBatch } from './scan/keywords';
 export { matches, spare } from './scan/results';

@@ -21,14 +21,14 @@ export const POSITIONS: u32 = TEXT_START + WINDOW_UNITS + OVERRUN_UNITS;
 export const FILLER_UNIT: u16 = 0xdc00;
 
 /** Lowercasing, by blocks of 256 code points: a byte for each block names its page of u16 deltas. */
-export const FOLD_DIRECTORY: usize = 1024;
-export const FOLD_BLOCKS: u32 = 512;
-export const FOLD_PAGES: usize = FOLD_DIRECTORY + FOLD_BLOCKS;
-const FOLD_PAGE_BYTES: u32 = 512;
-const FOLD_PAGE_COUNT: u32 = 25;
+export const CASE_DIRECTORY: usize = 1024;
+export const CASE_BLOCKS: u32 = 512;
+export const CASE_PAGES: usize = CASE_DIRECTORY + CASE_BLOCKS;
+const CASE_PAGE_BYTES: u32 = 512;
+const CASE_PAGE_COUNT: u32 = 25;
 
 /** What a search keeps between windows: a DeepState for each automaton, then the lookback. */
-export const CARRY: usize = FOLD_PAGES + FOLD_PAGE_COUNT * FOLD_PAGE_BYTES + 48;
+export const CARRY: usize = CASE_PAGES + CASE_PAGE_COUNT * CASE_PAGE_BYTES + 48;
 export const BASE_STATE: usize = CARRY;
 export const PATCH_STATE: usize = CARRY + 8;
 
@@ -36,9 +36,9 @@ export const PATCH_STATE: usize = CARRY + 8;
 export const RAW: usize = CARRY + 16;
 export const RAW_TEXT: usize = RAW + TEXT_START * 2;
 /** u16 by position: the text lowercased. */
-export const FOLDED: usize = RAW + POSITIONS * 2;
-/** u8 by position: each folded unit hashed to a byte, so that one load covers eight units. */
-export const NARROW: usize = FOLDED + POSITIONS * 2;
+export const LOWERED: usize = RAW + POSITIONS * 2;
+/** u8 by position: each lowered unit hashed to a byte, so that one load covers eight units. */
+export const NARROW: usize = LOWERED + POSITIONS * 2;
 
 /** A bit by position. Each stage that uses it leaves it clear. */
 export const MARKS: usize = NARROW + POSITIONS;

@@ -15,6 +15,7 @@ export {
 } from './api/edge-dictionary.js';
 export { openDictionary } from './api/open-dictionary.js';
 export type { Snapshot } from './api/read/listing.js';
+export type * from './api/read/types.js';
 export {
   type PublishedStore,
   type PublishedStoreOptions,
@@ -22,6 +23,7 @@ export {
 } from './api/sources/published-store.js';
 export { kvCache, r2Cache, type SnapshotCache, webCache } from './api/sources/snapshot-cache.js';
 export type * from './api/types.js';
+export type * from './api/write/types.js';
 export { normalizeKeyword } from './format/keyword.js';
 export {
   type Fold,

@@ -4,7 +4,7 @@
 // The insides of the keywords stand in for the text: they have its alphabet and, mostly, its language.
 import { MAX_GRAM, MAX_SHORT_GRAM } from '../filter';
 import { ROOT } from '../image';
-import { FOLDED, SHALLOW_DEPTH, WINDOW_UNITS } from '../layout';
+import { LOWERED, SHALLOW_DEPTH, WINDOW_UNITS } from '../layout';
 import { addTable, allocateZeroed, image, setTop, top } from './arena';
 import { KeywordRecord, recordCount, shortest } from './records';
 
@@ -20,7 +20,7 @@ const CROWDED_SPARSITY: u32 = 8;
 const FILTER_OVERRUN_BYTES: u32 = 8;
 
 /** u16 list: keywords less their first unit, end to end. */
-const SAMPLE = FOLDED;
+const SAMPLE = LOWERED;
 let sampleLength: u32 = 0;
 /** u8 by cell: the length of the shortest keyword at or below it, or 0 if that is MAX_GRAM or more. */
 let shortestBelow: usize = 0;

@@ -1,6 +1,6 @@
 // The keywords as given, one record after another, before duplicates are found.
 import { FIXED_END } from '../layout';
-import { foldBlock, isHighSurrogate, isLowSurrogate } from '../text/fold';
+import { isHighSurrogate, isLowSurrogate, lowerBlock } from '../text/lowercase';
 import { reserve, setTop, top } from './arena';
 
 /** A header, then the keyword's units. */
@@ -82,10 +82,10 @@ function isWellFormed(record: KeywordRecord, length: u32): bool {
  * Adds staged keywords: `count` u32 lengths, then their `unitCount` units end to end. Returns how many were
  * added, which is less than `count` when the next holds a lone surrogate.
  */
-export function addKeywords(staged: usize, count: u32, unitCount: u32, folds: bool): u32 {
+export function addKeywords(staged: usize, count: u32, unitCount: u32, lowercases: bool): u32 {
   let source = staged + (count << 2);
-  if (folds) {
-    for (let at = source; at < source + (unitCount << 1); at += 32) inline.always(foldBlock(at, at));
+  if (lowercases) {
+    for (let at = source; at < source + (unitCount << 1); at += 32) inline.always(lowerBlock(at, at));
   }
   const sourceEnd = source + (unitCount << 1);
   let bits: u32 = 0;

@@ -1,6 +1,6 @@
 // A stretch of text that led the deep run from a state back to it, with no match, will do so each time that it
 // is repeated. The run marks a state, and skips the repeats when it meets that state again.
-import { FOLDED } from '../layout';
+import { LOWERED } from '../layout';
 
 /** A mark is kept for this many units. */
 const LONGEST_CYCLE: u32 = 64;
@@ -17,7 +17,7 @@ export function forgetCycle(): void {
 /** How many units from `position` on repeat the `period` before it, in whole periods. */
 function repeatedUnits(position: u32, period: u32, end: u32): u32 {
   let at = position;
-  while (at < end && load<u16>(at << 1, FOLDED) === load<u16>((at - period) << 1, FOLDED)) at++;
+  while (at < end && load<u16>(at << 1, LOWERED) === load<u16>((at - period) << 1, LOWERED)) at++;
   return at - position - ((at - position) % period);
 }
 

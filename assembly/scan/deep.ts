@@ -4,7 +4,7 @@
 // deep failure link, the run ends, and the first seed beyond that point starts the next. Seeds that a run
 // passes over are in its failure chain already, so no unit is read twice.
 import { BRANCH, DeepState, FAILURE_LINK, Image, OUTPUT_LINK, TAIL } from '../image';
-import { FOLDED, SHALLOW_DEPTH, TEXT_START } from '../layout';
+import { LOWERED, SHALLOW_DEPTH, TEXT_START } from '../layout';
 import { forgetCycle, skipCycles } from './cycles';
 import { capacity, OVERFLOW, spare, writeMatch } from './results';
 import { nextSeed, seedAt } from './seeds';
@@ -19,7 +19,7 @@ export function runDeep(image: Image, state: DeepState, end: u32): i32 {
   forgetCycle();
   while (position < end) {
     if (cell !== 0) {
-      const next = image.advance(cell, depth, load<u16>(position << 1, FOLDED));
+      const next = image.advance(cell, depth, load<u16>(position << 1, LOWERED));
       if (next === 0) {
         // Only a position's first failure is in the state that the text led to, whatever unit comes next.
         if (position !== failedAt) {
@@ -79,7 +79,7 @@ export function longestPending(image: Image, state: DeepState, limit: u32): u32 
     depth = link.depth;
   }
   for (depth = min(limit, SHALLOW_DEPTH); depth > 0; depth--) {
-    cell = image.descend(FOLDED + ((TEXT_START - depth) << 1), depth);
+    cell = image.descend(LOWERED + ((TEXT_START - depth) << 1), depth);
     if (cell !== 0 && canContinue(image, cell, depth)) break;
   }
   return depth;

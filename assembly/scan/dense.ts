@@ -1,7 +1,7 @@
 // The dense automaton: one table lookup a unit, whatever the text. It takes the windows in which the
 // prefilter passes too much for walking to pay.
 import { DeepState, DenseRow, Image, MOVE_HAS_OUTPUT, MOVE_ROW_MASK } from '../image';
-import { FOLDED, SHALLOW_DEPTH, TEXT_START, WALKS } from '../layout';
+import { LOWERED, SHALLOW_DEPTH, TEXT_START, WALKS } from '../layout';
 import { capacity, matches, OVERFLOW, writeMatch } from './results';
 
 /** A list with an entry wherever a keyword ends: the u32 end position, then the u32 move that led there. */
@@ -24,7 +24,7 @@ export function runDense(image: Image, state: DeepState, from: u32, end: u32): i
   }
   let endingsEnd = ENDINGS;
   while (position < end) {
-    const unit = u32(load<u16>(position << 1, FOLDED));
+    const unit = u32(load<u16>(position << 1, LOWERED));
     const move = load<u32>(moves + (u32(load<u16>(classes + (min(unit, unitLimit) << 1))) << 2) + row);
     row = move & MOVE_ROW_MASK;
     store<u32>(endingsEnd, ++position);

@@ -2,9 +2,9 @@
 // so only the first goes on, and its results are then copied along a chain to the others.
 import { HASH_MULTIPLIER } from '../filter';
 import {
-  FOLDED,
   LATEST_START_BITS,
   LATEST_STARTS,
+  LOWERED,
   NARROW,
   NEXT_REPEAT,
   SHALLOW_DEPTH,
@@ -28,8 +28,8 @@ function nextRepeat(start: u32): u32 {
 function readAlike(first: u32, second: u32): bool {
   return !v128.any_true(
     v128.or(
-      v128.xor(v128.load(first << 1, FOLDED), v128.load(second << 1, FOLDED)),
-      v128.xor(v128.load(first << 1, FOLDED + 16), v128.load(second << 1, FOLDED + 16)),
+      v128.xor(v128.load(first << 1, LOWERED), v128.load(second << 1, LOWERED)),
+      v128.xor(v128.load(first << 1, LOWERED + 16), v128.load(second << 1, LOWERED + 16)),
     ),
   );
 }

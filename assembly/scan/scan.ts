@@ -1,4 +1,4 @@
-// Scans one window: fold, filter, then the walks and the deep run, or the dense automaton.
+// Scans one window: lowercase, filter, then the walks and the deep run, or the dense automaton.
 import { findCandidates } from '../filter';
 import { DeepState, Image, REMOVED } from '../image';
 import { BASE_STATE, FILLER_UNIT, PATCH_STATE, RAW, TEXT_START } from '../layout';

@@ -12,7 +12,7 @@ import {
   TERMINAL,
   WIDE_TAIL,
 } from '../image';
-import { CANDIDATES, FOLDED, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
+import { CANDIDATES, LOWERED, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
 import { setRepeatsAside, shareHits, shareSeeds } from './repeats';
 import { capacity, hits, OVERFLOW, WALK_BYTES, WALK_CELL, WALK_DEPTH } from './results';
 import { plantSeed } from './seeds';
@@ -49,8 +49,8 @@ function compareTails(image: Image, end: u32): void {
     const first = header & WIDE_TAIL ? v128.load(tail) : v128.load8x8_u(tail);
     const second = header & WIDE_TAIL ? v128.load(tail, 16) : v128.load8x8_u(tail, 8);
     const equal = i8x16.narrow_i16x8_s(
-      i16x8.eq(first, v128.load(position << 1, FOLDED)),
-      i16x8.eq(second, v128.load(position << 1, FOLDED + 16)),
+      i16x8.eq(first, v128.load(position << 1, LOWERED)),
+      i16x8.eq(second, v128.load(position << 1, LOWERED + 16)),
     );
     const needed = min(keywordLength, SHALLOW_DEPTH) - depth;
     const agrees = u32(ctz(~i8x16.bitmask(equal))) >= needed;
@@ -71,12 +71,12 @@ function startWalks(image: Image, candidateCount: u32): void {
   for (let i: u32 = 0; i < candidateCount; i++) {
     const position = u32(load<u16>(i << 1, CANDIDATES));
     store<u32>(i * WALK_BYTES, position + depth * ONE_STEP, WALKS);
-    store<u32>(i * WALK_BYTES, classAt(FOLDED + (position << 1), classes, unitLimit), WALKS + WALK_CELL);
+    store<u32>(i * WALK_BYTES, classAt(LOWERED + (position << 1), classes, unitLimit), WALKS + WALK_CELL);
   }
   const startedEnd = WALKS + candidateCount * WALK_BYTES;
   // Until it has a cell, a walk holds its index there.
   for (let left = depth - 1; left !== 0; left--) {
-    const text = FOLDED - (left << 1);
+    const text = LOWERED - (left << 1);
     for (let walk = WALKS; walk < startedEnd; walk += WALK_BYTES) {
       const unitClass = classAt(text + (u32(load<u16>(walk)) << 1), classes, unitLimit);
       store<u32>(walk, load<u32>(walk, WALK_CELL) * classCount + unitClass, WALK_CELL);
@@ -108,7 +108,7 @@ function stepWalks(image: Image): void {
   let nextHit = hitsEnd;
   for (let walk = WALKS; walk < end; walk += WALK_BYTES) {
     const cell = load<u32>(walk, WALK_CELL);
-    const unitClass = classAt(FOLDED + (u32(load<u16>(walk)) << 1), classes, unitLimit);
+    const unitClass = classAt(LOWERED + (u32(load<u16>(walk)) << 1), classes, unitLimit);
     const child = (load<u32>(cells + (cell << CELL_SHIFT), CELL_LINK) >> PAYLOAD_SHIFT) + unitClass;
     const address = cells + (child << CELL_SHIFT);
     const flags = select<u32>(load<u32>(address, CELL_LINK), 0, load<u32>(address) === cell);

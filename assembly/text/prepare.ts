@@ -1,6 +1,6 @@
-// Makes the two forms of the window that the scan reads: FOLDED and NARROW.
-import { FILLER_UNIT, FOLDED, NARROW, RAW } from '../layout';
-import { foldBlock, narrowBlock } from './fold';
+// Makes the two forms of the window that the scan reads: LOWERED and NARROW.
+import { FILLER_UNIT, LOWERED, NARROW, RAW } from '../layout';
+import { lowerBlock, narrowBlock } from './lowercase';
 
 /** Prepares blocks of 16 units for as long as they are ASCII, as bytes. Returns where it stopped. */
 function prepareAscii(from: u32, end: u32, caseBit: i8): u32 {
@@ -15,11 +15,11 @@ function prepareAscii(from: u32, end: u32, caseBit: i8): u32 {
     const second = v128.load(position << 1, RAW + 16);
     const bytes = i8x16.narrow_i16x8_u(first, second);
     const isCapital = i8x16.gt_s(afterCapitals, i8x16.add(bytes, toLeast));
-    const folded = v128.or(bytes, v128.and(isCapital, caseBits));
+    const lowered = v128.or(bytes, v128.and(isCapital, caseBits));
     // Stored before the test, since V8 keeps a constant in a register only if every turn uses it.
-    v128.store(position, folded, NARROW);
-    v128.store(position << 1, i16x8.extend_low_i8x16_u(folded), FOLDED);
-    v128.store(position << 1, i16x8.extend_high_i8x16_u(folded), FOLDED + 16);
+    v128.store(position, lowered, NARROW);
+    v128.store(position << 1, i16x8.extend_low_i8x16_u(lowered), LOWERED);
+    v128.store(position << 1, i16x8.extend_high_i8x16_u(lowered), LOWERED + 16);
     if (v128.any_true(v128.and(v128.or(first, second), beyondAscii))) break;
     position += 16;
   } while (position < end);
@@ -44,14 +44,14 @@ export function prepareText(from: u32, end: u32, isCaseSensitive: bool): void {
     }
     const offset = position << 1;
     if (isCaseSensitive) {
-      v128.store(offset, v128.load(offset, RAW), FOLDED);
-      v128.store(offset, v128.load(offset, RAW + 16), FOLDED + 16);
+      v128.store(offset, v128.load(offset, RAW), LOWERED);
+      v128.store(offset, v128.load(offset, RAW + 16), LOWERED + 16);
     } else {
-      inline.always(foldBlock(RAW + offset, FOLDED + offset));
+      inline.always(lowerBlock(RAW + offset, LOWERED + offset));
     }
-    v128.store(position, narrowBlock(FOLDED + offset), NARROW);
+    v128.store(position, narrowBlock(LOWERED + offset), NARROW);
     position += 16;
   }
-  v128.store(position << 1, i16x8.splat(FILLER_UNIT), FOLDED);
+  v128.store(position << 1, i16x8.splat(FILLER_UNIT), LOWERED);
   v128.store(position, i8x16.splat(0), NARROW);
 }

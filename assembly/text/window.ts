@@ -1,6 +1,6 @@
 // Fills the window from UTF-8, and measures it in the units that callers want offsets in.
 import { OFFSETS, RAW_TEXT, UTF8_INPUT } from '../layout';
-import { isHighSurrogate, isLowSurrogate } from './fold';
+import { isHighSurrogate, isLowSurrogate } from './lowercase';
 import { CODE_POINT_MASK, decodeSequence, WIDTH_SHIFT, writeUtf16 } from './utf8';
 
 /** From a unit's address to that of its offset. */

@@ -6,7 +6,7 @@ export interface StoreCallOptions {
   signal?: AbortSignal;
 }
 
-/** Anything that can give back what a V3 collection stores. */
+/** Anything that can give back what a V3 dictionary stores. */
 export interface ReadableStore {
   /** Does no I/O. */
   reader(name: string): CollectionReader;
@@ -17,7 +17,7 @@ export interface Store extends ReadableStore {
   writer(name: string): CollectionWriter;
 }
 
-/** A shard's number, or `undefined` for the collection's global keys. */
+/** A shard's number, or `undefined` for the dictionary's global keys. */
 export type Place = number | undefined;
 
 export interface KeyGroup {
@@ -38,7 +38,7 @@ export interface CollectionHead {
 export interface CollectionReader {
   /** The most bytes of values that one `read` may return or one `stage` carry. Absent for no limit. */
   readonly maxPayloadBytes?: number;
-  /** `undefined` when the collection does not exist. */
+  /** `undefined` when the dictionary does not exist. */
   readHead(options: StoreCallOptions): Promise<CollectionHead | undefined>;
   /** For each group, the value of each key, or the error of that group alone. May lag behind writes. */
   read(groups: readonly KeyGroup[], options: StoreCallOptions): Promise<(StoredValue[] | Error)[]>;
@@ -73,7 +73,7 @@ export interface StagedGroup {
   readonly objects: readonly { readonly id: string; readonly bytes: Uint8Array }[];
 }
 
-export interface NewCollection {
+export interface NewDictionary {
   readonly version: string;
   readonly caseSensitive: boolean;
   readonly shardCount: number;
@@ -90,7 +90,7 @@ export interface Commit {
   readonly receipt: Uint8Array;
 }
 
-/** The collection as it was when a prune locked it. */
+/** The dictionary as it was when a prune locked it. */
 export interface PruneStart {
   readonly token: number;
   /** In milliseconds of the store's clock. */
@@ -120,8 +120,8 @@ export interface CollectionWriter {
     source: string,
     options: StoreCallOptions,
   ): Promise<{ version: string; keywords: Uint8Array } | undefined>;
-  /** Does nothing if the collection exists. */
-  create(collection: NewCollection, options: StoreCallOptions): Promise<void>;
+  /** Does nothing if the dictionary exists. */
+  create(dictionary: NewDictionary, options: StoreCallOptions): Promise<void>;
 
   /** Grants the lease if its version is the active one. A lease that is already live is granted again. */
   acquire(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal>;
@@ -131,7 +131,7 @@ export interface CollectionWriter {
   /** Removes the lease, then its mirrors. */
   release(lease: LeaseName, shards: readonly number[]): Promise<void>;
 
-  /** Stores and registers values. Only the creation of a collection stages without a lease. */
+  /** Stores and registers values. Only the creation of a dictionary stages without a lease. */
   stage(
     lease: LeaseName | undefined,
     groups: readonly StagedGroup[],

@@ -7,30 +7,29 @@ import type { Lifetime } from '../support/lifetime.js';
 import { requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';
 import type { Refresher } from './follow/refresher.js';
 import { waitForVersion } from './follow/wait-for-version.js';
-import { PRUNE_OPTIONS, WRITE_OPTIONS } from './option-names.js';
-import { HeldSnapshot } from './read/held-listing.js';
-import { openSnapshot, type Snapshot } from './read/listing.js';
-import type { StoredCollection } from './read/stored-dictionary.js';
-import { requireName, requireOperationId, type Settings } from './settings.js';
+import { HeldListing } from './read/held-listing.js';
+import { openListing, type Snapshot } from './read/listing.js';
+import type { StoredDictionary } from './read/stored-dictionary.js';
+import { requireName, type Settings } from './settings.js';
 import type { LoadedVersion } from './sources/version-source.js';
+import type { AbortOptions, DictionaryStatus } from './types.js';
+import { readV2Keywords, summarize } from './write/copy-v2.js';
+import { replacing } from './write/drafts.js';
+import { KeywordInput } from './write/keyword-input.js';
+import { PRUNE_OPTIONS, requireOperationId, WRITE_OPTIONS } from './write/options.js';
+import { changesPlan, editPlan, replacePlan, reshardPlan } from './write/plans.js';
+import { prune } from './write/prune.js';
 import type {
-  AbortOptions,
   Changes,
   CopyOptions,
   CopyResult,
-  DictionaryStatus,
   PruneOptions,
   PruneResult,
   Receipt,
   ReplaceOptions,
   UpdateOptions,
   WriteOptions,
-} from './types.js';
-import { readV2Keywords, summarize } from './write/copy-v2.js';
-import { replacing } from './write/drafts.js';
-import { KeywordInput } from './write/keyword-input.js';
-import { changesPlan, editPlan, replacePlan, reshardPlan } from './write/plans.js';
-import { prune } from './write/prune.js';
+} from './write/types.js';
 import { type Plan, readReceipt, Writes, type WriteTask } from './write/writes.js';
 
 const DAY_MS = 24 * 60 * 60 * 1000;
@@ -41,7 +40,7 @@ export interface DictionaryParts {
   readonly lifetime: Lifetime;
   readonly refresher: Refresher;
   /** Absent where the source is not a V3 store. There are then no writes or receipts. */
-  readonly collection?: StoredCollection;
+  readonly storedDictionary?: StoredDictionary;
   /** Ends whatever asks the refresher to refresh. */
   readonly stopFollowing?: () => void;
 }
@@ -56,10 +55,10 @@ export class Dictionary extends LiveSearcher {
   /** @internal */
   constructor(parts: DictionaryParts) {
     super();
-    const { collection, settings } = parts;
+    const { storedDictionary, settings } = parts;
     this.name = settings.name;
     this.#parts = parts;
-    this.#writes = collection?.writer && new Writes(collection, collection.writer);
+    this.#writes = storedDictionary?.writer && new Writes(storedDictionary, storedDictionary.writer);
   }
 
   /** The serving version's matcher. It keeps that version's results for as long as you hold it. */
@@ -180,16 +179,16 @@ export class Dictionary extends LiveSearcher {
   /** The receipt of a write, if it was committed. */
   async resolveOperation(operationId: string, { signal }: AbortOptions = {}): Promise<Receipt | undefined> {
     requireOperationId(operationId);
-    return this.#run(signal, (signal) => readReceipt(this.#collection, operationId, signal));
+    return this.#run(signal, (signal) => readReceipt(this.#storedDictionary, operationId, signal));
   }
 
   /** The active version's keywords, kept from pruning until the snapshot is closed. */
   async snapshot({ signal }: AbortOptions = {}): Promise<Snapshot> {
-    const { collection, lifetime, refresher } = this.#parts;
+    const { storedDictionary, lifetime, refresher } = this.#parts;
     return this.#run(signal, async (signal) => {
-      if (collection) return openSnapshot(collection, lifetime, this.#writes, signal);
+      if (storedDictionary) return openListing(storedDictionary, lifetime, this.#writes, signal);
       await refresher.refresh(signal);
-      return new HeldSnapshot(this.#serving, lifetime);
+      return new HeldListing(this.#serving, lifetime);
     });
   }
 
@@ -200,7 +199,7 @@ export class Dictionary extends LiveSearcher {
     requireIntegers({ retainMs }, 0);
     requireTypes('function', { onProgress });
     return this.#run(signal, (signal) =>
-      prune(this.#collection, this.#writable.writer, retainMs, { signal, onProgress }),
+      prune(this.#storedDictionary, this.#writable.writer, retainMs, { signal, onProgress }),
     );
   }
 
@@ -228,14 +227,14 @@ export class Dictionary extends LiveSearcher {
     return serving;
   }
 
-  get #collection(): StoredCollection {
-    const { collection } = this.#parts;
-    if (!collection) throw new AcorError('READ_ONLY', 'This source can only be searched');
-    return collection;
+  get #storedDictionary(): StoredDictionary {
+    const { storedDictionary } = this.#parts;
+    if (!storedDictionary) throw new AcorError('READ_ONLY', 'This source can only be searched');
+    return storedDictionary;
   }
 
   get #writable(): { writes: Writes; writer: CollectionWriter } {
-    const writer = this.#collection.writer;
+    const writer = this.#storedDictionary.writer;
     if (!writer || !this.#writes) throw new AcorError('READ_ONLY', 'The dictionary was opened read-only');
     return { writes: this.#writes, writer };
   }

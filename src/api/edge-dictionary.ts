@@ -5,8 +5,8 @@ import { AcorError } from '../support/errors.js';
 import { requireIntegers } from '../support/options.js';
 import { Dictionary } from './dictionary.js';
 import { RequestRefresher } from './follow/request-refresher.js';
-import { DICTIONARY_OPTIONS } from './option-names.js';
 import { type Origin, toOrigin } from './origin.js';
+import { DICTIONARY_OPTIONS } from './settings.js';
 import type { AbortOptions, DictionaryOptions } from './types.js';
 
 /** What a long-lived process needs, and a handler cannot have or must not do. */
@@ -93,7 +93,7 @@ export class EdgeDictionary extends Dictionary {
 
 /**
  * Declares a dictionary at module scope. It does no I/O until a request calls `ready`, and never creates a
- * collection: a mistyped name is an error, not an empty filter.
+ * dictionary: a mistyped name is an error, not an empty filter.
  *
  * @example
  * const banned = edgeDictionary({ store: upstashStore({ url, token }), name: 'banned' });

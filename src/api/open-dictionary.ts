@@ -4,10 +4,10 @@ import { Dictionary } from './dictionary.js';
 import { Follower } from './follow/follower.js';
 import { Refresher } from './follow/refresher.js';
 import { toOrigin } from './origin.js';
-import type { Head, StoredCollection } from './read/stored-dictionary.js';
+import type { Head, StoredDictionary } from './read/stored-dictionary.js';
 import { LAG_DELAYS_MS } from './read/stored-values.js';
 import type { DictionaryOptions } from './types.js';
-import { createCollection } from './write/staging.js';
+import { createDictionary } from './write/staging.js';
 
 /**
  * Opens a dictionary, creating it if need be, and resolves once its active version is serving.
@@ -19,7 +19,7 @@ import { createCollection } from './write/staging.js';
  */
 export async function openDictionary(options: DictionaryOptions = {}): Promise<Dictionary> {
   const origin = toOrigin(options);
-  const { settings, lifetime, source, collection, stored } = origin;
+  const { settings, lifetime, source, storedDictionary, storeSource } = origin;
   const refresher = new Refresher(source, lifetime, settings);
   const follower = new Follower(settings);
   let subscription: { close(): void } | undefined;
@@ -31,11 +31,11 @@ export async function openDictionary(options: DictionaryOptions = {}): Promise<D
   const connect = async (signal: AbortSignal): Promise<void> => {
     // Before the pointer is read, so that no commit falls between the two.
     if (settings.load && settings.subscribe)
-      subscription = await collection?.reader.watch?.(() => follower.notify(), { signal });
-    if (collection && stored) {
-      const head = await readOrCreate(collection, signal);
+      subscription = await storedDictionary?.reader.watch?.(() => follower.notify(), { signal });
+    if (storedDictionary && storeSource) {
+      const head = await readOrCreate(storedDictionary, signal);
       refresher.noteActiveVersion(head.version);
-      if (settings.load) stored.freshHead = head;
+      if (settings.load) storeSource.freshHead = head;
     } else if (!settings.load) {
       refresher.noteActiveVersion((await source.locate(signal)).version);
     }
@@ -60,14 +60,14 @@ export async function openDictionary(options: DictionaryOptions = {}): Promise<D
   }
 }
 
-async function readOrCreate(collection: StoredCollection, signal: AbortSignal): Promise<Head> {
+async function readOrCreate(storedDictionary: StoredDictionary, signal: AbortSignal): Promise<Head> {
   const isAbsent = (error: unknown): boolean => error instanceof AcorError && error.code === 'NOT_FOUND';
   try {
-    return await collection.readHead(signal);
+    return await storedDictionary.readHead(signal);
   } catch (error) {
-    if (!collection.settings.create || !isAbsent(error)) throw error;
+    if (!storedDictionary.settings.create || !isAbsent(error)) throw error;
   }
-  await createCollection(collection, signal);
-  // The read may go to a replica that has yet to see the new collection.
-  return withRetries(() => collection.readHead(signal), LAG_DELAYS_MS, signal, isAbsent);
+  await createDictionary(storedDictionary, signal);
+  // The read may go to a replica that has yet to see the new dictionary.
+  return withRetries(() => storedDictionary.readHead(signal), LAG_DELAYS_MS, signal, isAbsent);
 }

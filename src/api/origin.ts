@@ -3,9 +3,8 @@ import { memoryStore } from '../adapters/memory/store.js';
 import type { Store } from '../adapters/store.js';
 import { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions, requireTypes } from '../support/options.js';
-import { DICTIONARY_OPTIONS } from './option-names.js';
-import { StoredCollection } from './read/stored-dictionary.js';
-import { type Settings, toSettings } from './settings.js';
+import { StoredDictionary } from './read/stored-dictionary.js';
+import { DICTIONARY_OPTIONS, type Settings, toSettings } from './settings.js';
 import { CachedSource } from './sources/cached-source.js';
 import { PublishedSource } from './sources/published-source.js';
 import { PublishedStore } from './sources/published-store.js';
@@ -20,8 +19,8 @@ export interface Origin {
   readonly source: VersionSource;
   readonly cached?: CachedSource;
   /** Both are absent for a published folder. */
-  readonly collection?: StoredCollection;
-  readonly stored?: StoreSource;
+  readonly storedDictionary?: StoredDictionary;
+  readonly storeSource?: StoreSource;
 }
 
 export function toOrigin(
@@ -57,9 +56,9 @@ export function toOrigin(
   if (store instanceof PublishedStore) return over(new PublishedSource(store, wanted), `folder ${store.url}`);
 
   const writer = settings.readOnly ? undefined : (store as Store).writer(settings.name);
-  const collection = new StoredCollection(store.reader(settings.name), writer, settings);
-  const stored = new StoreSource(collection);
-  return { ...over(stored, `collection ${settings.name}`), collection, stored };
+  const storedDictionary = new StoredDictionary(store.reader(settings.name), writer, settings);
+  const storeSource = new StoreSource(storedDictionary);
+  return { ...over(storeSource, `collection ${settings.name}`), storedDictionary, storeSource };
 }
 
 function isStore(value: unknown): boolean {

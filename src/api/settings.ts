@@ -2,11 +2,31 @@
 
 import { hasLoneSurrogate } from '../format/keyword.js';
 import { isShardCount, MAX_SHARD_COUNT } from '../format/v3/manifest.js';
-import { isId } from '../format/version.js';
 import { requirePreset } from '../runtime/engine/presets.js';
-import { MAX_TIMER_MS, requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';
-import { LIST_OPTIONS } from './option-names.js';
-import type { AbortOptions, DictionaryOptions, ListOptions } from './types.js';
+import { MAX_TIMER_MS, type OptionNames, requireIntegers, requireTypes } from '../support/options.js';
+import type { DictionaryOptions } from './types.js';
+
+export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
+  store: true,
+  name: true,
+  caseSensitive: true,
+  readOnly: true,
+  create: true,
+  load: true,
+  shardCount: true,
+  preset: true,
+  subscribe: true,
+  debounceMs: true,
+  pollIntervalMs: true,
+  maxReplicaLagMs: true,
+  shardConcurrency: true,
+  leaseMs: true,
+  onVersion: true,
+  onRefreshError: true,
+  cache: true,
+  onCacheError: true,
+  signal: true,
+};
 
 type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
 export type Settings = Required<
@@ -34,14 +54,6 @@ export function toSettings(options: DictionaryOptions): Settings {
   };
 }
 
-export function readListOptions(options: ListOptions): { cursor: string; limit: number } & AbortOptions {
-  requireKnownOptions(options, LIST_OPTIONS);
-  const { cursor = '', limit = 1000, signal } = options;
-  requireTypes('string', { cursor });
-  requireIntegers({ limit }, 1);
-  return { cursor, limit, signal };
-}
-
 export function requireName(value: string, name: string): void {
   if (typeof value !== 'string' || value === '' || hasLoneSurrogate(value)) {
     throw new TypeError(`${name} must be a string of valid Unicode that is not empty`);
@@ -51,8 +63,4 @@ export function requireName(value: string, name: string): void {
 export function requireShardCount(shardCount: number): void {
   requireIntegers({ shardCount }, 1, MAX_SHARD_COUNT);
   if (!isShardCount(shardCount)) throw new RangeError(`shardCount must be a power of two, not ${shardCount}`);
-}
-
-export function requireOperationId(operationId: string): void {
-  if (!isId(operationId)) throw new TypeError('operationId must be 32 lower-case hex digits');
 }

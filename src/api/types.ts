@@ -1,10 +1,7 @@
 import type { ReadableStore, Store } from '../adapters/store.js';
-import type { Receipt } from '../format/v3/receipt.js';
 import type { Preset } from '../runtime/types.js';
 import type { PublishedStore } from './sources/published-store.js';
 import type { SnapshotCache } from './sources/snapshot-cache.js';
-
-export type { Receipt };
 
 export interface AbortOptions {
   signal?: AbortSignal;
@@ -15,15 +12,15 @@ export interface DictionaryOptions extends AbortOptions {
   store?: Store | ReadableStore | PublishedStore;
   /** Default `'default'`. */
   name?: string;
-  /** Left out, the stored policy is adopted, and a new collection ignores case. Given, it must match. */
+  /** Left out, the stored policy is adopted, and a new dictionary ignores case. Given, it must match. */
   caseSensitive?: boolean;
-  /** Sends only plain reads, and fails on a missing collection. Default false. */
+  /** Sends only plain reads, and fails on a missing dictionary. Default false. */
   readOnly?: boolean;
-  /** Whether to create a missing collection. Default true unless read-only. */
+  /** Whether to create a missing dictionary. Default true unless read-only. */
   create?: boolean;
   /** With false, no matcher is built until `refresh()` and no change is followed. Default true. */
   load?: boolean;
-  /** For a new collection: a power of two from 1 to 256. Default 1. */
+  /** For a new dictionary: a power of two from 1 to 256. Default 1. */
   shardCount?: number;
   /** Default `'balanced'`. */
   preset?: Preset;
@@ -99,75 +96,4 @@ export interface Progress {
 
 export interface ProgressOptions extends AbortOptions {
   onProgress?: (progress: Progress) => void;
-}
-
-export interface WriteOptions extends ProgressOptions {
-  /** 32 lower-case hex digits. An id is committed at most once; using it again gives the first receipt. */
-  operationId?: string;
-  /** Awaited before the commit is sent, so that the id can be saved. If it fails, nothing is committed. */
-  onOperationId?: (operationId: string) => unknown;
-  /** Whether to refresh before resolving, so that the next search sees the write. Default true. */
-  wait?: boolean;
-}
-
-export interface ReplaceOptions extends WriteOptions {
-  /** Writes every bucket afresh without reading the old ones, to replace a version that has lost data. */
-  repair?: boolean;
-}
-
-/** Either `replace`, or `add` and `remove`. A keyword in both of those ends up in the dictionary. */
-export interface Changes {
-  add?: Iterable<string>;
-  remove?: Iterable<string>;
-  replace?: Iterable<string>;
-}
-
-export interface UpdateOptions extends WriteOptions {
-  /** How many times to try while other writers or a prune are in the way. Default 60. */
-  maxAttempts?: number;
-}
-
-export interface CopyOptions extends WriteOptions {
-  /** Whether a source with no keywords may empty the dictionary. Default false. */
-  allowEmpty?: boolean;
-}
-
-export interface CopyResult {
-  readonly sourceVersion: string;
-  /** Keywords after normalising. */
-  readonly count: number;
-  /** SHA-256 of the sorted keywords as one array in Go's JSON. */
-  readonly checksum: string;
-  readonly write: Receipt;
-}
-
-export interface PruneOptions extends ProgressOptions {
-  /** Generations younger than this are kept. Default 86,400,000, a day. */
-  retainMs?: number;
-}
-
-export interface PruneResult {
-  readonly generations: number;
-  readonly chunks: number;
-}
-
-export interface ListOptions extends AbortOptions {
-  /** The `nextCursor` of the page before. Default `''`, the start. */
-  cursor?: string;
-  /** Default 1,000. */
-  limit?: number;
-}
-
-export interface KeywordPage {
-  readonly keywords: string[];
-  /** Empty after the last keyword. */
-  readonly nextCursor: string;
-}
-
-/** What replacing the snapshot's keywords with the target would do. The lists are sorted. */
-export interface Diff {
-  readonly version: string;
-  readonly added: string[];
-  readonly removed: string[];
-  readonly retained: string[];
 }

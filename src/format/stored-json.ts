@@ -1,4 +1,4 @@
-// Reading and writing the JSON values that a V3 collection stores.
+// Reading and writing the JSON values that a V3 dictionary stores.
 import { AcorError } from '../support/errors.js';
 
 const encoder = new TextEncoder();

@@ -1,4 +1,4 @@
-// Ids and versions. A version is `<collection id>.<id>`, and an id is 16 random bytes in hex.
+// Ids and versions. A version is `<dictionary id>.<id>`, and an id is 16 random bytes in hex.
 import { AcorError } from '../support/errors.js';
 import { toHex } from '../support/sha256.js';
 
@@ -17,12 +17,12 @@ export function isVersion(value: unknown): value is string {
   return typeof value === 'string' && VERSION.test(value);
 }
 
-export function newVersion(collectionId: string): string {
-  return `${collectionId}.${randomId()}`;
+export function newVersion(dictionaryId: string): string {
+  return `${dictionaryId}.${randomId()}`;
 }
 
-/** It changes when a collection is deleted and created again under the same name. */
-export function collectionIdOf(version: string): string {
+/** It changes when a dictionary is deleted and created again under the same name. */
+export function dictionaryIdOf(version: string): string {
   return version.slice(0, version.indexOf('.'));
 }
 

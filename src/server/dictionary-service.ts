@@ -1,6 +1,6 @@
 // The operations on a V3 dictionary, and on a fixed matcher, which serves as a read-only one.
 import type { Dictionary } from '../api/dictionary.js';
-import type { Receipt } from '../api/types.js';
+import type { Receipt } from '../api/write/types.js';
 import { isId, isVersion } from '../format/version.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
 import { AcorError } from '../support/errors.js';

@@ -1,6 +1,6 @@
 import { createHash, randomBytes } from 'node:crypto';
 import { expect, test } from 'vitest';
-import { collectionKeys } from '../../dist/adapters/redis/keys.js';
+import { dictionaryKeys } from '../../dist/adapters/redis/keys.js';
 import { encodeGoJson } from '../../dist/format/go-json.js';
 import {
   bucketOf,
@@ -38,7 +38,7 @@ test("buckets get Go's order, chunks and checksums", async () => {
 
 test("names get Go's key prefixes", () => {
   for (const { name, keyPrefix } of encoding.collectionNames) {
-    expect(collectionKeys(name)(undefined, '')).toEqual([keyPrefix]);
+    expect(dictionaryKeys(name)(undefined, '')).toEqual([keyPrefix]);
   }
 });
 

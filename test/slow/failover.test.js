@@ -4,7 +4,7 @@ import { inspect } from 'node:util';
 import { Cluster, Redis } from 'ioredis';
 import { Cluster as Cluster5, Redis as Redis5 } from 'ioredis5';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { collectionKeys } from '../../dist/adapters/redis/keys.js';
+import { dictionaryKeys } from '../../dist/adapters/redis/keys.js';
 import { ioredisRingStore, ioredisStore } from '../../dist/ioredis.js';
 import { listAll, openUnpolled } from '../support/every-operation.js';
 import { openForTest } from '../support/legacy.js';
@@ -13,7 +13,7 @@ import { startCluster, startRing, startSentinel } from '../support/topologies.js
 import { waitUntil } from '../support/wait.js';
 
 const TIMEOUT = { timeout: 180_000 };
-const keysOf = collectionKeys('words');
+const keysOf = dictionaryKeys('words');
 const [ACTIVE] = keysOf(undefined, 'active');
 /** A write adds a pair, which falls in two buckets: a reader that finds one half has mixed two versions. */
 const pairOf = (id) => [`<${id}:left>`, `<${id}:right>`];

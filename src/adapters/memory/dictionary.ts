@@ -2,7 +2,7 @@
 
 import { toUtf8 } from '../../format/stored-json.js';
 import { ACTIVE_KEY, committedKey, type ObjectKind, objectKey, receiptKey } from '../../format/v3/keys.js';
-import { collectionIdOf } from '../../format/version.js';
+import { dictionaryIdOf } from '../../format/version.js';
 import {
   type CollectionHead,
   type CollectionReader,
@@ -12,7 +12,7 @@ import {
   type LeaseName,
   type LeaseTerms,
   leaseMember,
-  type NewCollection,
+  type NewDictionary,
   type Place,
   PRUNE_LOCK_MS,
   type PruneLock,
@@ -79,13 +79,13 @@ class Tag {
   }
 }
 
-export class MemoryCollection implements CollectionReader, CollectionWriter {
+export class MemoryDictionary implements CollectionReader, CollectionWriter {
   readonly #global = new Tag();
   readonly #shards = new Map<number, Tag>();
   readonly #watchers = new Set<{ onChange(): void }>();
   #head: (CollectionHead & { version: string }) | undefined;
   #pruneOwner = '';
-  #bytesUntilCollection = MIN_COLLECTED_BYTES;
+  #bytesUntilSweep = MIN_COLLECTED_BYTES;
 
   async readHead(): Promise<CollectionHead | undefined> {
     return this.#head;
@@ -110,10 +110,10 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
     return undefined;
   }
 
-  async create({ version, caseSensitive, manifest }: NewCollection): Promise<void> {
+  async create({ version, caseSensitive, manifest }: NewDictionary): Promise<void> {
     if (this.#head) return;
     this.#global.put('generation', version, manifest);
-    this.#activate({ id: collectionIdOf(version), case: String(caseSensitive) }, version, 1);
+    this.#activate({ id: dictionaryIdOf(version), case: String(caseSensitive) }, version, 1);
   }
 
   async acquire(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal> {
@@ -157,7 +157,7 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
       }
       for (const { id, bytes } of objects) {
         tag.put(kind, id, bytes);
-        this.#bytesUntilCollection -= bytes.length;
+        this.#bytesUntilSweep -= bytes.length;
       }
     }
   }
@@ -248,11 +248,10 @@ export class MemoryCollection implements CollectionReader, CollectionWriter {
   /** Like a prune, it cannot run while a write may have staged values that no generation names yet. */
   #collectIfDue(): void {
     const tag = this.#global;
-    if (this.#bytesUntilCollection > 0 || !this.#head || tag.locked || tag.leases.writer.live.size > 0)
-      return;
+    if (this.#bytesUntilSweep > 0 || !this.#head || tag.locked || tag.leases.writer.live.size > 0) return;
     const places = new Map<Place, Tag>([[undefined, tag], ...this.#shards]);
     const keptBytes = collectGarbage(places, [this.#head.version, ...this.#leasedVersions()]);
-    this.#bytesUntilCollection = Math.max(keptBytes, MIN_COLLECTED_BYTES);
+    this.#bytesUntilSweep = Math.max(keptBytes, MIN_COLLECTED_BYTES);
   }
 
   #tag(shard: Place): Tag {

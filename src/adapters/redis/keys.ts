@@ -5,7 +5,7 @@ import type { Place } from '../store.js';
 /** Gives the Redis keys for names in one place. They share a hash tag, so one command may take them all. */
 export type KeyMaker = (shard: Place, ...names: string[]) => string[];
 
-export function collectionKeys(name: string): KeyMaker {
+export function dictionaryKeys(name: string): KeyMaker {
   const tag = `acor-v3-${sha256HexSync(toUtf8(name))}`;
   return (shard, ...names) => {
     const prefix = shard === undefined ? `{${tag}}:` : `{${tag}-shard-${shard}}:`;

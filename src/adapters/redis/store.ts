@@ -1,7 +1,7 @@
 import { ACTIVE_KEY } from '../../format/v3/keys.js';
 import type { CollectionReader, Store } from '../store.js';
 import { StoreError } from '../store-error.js';
-import { collectionKeys, eventsChannel, type KeyMaker } from './keys.js';
+import { dictionaryKeys, eventsChannel, type KeyMaker } from './keys.js';
 import { requireReplies, type Transport } from './transport.js';
 import { RedisWriter, toPairs } from './writer.js';
 
@@ -12,14 +12,14 @@ export interface RedisStore extends Store {
 }
 
 /**
- * V3 collections in Redis, over any transport.
+ * V3 dictionaries in Redis, over any transport.
  * @internal
  */
 export function redisStore(transport: Transport): RedisStore {
   return {
     transport,
-    reader: (name) => redisReader(transport, collectionKeys(name)),
-    writer: (name) => new RedisWriter(transport, collectionKeys(name)),
+    reader: (name) => redisReader(transport, dictionaryKeys(name)),
+    writer: (name) => new RedisWriter(transport, dictionaryKeys(name)),
   };
 }
 

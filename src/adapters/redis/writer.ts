@@ -8,7 +8,7 @@ import {
   registryKey,
 } from '../../format/v3/keys.js';
 import { layoutOf, MAX_SHARD_COUNT } from '../../format/v3/manifest.js';
-import { collectionIdOf } from '../../format/version.js';
+import { dictionaryIdOf } from '../../format/version.js';
 import {
   type CollectionWriter,
   type Commit,
@@ -17,7 +17,7 @@ import {
   type LeaseName,
   type LeaseTerms,
   leaseMember,
-  type NewCollection,
+  type NewDictionary,
   type PruneLock,
   type PruneStart,
   REGISTRY_PAGE,
@@ -62,7 +62,7 @@ export class RedisWriter implements CollectionWriter {
   }
 
   async create(
-    { version, caseSensitive, shardCount, manifest }: NewCollection,
+    { version, caseSensitive, shardCount, manifest }: NewDictionary,
     options: StoreCallOptions,
   ): Promise<void> {
     const names = [
@@ -73,7 +73,7 @@ export class RedisWriter implements CollectionWriter {
       'generations',
     ];
     const args = [
-      collectionIdOf(version),
+      dictionaryIdOf(version),
       version,
       String(caseSensitive),
       layoutOf(shardCount),

@@ -1,7 +1,7 @@
 // Holds the serving version and replaces it with what the source names. It decides nothing about when:
 // it has no timer, and does nothing until it is asked.
 
-import { collectionIdOf } from '../../format/version.js';
+import { dictionaryIdOf } from '../../format/version.js';
 import type { Preparer } from '../../runtime/search/searcher.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
@@ -40,8 +40,8 @@ export class Refresher {
   #abandoned = 0;
   /** Since when every read of the pointer has named an older version. */
   #behindSince: number | undefined;
-  /** The collection served before this one was created in its place. A replica may still hold it. */
-  #retiredCollectionId: string | undefined;
+  /** The dictionary served before this one was created in its place. A replica may still hold it. */
+  #retiredDictionaryId: string | undefined;
   readonly #status: RefreshStatus = {
     activeVersion: '',
     servingVersion: '',
@@ -216,8 +216,8 @@ export class Refresher {
   async #isOlder(pointer: Pointer, signal: AbortSignal): Promise<boolean> {
     const serving = this.#serving;
     if (!serving || pointer.version === serving.version) return false;
-    const collectionId = collectionIdOf(pointer.version);
-    if (collectionId !== collectionIdOf(serving.version)) return collectionId === this.#retiredCollectionId;
+    const dictionaryId = dictionaryIdOf(pointer.version);
+    if (dictionaryId !== dictionaryIdOf(serving.version)) return dictionaryId === this.#retiredDictionaryId;
     return (await pointer.readSequence(signal)) < serving.sequence;
   }
 
@@ -234,8 +234,8 @@ export class Refresher {
       });
       for (const prepare of this.preparers) await prepare(loaded.matcher, { signal, background: !!previous });
       requireWanted();
-      if (previous && collectionIdOf(previous.version) !== collectionIdOf(loaded.version)) {
-        this.#retiredCollectionId = collectionIdOf(previous.version);
+      if (previous && dictionaryIdOf(previous.version) !== dictionaryIdOf(loaded.version)) {
+        this.#retiredDictionaryId = dictionaryIdOf(previous.version);
       }
       this.#swap(loaded);
       status.buildDuration = performance.now() - started;

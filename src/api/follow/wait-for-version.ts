@@ -1,4 +1,4 @@
-import { collectionIdOf } from '../../format/version.js';
+import { dictionaryIdOf } from '../../format/version.js';
 import { pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import { backoff } from '../../support/tasks.js';
@@ -25,10 +25,10 @@ export async function waitForVersion(
       if (serving === version) return;
       // The serving version's sequence is read too: if a failover lost it, it is later than nothing.
       const [wanted, reached] = await source.readSequences([version, serving], signal);
-      const isSameCollection = collectionIdOf(version) === collectionIdOf(serving);
-      if (isSameCollection && wanted !== undefined) {
+      const isSameDictionary = dictionaryIdOf(version) === dictionaryIdOf(serving);
+      if (isSameDictionary && wanted !== undefined) {
         if (reached !== undefined && reached > wanted) return;
-      } else if (!isSameCollection) {
+      } else if (!isSameDictionary) {
         throw new AcorError('INVALID_VERSION', `Version ${version} belongs to another collection`);
       } else if (Date.now() >= deadline) {
         throw new AcorError('NOT_FOUND', `Version ${version} was never committed, or the store has lost it`);

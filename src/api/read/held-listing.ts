@@ -4,13 +4,14 @@ import { decodeCursor, encodeCursor, invalidCursor } from '../../format/v3/curso
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import { requireTypes } from '../../support/options.js';
-import { readListOptions } from '../settings.js';
 import type { LoadedVersion } from '../sources/version-source.js';
-import type { Diff, KeywordPage, ListOptions, ProgressOptions } from '../types.js';
+import type { ProgressOptions } from '../types.js';
 import { KeywordInput } from '../write/keyword-input.js';
 import { Snapshot } from './listing.js';
+import { readListOptions } from './options.js';
+import type { Diff, KeywordPage, ListOptions } from './types.js';
 
-export class HeldSnapshot extends Snapshot {
+export class HeldListing extends Snapshot {
   readonly #lifetime: Lifetime;
   readonly #caseSensitive: boolean;
   /** Sorted. Undefined once closed. */

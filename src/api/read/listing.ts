@@ -5,20 +5,21 @@ import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import { requireTypes } from '../../support/options.js';
-import { readListOptions } from '../settings.js';
 import { MissingDataError } from '../sources/version-source.js';
-import type { AbortOptions, Diff, KeywordPage, ListOptions, ProgressOptions } from '../types.js';
+import type { AbortOptions, ProgressOptions } from '../types.js';
 import { diffBuckets, differingBuckets } from '../write/drafts.js';
 import { KeywordInput } from '../write/keyword-input.js';
 import type { Lease } from '../write/lease.js';
 import type { Writes } from '../write/writes.js';
 import type { BucketDownload } from './bucket-download.js';
-import type { StoredCollection } from './stored-dictionary.js';
+import { readListOptions } from './options.js';
+import type { StoredDictionary } from './stored-dictionary.js';
+import type { Diff, KeywordPage, ListOptions } from './types.js';
 
 const ITERATION_PAGE = 20_000;
 
-interface SnapshotParts {
-  readonly collection: StoredCollection;
+interface ListingParts {
+  readonly storedDictionary: StoredDictionary;
   readonly lifetime: Lifetime;
   /** With all its shards read. */
   readonly generation: Generation;
@@ -69,16 +70,16 @@ export abstract class Snapshot implements AsyncIterable<string> {
   }
 }
 
-class StoredSnapshot extends Snapshot {
-  readonly #parts: SnapshotParts;
+class StoredListing extends Snapshot {
+  readonly #parts: ListingParts;
   readonly #download: BucketDownload;
   #closed = false;
 
-  constructor(parts: SnapshotParts) {
+  constructor(parts: ListingParts) {
     const { version, count, shards } = parts.generation;
     super(version, count, shards.length);
     this.#parts = parts;
-    this.#download = parts.collection.download(parts.generation);
+    this.#download = parts.storedDictionary.download(parts.generation);
   }
 
   async list(options: ListOptions = {}): Promise<KeywordPage> {
@@ -100,14 +101,15 @@ class StoredSnapshot extends Snapshot {
 
   async diff(target: Iterable<string>, { signal, onProgress }: ProgressOptions = {}): Promise<Diff> {
     requireTypes('function', { onProgress });
-    const { collection, generation, caseSensitive } = this.#parts;
+    const { storedDictionary, generation, caseSensitive } = this.#parts;
     const input = new KeywordInput(target);
     return this.#read(signal, async (signal) => {
       const task = { signal, onProgress };
       const wanted = await input.toBuckets(caseSensitive, task);
       const differing = [...(await differingBuckets(generation, wanted, task)).keys()];
       const diffs = [];
-      for await (const diff of diffBuckets(collection, generation, wanted, differing, task)) diffs.push(diff);
+      for await (const diff of diffBuckets(storedDictionary, generation, wanted, differing, task))
+        diffs.push(diff);
       const added = sortUnique(diffs.flatMap((diff) => diff.added));
       const removed = sortUnique(diffs.flatMap((diff) => diff.removed));
       const isAdded = new Set(added);
@@ -140,7 +142,7 @@ class StoredSnapshot extends Snapshot {
     signal: AbortSignal | undefined,
     work: (signal: AbortSignal) => Promise<Result>,
   ): Promise<Result> {
-    const { collection, lifetime, lease } = this.#parts;
+    const { storedDictionary, lifetime, lease } = this.#parts;
     const renew = async (signal: AbortSignal): Promise<void> => {
       if (this.#closed) throw new AcorError('CLOSED', 'The snapshot is closed');
       if (lease) await abortable(() => lease.renew(), signal);
@@ -152,7 +154,7 @@ class StoredSnapshot extends Snapshot {
       } catch (error) {
         if (!(error instanceof MissingDataError)) throw error;
         await renew(signal);
-        if (lease || (await collection.readHead(signal)).version === this.version) throw error;
+        if (lease || (await storedDictionary.readHead(signal)).version === this.version) throw error;
         throw new AcorError('LEASE_EXPIRED', 'The version was pruned: a read-only snapshot holds no lease');
       }
     });
@@ -160,19 +162,22 @@ class StoredSnapshot extends Snapshot {
 }
 
 /** @internal */
-export async function openSnapshot(
-  collection: StoredCollection,
+export async function openListing(
+  storedDictionary: StoredDictionary,
   lifetime: Lifetime,
   writes: Writes | undefined,
   signal: AbortSignal,
 ): Promise<Snapshot> {
   const lease = await writes?.leases.acquireActive('reader', writes.likelyVersion, signal);
   try {
-    const version = lease?.name.version ?? (await collection.readHead(signal)).version;
-    const { caseSensitive } = await collection.headFor(version, signal);
-    const generation = await collection.readShards(await collection.readGeneration(version, signal), signal);
+    const version = lease?.name.version ?? (await storedDictionary.readHead(signal)).version;
+    const { caseSensitive } = await storedDictionary.headFor(version, signal);
+    const generation = await storedDictionary.readShards(
+      await storedDictionary.readGeneration(version, signal),
+      signal,
+    );
     signal.throwIfAborted();
-    return new StoredSnapshot({ collection, lifetime, generation, caseSensitive, lease });
+    return new StoredListing({ storedDictionary, lifetime, generation, caseSensitive, lease });
   } catch (error) {
     const explained = lease ? await lease.explain(error, signal) : error;
     await lease?.release();

@@ -1,4 +1,4 @@
-// A V3 collection as its readers see it: the pointer, the case policy and manifests, all checked.
+// A V3 dictionary as its readers see it: the pointer, the case policy and manifests, all checked.
 
 import type { CollectionReader, CollectionWriter, StoredValue } from '../../adapters/store.js';
 import { corrupt, fromUtf8 } from '../../format/stored-json.js';
@@ -14,7 +14,7 @@ import {
   type ShardManifest,
   unreadManifest,
 } from '../../format/v3/manifest.js';
-import { collectionIdOf, isVersion } from '../../format/version.js';
+import { dictionaryIdOf, isVersion } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import { inRuns } from '../../support/tasks.js';
@@ -28,14 +28,14 @@ export interface Head {
   readonly caseSensitive: boolean;
 }
 
-export class StoredCollection {
+export class StoredDictionary {
   readonly reader: CollectionReader;
   /** Absent when read-only. */
   readonly writer: CollectionWriter | undefined;
   readonly settings: Settings;
   /** The last generation that loaded whole. Manifests never change, so its own need not be read again. */
   known: Generation | undefined;
-  /** The last head read. Its policy holds for every version with its collection id. */
+  /** The last head read. Its policy holds for every version with its dictionary id. */
   #head: Head | undefined;
 
   constructor(reader: CollectionReader, writer: CollectionWriter | undefined, settings: Settings) {
@@ -48,7 +48,7 @@ export class StoredCollection {
     return this.#head;
   }
 
-  /** One command, except the first time and when the collection was created again. */
+  /** One command, except the first time and when the dictionary was created again. */
   async readHead(signal: AbortSignal, latest = false): Promise<Head> {
     if (!this.#head) return this.#readWholeHead(signal);
     const [active] = await this.readGlobal([ACTIVE_KEY], signal, latest);
@@ -58,7 +58,7 @@ export class StoredCollection {
     return this.#head;
   }
 
-  /** The head last read if it speaks for this version's collection, or else the store's. */
+  /** The head last read if it speaks for this version's dictionary, or else the store's. */
   async headFor(version: string, signal: AbortSignal): Promise<Head> {
     return this.#knowsPolicyOf(version) ? (this.#head as Head) : this.#readWholeHead(signal);
   }
@@ -146,15 +146,15 @@ export class StoredCollection {
   }
 
   #knowsPolicyOf(version: string): boolean {
-    return this.#head !== undefined && collectionIdOf(this.#head.version) === collectionIdOf(version);
+    return this.#head !== undefined && dictionaryIdOf(this.#head.version) === dictionaryIdOf(version);
   }
 
   async #readWholeHead(signal: AbortSignal, isRepeat = false): Promise<Head> {
     const head = await abortable(() => this.reader.readHead({ signal }), signal);
     if (!head) throw this.notFound();
     const { meta, version } = head;
-    if (!isVersion(version) || collectionIdOf(version) !== meta.id) {
-      // The two keys are not read at one instant, and the collection may have been replaced in between.
+    if (!isVersion(version) || dictionaryIdOf(version) !== meta.id) {
+      // The two keys are not read at one instant, and the dictionary may have been replaced in between.
       if (!isRepeat) return this.#readWholeHead(signal, true);
       throw corrupt(
         version === undefined ? 'its active version is missing' : 'its active version is not one of its own',

@@ -2,7 +2,7 @@
 // saves loading it, so no fault of the cache can fail a refresh.
 
 import { isCount, parseObject, toUtf8 } from '../../format/stored-json.js';
-import { collectionIdOf, isVersion } from '../../format/version.js';
+import { dictionaryIdOf, isVersion } from '../../format/version.js';
 import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { readAtMost, type SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
@@ -121,7 +121,7 @@ export class CachedSource implements VersionSource {
     if (!replaced || replaced.version === version) return;
     // A reader whose replica lags must not delete the newer entry that the others are using.
     const isNewer =
-      collectionIdOf(replaced.version) === collectionIdOf(version) && replaced.sequence > sequence;
+      dictionaryIdOf(replaced.version) === dictionaryIdOf(version) && replaced.sequence > sequence;
     if (!isNewer) await cache.delete?.(this.#prefix + replaced.version);
   }
 

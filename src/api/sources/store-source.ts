@@ -6,29 +6,29 @@ import { committedKey } from '../../format/v3/keys.js';
 import { entryOf, type Generation, layoutOf, type ShardManifest } from '../../format/v3/manifest.js';
 import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
-import type { Head, StoredCollection } from '../read/stored-dictionary.js';
+import type { Head, StoredDictionary } from '../read/stored-dictionary.js';
 import type { LoadContext, LoadedVersion, LoadFacts, Pointer, VersionSource } from './version-source.js';
 
 export class StoreSource implements VersionSource {
-  readonly #collection: StoredCollection;
+  readonly #storedDictionary: StoredDictionary;
   readonly locateLatest: VersionSource['locateLatest'];
   /** A head that was read a moment ago, while opening. It stands in for the first read of the pointer. */
   freshHead: Head | undefined;
 
-  constructor(collection: StoredCollection) {
-    this.#collection = collection;
-    if (collection.writer)
-      this.locateLatest = async (signal) => this.#pointTo(await collection.readHead(signal, true));
+  constructor(storedDictionary: StoredDictionary) {
+    this.#storedDictionary = storedDictionary;
+    if (storedDictionary.writer)
+      this.locateLatest = async (signal) => this.#pointTo(await storedDictionary.readHead(signal, true));
   }
 
   async locate(signal: AbortSignal): Promise<Pointer> {
-    const head = this.freshHead ?? (await this.#collection.readHead(signal));
+    const head = this.freshHead ?? (await this.#storedDictionary.readHead(signal));
     this.freshHead = undefined;
     return this.#pointTo(head);
   }
 
   async readSequences(versions: readonly string[], signal: AbortSignal): Promise<(number | undefined)[]> {
-    const values = await this.#collection.readGlobal(versions.map(committedKey), signal, true);
+    const values = await this.#storedDictionary.readGlobal(versions.map(committedKey), signal, true);
     return values.map((bytes, i) => {
       const what = `the sequence of version ${versions[i]}`;
       const sequence = bytes && Number(fromUtf8(bytes, what));
@@ -40,7 +40,7 @@ export class StoreSource implements VersionSource {
   #pointTo({ version, caseSensitive }: Head): Pointer {
     let generation: Generation | undefined;
     const read = async (signal: AbortSignal): Promise<Generation> =>
-      (generation ??= await this.#collection.readGeneration(version, signal));
+      (generation ??= await this.#storedDictionary.readGeneration(version, signal));
     return {
       version,
       readSequence: async (signal) => (await read(signal)).sequence,
@@ -53,8 +53,8 @@ export class StoreSource implements VersionSource {
     caseSensitive: boolean,
     { signal, previous, onShards }: LoadContext,
   ): Promise<LoadedVersion> {
-    const collection = this.#collection;
-    const generation = await collection.readShards(root, signal);
+    const storedDictionary = this.#storedDictionary;
+    const generation = await storedDictionary.readShards(root, signal);
     const canReuse = previous instanceof LoadedGeneration && previous.matcher.caseSensitive === caseSensitive;
     const base = canReuse ? previous : undefined;
     const { changed, emptied, reused } = compareGenerations(base?.generation, generation);
@@ -62,11 +62,18 @@ export class StoreSource implements VersionSource {
     const downloadedShards = new Set([...changed, ...emptied].map((bucket) => bucket % shardCount)).size;
     onShards(downloadedShards);
 
-    const batches = toBuilderInput(collection.download(generation).readByShard(changed, signal), emptied);
+    const batches = toBuilderInput(
+      storedDictionary.download(generation).readByShard(changed, signal),
+      emptied,
+    );
     const options = { version: generation.version, signal, background: previous !== undefined };
     const built = await (base?.built.update(batches, options) ??
-      BucketedMatcher.build(batches, { ...options, caseSensitive, preset: collection.settings.preset }));
-    collection.known = generation;
+      BucketedMatcher.build(batches, {
+        ...options,
+        caseSensitive,
+        preset: storedDictionary.settings.preset,
+      }));
+    storedDictionary.known = generation;
     return new LoadedGeneration(generation, built, {
       downloadedBuckets: changed.length,
       reusedBuckets: reused,

@@ -17,7 +17,7 @@ export type LoadFacts = Pick<
 
 export interface LoadedVersion {
   readonly version: string;
-  /** Orders the versions of one collection. */
+  /** Orders the versions of one dictionary. */
   readonly sequence: number;
   readonly matcher: Matcher;
   readonly facts: Partial<LoadFacts>;
@@ -34,7 +34,7 @@ export interface LoadContext {
 }
 
 export interface Pointer {
-  /** `<collection id>.<id>`. */
+  /** `<dictionary id>.<id>`. */
   readonly version: string;
   /** Asked for only when another version is serving. */
   readSequence(signal: AbortSignal): Promise<number>;

@@ -11,7 +11,7 @@ import {
 import { entryOf, type Generation, makeShard } from '../../format/v3/manifest.js';
 import { Pacer } from '../../support/pacer.js';
 import { inRuns } from '../../support/tasks.js';
-import type { StoredCollection } from '../read/stored-dictionary.js';
+import type { StoredDictionary } from '../read/stored-dictionary.js';
 import { type BucketedKeywords, KEYWORD_WORK, KEYWORDS_PER_SLICE, type Task } from './keyword-input.js';
 
 export interface Draft {
@@ -25,7 +25,7 @@ export interface Draft {
   readonly removed: number;
 }
 
-export type Drafter = (collection: StoredCollection, leased: Generation, task: Task) => Promise<Draft>;
+export type Drafter = (storedDictionary: StoredDictionary, leased: Generation, task: Task) => Promise<Draft>;
 
 const ALL_BUCKETS = (): number[] => Array.from({ length: BUCKET_COUNT }, (_, bucket) => bucket);
 
@@ -35,12 +35,12 @@ export function blankShards(shardCount: number): Draft['base'] {
 
 /** Reads only the buckets of the keywords named, and the manifests of their shards. */
 export function editing(add: BucketedKeywords, remove: BucketedKeywords): Drafter {
-  return async (collection, leased, task) => {
+  return async (storedDictionary, leased, task) => {
     const touched = new Set([...add.keys(), ...remove.keys()]);
     const shards = new Set(Array.from(touched, (bucket) => bucket % leased.shards.length));
-    const base = await collection.readShards(leased, task.signal, shards);
+    const base = await storedDictionary.readShards(leased, task.signal, shards);
     const draft = { base, fromScratch: false, buckets: new Map(), added: 0, removed: 0 };
-    for await (const [bucket, old] of readKeywords(collection, base, [...touched], task)) {
+    for await (const [bucket, old] of readKeywords(storedDictionary, base, [...touched], task)) {
       const unwanted = new Set(remove.get(bucket));
       const next = sortUnique(old.filter((keyword) => !unwanted.has(keyword)).concat(add.get(bucket) ?? []));
       const { added, removed } = diffSorted(old, next);
@@ -54,11 +54,17 @@ export function editing(add: BucketedKeywords, remove: BucketedKeywords): Drafte
 }
 
 export function replacing(target: BucketedKeywords): Drafter {
-  return async (collection, leased, task) => {
-    const base = await collection.readShards(leased, task.signal);
+  return async (storedDictionary, leased, task) => {
+    const base = await storedDictionary.readShards(leased, task.signal);
     const buckets = await differingBuckets(base, target, task);
     const draft = { base, fromScratch: false, buckets, added: 0, removed: 0 };
-    for await (const { added, removed } of diffBuckets(collection, base, target, [...buckets.keys()], task)) {
+    for await (const { added, removed } of diffBuckets(
+      storedDictionary,
+      base,
+      target,
+      [...buckets.keys()],
+      task,
+    )) {
       draft.added += added.length;
       draft.removed += removed.length;
     }
@@ -77,11 +83,11 @@ export function repairing(target: BucketedKeywords): Drafter {
 }
 
 export function resharding(shardCount: number): Drafter {
-  return async (collection, leased, task) => {
+  return async (storedDictionary, leased, task) => {
     const draft = { base: leased, fromScratch: false, buckets: new Map(), added: 0, removed: 0 };
     if (shardCount === leased.shards.length) return draft;
-    const source = await collection.readShards(leased, task.signal);
-    for await (const stored of readBuckets(collection, source, ALL_BUCKETS(), task)) {
+    const source = await storedDictionary.readShards(leased, task.signal);
+    for await (const stored of readBuckets(storedDictionary, source, ALL_BUCKETS(), task)) {
       // Damage must not be copied into a new version.
       decodeBucket(stored);
       draft.buckets.set(stored.bucket, stored);
@@ -113,20 +119,20 @@ export async function differingBuckets(
 }
 
 export async function* diffBuckets(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   generation: Generation,
   target: BucketedKeywords,
   buckets: number[],
   task: Task,
 ): AsyncGenerator<ReturnType<typeof diffSorted>> {
-  for await (const [bucket, old] of readKeywords(collection, generation, buckets, task)) {
+  for await (const [bucket, old] of readKeywords(storedDictionary, generation, buckets, task)) {
     yield diffSorted(old, sortUnique(target.get(bucket) ?? []));
   }
 }
 
 /** Every bucket asked for, the empty ones included, in no set order. */
 async function* readKeywords(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   generation: Generation,
   buckets: number[],
   task: Task,
@@ -138,13 +144,13 @@ async function* readKeywords(
     // How many keywords the caller puts into it is not known here; this is a large dictionary's share.
     await pacer.spend(KEYWORD_WORK * 64);
   }
-  for await (const stored of readBuckets(collection, generation, buckets, task)) {
+  for await (const stored of readBuckets(storedDictionary, generation, buckets, task)) {
     yield [stored.bucket, decodeBucket(stored)];
   }
 }
 
 async function* readBuckets(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   generation: Generation,
   buckets: number[],
   { signal, onProgress }: Task,
@@ -152,7 +158,7 @@ async function* readBuckets(
   const pacer = new Pacer({ signal, background: true });
   const total = buckets.filter((bucket) => entryOf(generation, bucket)).length;
   let completed = 0;
-  for await (const batch of collection.download(generation).readByShard(buckets, signal)) {
+  for await (const batch of storedDictionary.download(generation).readByShard(buckets, signal)) {
     for (const stored of batch) {
       yield stored;
       await pacer.spend(KEYWORD_WORK * stored.entry.count);

@@ -2,9 +2,9 @@
 
 import { requireTypes } from '../../support/options.js';
 import { requireShardCount } from '../settings.js';
-import type { Changes } from '../types.js';
 import { editing, repairing, replacing, resharding } from './drafts.js';
 import { KeywordInput } from './keyword-input.js';
+import type { Changes } from './types.js';
 import type { Plan } from './writes.js';
 
 const CHANGE_FIELDS = ['add', 'remove', 'replace'];

@@ -22,17 +22,17 @@ import {
 import { randomId } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
 import { cleanUp, inRuns, mapInOrder } from '../../support/tasks.js';
-import type { StoredCollection } from '../read/stored-dictionary.js';
+import type { StoredDictionary } from '../read/stored-dictionary.js';
 import { readRequiredValues } from '../read/stored-values.js';
-import type { PruneResult } from '../types.js';
 import type { Task } from './keyword-input.js';
 import { accepted } from './refusals.js';
+import type { PruneResult } from './types.js';
 
 const DELETES_PER_STEP = 64;
 const MAX_GENERATIONS_PER_READ = 64;
 
 export async function prune(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   writer: CollectionWriter,
   retainMs: number,
   task: Task,
@@ -42,7 +42,7 @@ export async function prune(
     () => writer.beginPrune(owner),
     () => writer.endPrune(owner),
     task.signal,
-    (start) => new Prune(collection, writer, start, task).run(retainMs),
+    (start) => new Prune(storedDictionary, writer, start, task).run(retainMs),
   );
 }
 
@@ -63,15 +63,15 @@ async function holding<Granted, Result>(
 }
 
 class Prune {
-  readonly #collection: StoredCollection;
+  readonly #storedDictionary: StoredDictionary;
   readonly #writer: CollectionWriter;
   readonly #start: PruneStart;
   readonly #task: Task;
   /** The ids that kept generations name, for each place. A chunk on two shards is two chunks. */
   readonly #kept = new Map<Place, Set<string>>();
 
-  constructor(collection: StoredCollection, writer: CollectionWriter, start: PruneStart, task: Task) {
-    this.#collection = collection;
+  constructor(storedDictionary: StoredDictionary, writer: CollectionWriter, start: PruneStart, task: Task) {
+    this.#storedDictionary = storedDictionary;
     this.#writer = writer;
     this.#start = start;
     this.#task = task;
@@ -92,7 +92,7 @@ class Prune {
     const report = (): void =>
       onProgress?.({ phase: 'delete', completed: ++completed, total: shards.length + 1 });
     report();
-    const { shardConcurrency } = this.#collection.settings;
+    const { shardConcurrency } = this.#storedDictionary.settings;
     for await (const deleted of mapInOrder(shards, shardConcurrency, signal, (shard, signal) =>
       this.#sweepShard(shard, signal),
     )) {
@@ -105,7 +105,7 @@ class Prune {
   /** Fails, with nothing deleted yet, if a kept generation cannot be read. */
   async #markKept(versions: string[]): Promise<void> {
     const { signal, onProgress } = this.#task;
-    const { reader, manifestBudget } = this.#collection;
+    const { reader, manifestBudget } = this.#storedDictionary;
     // A generation is a thousand times larger in layout 1, and is most likely in the layout of the one before.
     let likelyBytes = FULL_MANIFEST_BYTES;
     for (let completed = 0; completed < versions.length; ) {
@@ -114,7 +114,7 @@ class Prune {
       const addresses = run.map((version) => ({ shard: undefined, key: objectKey('generation', version) }));
       const values = await readRequiredValues(reader, addresses, signal);
       const unread = run.flatMap((version, i) => this.#markGeneration(decodeGeneration(values[i], version)));
-      for await (const [shard, manifest] of this.#collection.readManifests(unread, signal)) {
+      for await (const [shard, manifest] of this.#storedDictionary.readManifests(unread, signal)) {
         this.#markManifest(shard, manifest);
       }
       await this.#confirmLock(signal);

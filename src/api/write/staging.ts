@@ -14,7 +14,7 @@ import {
 import { newVersion, randomId } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
 import { groupBy, inRuns, mapInOrder } from '../../support/tasks.js';
-import type { StoredCollection } from '../read/stored-dictionary.js';
+import type { StoredDictionary } from '../read/stored-dictionary.js';
 import { blankShards, type Draft } from './drafts.js';
 import type { Task } from './keyword-input.js';
 import type { Lease } from './lease.js';
@@ -67,7 +67,7 @@ export function applyDraft(
  * primary that has the generation at the commit has the rest too.
  */
 export async function stageGeneration(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   lease: Lease,
   { generation, objects }: { generation: Generation; objects: NewObject[] },
   task: Task,
@@ -83,20 +83,20 @@ export async function stageGeneration(
   // Staging again also mends the generation, which every prune would otherwise fail to read for a day.
   for (let attempt = 0; attempt < MAX_STAGINGS; attempt++) {
     await abortable(() => lease.mirrorTo([...shards]), signal);
-    await stageObjects(collection, lease.name, objects, task);
-    await stageObjects(collection, lease.name, [root], { signal });
-    if (await areStored(collection, [...objects, root], signal)) return;
+    await stageObjects(storedDictionary, lease.name, objects, task);
+    await stageObjects(storedDictionary, lease.name, [root], { signal });
+    if (await areStored(storedDictionary, [...objects, root], signal)) return;
   }
   throw stagedDataLost();
 }
 
 async function areStored(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   objects: NewObject[],
   signal: AbortSignal,
 ): Promise<boolean> {
-  const writer = collection.writer as CollectionWriter;
-  for (const batch of inRuns(objects, collection.batchBytes, () => NAME_BYTES)) {
+  const writer = storedDictionary.writer as CollectionWriter;
+  for (const batch of inRuns(objects, storedDictionary.batchBytes, () => NAME_BYTES)) {
     const groups = Array.from(
       groupBy(batch, ({ shard }) => shard),
       ([shard, group]) => ({
@@ -110,37 +110,40 @@ async function areStored(
 }
 
 async function stageObjects(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   lease: LeaseName | undefined,
   objects: NewObject[],
   { signal, onProgress }: Task,
 ): Promise<void> {
-  const writer = collection.writer as CollectionWriter;
-  const batches = inRuns(objects, collection.batchBytes, ({ bytes }) => bytes.length + NAME_BYTES);
+  const writer = storedDictionary.writer as CollectionWriter;
+  const batches = inRuns(objects, storedDictionary.batchBytes, ({ bytes }) => bytes.length + NAME_BYTES);
   const stage = async (batch: NewObject[], signal: AbortSignal): Promise<number> => {
     accepted(await abortable(() => writer.stage(lease, toGroups(batch), { signal }), signal));
     return batch.length;
   };
   let completed = 0;
-  for await (const staged of mapInOrder(batches, collection.settings.shardConcurrency, signal, stage)) {
+  for await (const staged of mapInOrder(batches, storedDictionary.settings.shardConcurrency, signal, stage)) {
     completed += staged;
     onProgress?.({ phase: 'stage', completed, total: objects.length });
   }
 }
 
 /** Safe to race: the store keeps the first, and a prune collects the others' shard manifests. */
-export async function createCollection(collection: StoredCollection, signal: AbortSignal): Promise<void> {
-  const { shardCount, caseSensitive = false } = collection.settings;
+export async function createDictionary(
+  storedDictionary: StoredDictionary,
+  signal: AbortSignal,
+): Promise<void> {
+  const { shardCount, caseSensitive = false } = storedDictionary.settings;
   const blank = { base: blankShards(shardCount), fromScratch: true, buckets: new Map() };
   const { generation, objects } = applyDraft(blank, newVersion(randomId()), 1);
-  await stageObjects(collection, undefined, objects, { signal });
+  await stageObjects(storedDictionary, undefined, objects, { signal });
   const created = {
     version: generation.version,
     caseSensitive,
     shardCount,
     manifest: encodeGeneration(generation),
   };
-  await abortable(() => (collection.writer as CollectionWriter).create(created, { signal }), signal);
+  await abortable(() => (storedDictionary.writer as CollectionWriter).create(created, { signal }), signal);
 }
 
 function toGroups(objects: NewObject[]): StagedGroup[] {

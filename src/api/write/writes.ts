@@ -3,18 +3,18 @@
 import type { CollectionWriter, Commit, Refusal } from '../../adapters/store.js';
 import { receiptKey } from '../../format/v3/keys.js';
 import { decodeReceipt, encodeReceipt, type Receipt } from '../../format/v3/receipt.js';
-import { collectionIdOf, newVersion, randomId } from '../../format/version.js';
+import { dictionaryIdOf, newVersion, randomId } from '../../format/version.js';
 import { abortable, pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import { backoff, within, withRetries } from '../../support/tasks.js';
 import { TurnQueue } from '../../support/turn-queue.js';
-import type { Head, StoredCollection } from '../read/stored-dictionary.js';
-import type { WriteOptions } from '../types.js';
+import type { Head, StoredDictionary } from '../read/stored-dictionary.js';
 import type { Drafter } from './drafts.js';
 import { requireKeywordCount, type Task } from './keyword-input.js';
 import { type Lease, Leases } from './lease.js';
 import { accepted, ConflictError } from './refusals.js';
 import { applyDraft, stageGeneration } from './staging.js';
+import type { WriteOptions } from './types.js';
 
 /** A commit that has a receipt returns it, so sending one again is how a lost reply is recovered. */
 const COMMIT_RETRY_DELAYS_MS = [20, 200];
@@ -30,22 +30,22 @@ export type WriteTask = WriteOptions & Task;
 
 export class Writes {
   readonly leases: Leases;
-  readonly #collection: StoredCollection;
+  readonly #storedDictionary: StoredDictionary;
   readonly #writer: CollectionWriter;
   readonly #turns = new TurnQueue();
   /** A guess at the active version, which saves a round trip when it is right. */
   #lastWritten: { version: string; head: Head | undefined } | undefined;
 
-  constructor(collection: StoredCollection, writer: CollectionWriter) {
-    this.#collection = collection;
+  constructor(storedDictionary: StoredDictionary, writer: CollectionWriter) {
+    this.#storedDictionary = storedDictionary;
     this.#writer = writer;
-    this.leases = new Leases(writer, collection.settings.leaseMs);
+    this.leases = new Leases(writer, storedDictionary.settings.leaseMs);
   }
 
   async onVersion(expected: string, plan: Plan, task: WriteTask): Promise<Receipt> {
     const { signal, operationId } = task;
-    const head = await this.#collection.headFor(expected, signal);
-    if (collectionIdOf(head.version) !== collectionIdOf(expected)) {
+    const head = await this.#storedDictionary.headFor(expected, signal);
+    if (dictionaryIdOf(head.version) !== dictionaryIdOf(expected)) {
       throw new AcorError('INVALID_VERSION', `Version ${expected} belongs to another collection`);
     }
     const drafter = await plan(head.caseSensitive, task);
@@ -57,7 +57,7 @@ export class Writes {
       const receipt =
         operationId &&
         error instanceof ConflictError &&
-        (await readReceipt(this.#collection, operationId, signal));
+        (await readReceipt(this.#storedDictionary, operationId, signal));
       if (!receipt) throw error;
       return receipt;
     }
@@ -65,10 +65,10 @@ export class Writes {
 
   /** Applies the plan to whichever version is active. An unknown outcome is never retried. */
   async onActive(plan: Plan, maxAttempts: number, task: WriteTask): Promise<Receipt> {
-    const collection = this.#collection;
+    const storedDictionary = this.#storedDictionary;
     const { signal, operationId = randomId() } = task;
     const draftFor = async (version: string): Promise<Drafter> =>
-      plan((await collection.headFor(version, signal)).caseSensitive, task);
+      plan((await storedDictionary.headFor(version, signal)).caseSensitive, task);
     let announced: Promise<unknown> | undefined;
     const onOperationId = (id: string): unknown => (announced ??= Promise.resolve(task.onOperationId?.(id)));
 
@@ -89,7 +89,7 @@ export class Writes {
 
   /** The version last written or last read, whichever came later. */
   get likelyVersion(): string {
-    const { lastHead } = this.#collection;
+    const { lastHead } = this.#storedDictionary;
     const written = this.#lastWritten;
     return (written && written.head === lastHead ? written.version : lastHead?.version) ?? '';
   }
@@ -107,7 +107,7 @@ export class Writes {
       onProgress?.({ phase: 'commit', completed: 0, total: 1 });
       signal.throwIfAborted();
       const receipt = decodeReceipt(accepted(await this.#commit(lease, commit, signal)), operationId);
-      this.#lastWritten = { version: receipt.version, head: this.#collection.lastHead };
+      this.#lastWritten = { version: receipt.version, head: this.#storedDictionary.lastHead };
       return receipt;
     } catch (error) {
       throw await lease.explain(error, signal);
@@ -117,17 +117,17 @@ export class Writes {
   }
 
   async #prepare(lease: Lease, drafter: Drafter, operationId: string, task: Task): Promise<Commit> {
-    const collection = this.#collection;
+    const storedDictionary = this.#storedDictionary;
     const { signal } = task;
-    const leased = await collection.readGeneration(lease.name.version, signal);
-    const draft = await drafter(collection, leased, task);
+    const leased = await storedDictionary.readGeneration(lease.name.version, signal);
+    const draft = await drafter(storedDictionary, leased, task);
     let next = leased;
     if (draft.fromScratch || draft.buckets.size > 0) {
-      const version = newVersion(collectionIdOf(leased.version));
+      const version = newVersion(dictionaryIdOf(leased.version));
       const staged = applyDraft(draft, version, leased.sequence + 1);
       next = staged.generation;
       if (next.count > leased.count) requireKeywordCount(next.count);
-      await stageGeneration(collection, lease, staged, task);
+      await stageGeneration(storedDictionary, lease, staged, task);
     }
     const { version, sequence, shards } = next;
     const { added, removed } = draft;
@@ -155,10 +155,10 @@ export class Writes {
 }
 
 export async function readReceipt(
-  collection: StoredCollection,
+  storedDictionary: StoredDictionary,
   operationId: string,
   signal: AbortSignal,
 ): Promise<Receipt | undefined> {
-  const [bytes] = await collection.readGlobal([receiptKey(operationId)], signal, true);
+  const [bytes] = await storedDictionary.readGlobal([receiptKey(operationId)], signal, true);
   return bytes && decodeReceipt(bytes, operationId);
 }

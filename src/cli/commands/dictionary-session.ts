@@ -1,7 +1,8 @@
 // What the `acor dictionary` commands share.
 import type { Dictionary } from '../../api/dictionary.js';
 import { openDictionary } from '../../api/open-dictionary.js';
-import type { DictionaryOptions, Receipt } from '../../api/types.js';
+import type { DictionaryOptions } from '../../api/types.js';
+import type { Receipt } from '../../api/write/types.js';
 import { withStore } from '../connection/connect.js';
 import { type ConnectionFlags, type ListSourceFlags, presetOf, type SearchModeFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';

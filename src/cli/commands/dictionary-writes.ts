@@ -1,7 +1,7 @@
 // The `acor dictionary` commands that write.
 
 import type { Dictionary } from '../../api/dictionary.js';
-import type { WriteOptions } from '../../api/types.js';
+import type { WriteOptions } from '../../api/write/types.js';
 import { normalizeKeyword } from '../../format/keyword.js';
 import { hasCode, UsageError } from '../failures.js';
 import { readKeywords, readReplacement } from '../operands.js';

@@ -2,12 +2,8 @@ import type { Store } from '../../adapters/store.js';
 import { importWithPeers } from '../failures.js';
 import type { ConnectionFlags } from '../flags.js';
 import { report } from '../output.js';
+import type { Connection } from './redis.js';
 import { collectionName, describeTarget, resolveTarget, type Target } from './target.js';
-
-export interface Connection {
-  store: Store;
-  close(): void;
-}
 
 /** Gives `work` the store and the collection's name, and disconnects afterwards. */
 export async function withStore<T>(

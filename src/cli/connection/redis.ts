@@ -1,10 +1,16 @@
 // Connects ioredis to each topology. Importing this file needs the optional peer.
+
 import { isIP } from 'node:net';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
+import type { Store } from '../../adapters/store.js';
 import { ioredisRingStore, ioredisStore } from '../../ioredis.js';
 import { abortable } from '../../support/abort.js';
-import type { Connection } from './connect.js';
 import { describeTarget, type RedisTarget } from './target.js';
+
+export interface Connection {
+  store: Store;
+  close(): void;
+}
 
 const RETRY_STEP_MS = 100;
 const MAX_RETRY_DELAY_MS = 1000;

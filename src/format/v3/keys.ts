@@ -1,4 +1,4 @@
-// The names under which a V3 collection's values are stored, after the prefix of their hash tag.
+// The names under which a V3 dictionary's values are stored, after the prefix of their hash tag.
 
 /** The three kinds of immutable value. Each has a registry of its ids, which is what a prune walks. */
 export type ObjectKind = 'generation' | 'manifest' | 'chunk';

@@ -20,7 +20,7 @@ export interface EngineExports extends Record<keyof Addresses, Variable> {
   longest: Variable;
   unitTotal: Variable;
   stage(keywordCount: number, unitCount: number, bytes: number): number;
-  addKeywords(staged: number, count: number, unitCount: number, folds: Flag): number;
+  addKeywords(staged: number, count: number, unitCount: number, lowercases: Flag): number;
   addBucket(staged: number, byteCount: number, maxCount: number): number;
   beginBuild(
     caseSensitive: Flag,
@@ -54,8 +54,8 @@ const ADDRESS_NAMES = [
   'ENGINE_REVISION',
   'BASE_IMAGE',
   'CARRY',
-  'FOLD_DIRECTORY',
-  'FOLD_PAGES',
+  'CASE_DIRECTORY',
+  'CASE_PAGES',
   'IDS',
   'LENGTHS',
   'OFFSETS',
@@ -83,7 +83,7 @@ const MIN_HOST_COPY = 24;
 
 let module: WebAssembly.Module | undefined;
 let addresses: Addresses | undefined;
-let foldTable: Uint8Array | undefined;
+let caseTable: Uint8Array | undefined;
 
 export function engineModule(): WebAssembly.Module {
   module ??= loadEngineModule();
@@ -94,10 +94,10 @@ export function outOfMemory(cause?: unknown): AcorError {
   return new AcorError('OUT_OF_MEMORY', 'there is not enough memory for the dictionary', { cause });
 }
 
-/** Lays the lowercase table out as assembly/text/fold.ts reads it. Page 0 stays zero, for blocks with no case. */
-function buildFoldTable({ FOLD_DIRECTORY, FOLD_PAGES, CARRY }: Addresses): Uint8Array {
-  const table = new Uint8Array(CARRY - FOLD_DIRECTORY);
-  const deltas = new Uint16Array(table.buffer, FOLD_PAGES - FOLD_DIRECTORY);
+/** Lays the lowercase table out as assembly/text/lowercase.ts reads it. Page 0 stays zero, for blocks with no case. */
+function buildCaseTable({ CASE_DIRECTORY, CASE_PAGES, CARRY }: Addresses): Uint8Array {
+  const table = new Uint8Array(CARRY - CASE_DIRECTORY);
+  const deltas = new Uint16Array(table.buffer, CASE_PAGES - CASE_DIRECTORY);
   let pageCount = 0;
   for (const [from, to] of lowercaseTable()) {
     table[from >> 8] ||= ++pageCount;
@@ -133,10 +133,10 @@ export class WasmInstance {
     addresses ??= Object.fromEntries(
       ADDRESS_NAMES.map((name) => [name, this.exports[name].value]),
     ) as Addresses;
-    foldTable ??= buildFoldTable(addresses);
+    caseTable ??= buildCaseTable(addresses);
     this.addresses = addresses;
     this.refreshViews();
-    this.bytes.set(foldTable, addresses.FOLD_DIRECTORY);
+    this.bytes.set(caseTable, addresses.CASE_DIRECTORY);
   }
 
   refreshViews(): void {

@@ -1,5 +1,5 @@
 // Lowercases UTF-16 by the table that the host wrote, 16 units at a time.
-import { FOLD_BLOCKS, FOLD_DIRECTORY, FOLD_PAGES } from '../layout';
+import { CASE_BLOCKS, CASE_DIRECTORY, CASE_PAGES } from '../layout';
 
 const FIRST_CASED_BEYOND_ASCII: i16 = 0xc0;
 /** Two long ranges with no cased letter: CJK with kana, and Hangul. */
@@ -24,7 +24,7 @@ function isInRange(units: v128, first: i32, end: i32): v128 {
   return i16x8.lt_u(i16x8.sub(units, i16x8.splat(i16(first))), i16x8.splat(i16(end - first)));
 }
 
-function foldAscii(units: v128): v128 {
+function lowerAscii(units: v128): v128 {
   return v128.or(units, v128.and(isInRange(units, 0x41, 0x5b), i16x8.splat(0x20)));
 }
 
@@ -36,34 +36,34 @@ function mayNeedTable(units: v128): v128 {
   return v128.andnot(i16x8.ge_u(units, i16x8.splat(FIRST_CASED_BEYOND_ASCII)), isCaseless);
 }
 
-function foldDelta(codePoint: u32): u32 {
-  const page = u32(load<u8>(codePoint >> 8, FOLD_DIRECTORY));
-  return load<u16>(((page << 8) | (codePoint & 0xff)) << 1, FOLD_PAGES);
+function caseDelta(codePoint: u32): u32 {
+  const page = u32(load<u8>(codePoint >> 8, CASE_DIRECTORY));
+  return load<u16>(((page << 8) | (codePoint & 0xff)) << 1, CASE_PAGES);
 }
 
 /** An astral letter and its lowercase share their high surrogate, so only the low one changes. */
-function foldByTable(source: usize, target: usize): void {
+function lowerByTable(source: usize, target: usize): void {
   for (let offset: usize = 0; offset < 32; offset += 2) {
     const unit = u32(load<u16>(source + offset));
     let codePoint = unit;
     if (isLowSurrogate(unit)) {
       const previous = u32(load<u16>(source + offset - 2));
       const astral = joinSurrogates(previous, unit);
-      if (isHighSurrogate(previous) && astral < FOLD_BLOCKS << 8) codePoint = astral;
+      if (isHighSurrogate(previous) && astral < CASE_BLOCKS << 8) codePoint = astral;
     }
-    store<u16>(target + offset, unit + foldDelta(codePoint));
+    store<u16>(target + offset, unit + caseDelta(codePoint));
   }
 }
 
-/** Folds 16 units. `target` may be `source`. The unit before `source` is read, to complete a pair. */
-export function foldBlock(source: usize, target: usize): void {
+/** Lowercases 16 units. `target` may be `source`. The unit before `source` is read, to complete a pair. */
+export function lowerBlock(source: usize, target: usize): void {
   const first = v128.load(source);
   const second = v128.load(source, 16);
   if (!v128.any_true(v128.or(mayNeedTable(first), mayNeedTable(second)))) {
-    v128.store(target, foldAscii(first));
-    v128.store(target, foldAscii(second), 16);
+    v128.store(target, lowerAscii(first));
+    v128.store(target, lowerAscii(second), 16);
   } else {
-    foldByTable(source, target);
+    lowerByTable(source, target);
   }
 }
 

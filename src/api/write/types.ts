@@ -1,0 +1,54 @@
+import type { Receipt } from '../../format/v3/receipt.js';
+import type { ProgressOptions } from '../types.js';
+
+export type { Receipt };
+
+export interface WriteOptions extends ProgressOptions {
+  /** 32 lower-case hex digits. An id is committed at most once; using it again gives the first receipt. */
+  operationId?: string;
+  /** Awaited before the commit is sent, so that the id can be saved. If it fails, nothing is committed. */
+  onOperationId?: (operationId: string) => unknown;
+  /** Whether to refresh before resolving, so that the next search sees the write. Default true. */
+  wait?: boolean;
+}
+
+export interface ReplaceOptions extends WriteOptions {
+  /** Writes every bucket afresh without reading the old ones, to replace a version that has lost data. */
+  repair?: boolean;
+}
+
+/** Either `replace`, or `add` and `remove`. A keyword in both of those ends up in the dictionary. */
+export interface Changes {
+  add?: Iterable<string>;
+  remove?: Iterable<string>;
+  replace?: Iterable<string>;
+}
+
+export interface UpdateOptions extends WriteOptions {
+  /** How many times to try while other writers or a prune are in the way. Default 60. */
+  maxAttempts?: number;
+}
+
+export interface CopyOptions extends WriteOptions {
+  /** Whether a source with no keywords may empty the dictionary. Default false. */
+  allowEmpty?: boolean;
+}
+
+export interface CopyResult {
+  readonly sourceVersion: string;
+  /** Keywords after normalising. */
+  readonly count: number;
+  /** SHA-256 of the sorted keywords as one array in Go's JSON. */
+  readonly checksum: string;
+  readonly write: Receipt;
+}
+
+export interface PruneOptions extends ProgressOptions {
+  /** Generations younger than this are kept. Default 86,400,000, a day. */
+  retainMs?: number;
+}
+
+export interface PruneResult {
+  readonly generations: number;
+  readonly chunks: number;
+}
