@@ -9,7 +9,7 @@ const PRIME_4: u64 = 0x85ebca77c2b2ae63;
 const PRIME_5: u64 = 0x27d4eb2f165667c5;
 
 /** The input is taken in stripes of four u64, one for each lane. */
-const STRIPE_BYTES: u32 = 32;
+export const STRIPE_BYTES: u32 = 32;
 
 function mix(lane: u64, word: u64): u64 {
   return rotl<u64>(lane + word * PRIME_2, 31) * PRIME_1;

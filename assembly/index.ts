@@ -1,4 +1,4 @@
-// What the host sees. src/runtime/engine/wasm.ts declares the same names.
+// What the host can call. Each is described where it is defined, and the build writes their types.
 import { Image } from './image';
 
 export { failure } from './build/arena';
@@ -6,10 +6,8 @@ export { beginBuild, builtIds, builtImage, continueBuild } from './build/build';
 export { addBucket } from './build/chunks';
 export { addKeywords, longest, stage, unitTotal } from './build/records';
 export { checksumFinish, checksumStripes } from './checksum';
-export { ENGINE_REVISION } from './image';
-export { CARRY, CASE_DIRECTORY, CASE_PAGES, OFFSETS, RAW_TEXT, UTF8_INPUT } from './layout';
-export { BASE_IMAGE, openBase, patchAddress, setPatch, setRemoved } from './scan/installed';
-export { admitToFilter, IDS, LENGTHS, listIds, lookUp, spell, spellBatch } from './scan/keywords';
+export { openBase, patchAddress, setPatch, setRemoved } from './scan/installed';
+export { admitToFilter, listIds, lookUp, spell, spellBatch } from './scan/keywords';
 export { matches, spare } from './scan/results';
 export { pendingLength, scanWindow } from './scan/scan';
 export { decodeWindow, measureWindow } from './text/window';

@@ -1,19 +1,16 @@
 // Builds dist/: the engine, one loader for each kind of platform, the JavaScript and its types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import asc from 'assemblyscript/asc';
+import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
-
-async function buildEngine() {
-  const { error, stderr } = await asc.main(['--config', 'asconfig.json']);
-  if (error) throw new Error(`The engine does not compile:\n${stderr}`);
-}
+import { buildEngine } from './build-engine.js';
 
 /** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
-function writeLoaders() {
+function writeLoaders(wasm) {
+  mkdirSync('dist/wasm', { recursive: true });
+  writeFileSync('dist/wasm/engine.wasm', wasm);
   const imported = (specifier) => `import engine from '${specifier}';\nexport default () => engine;\n`;
   // Hex keeps the bytes aligned, so it gzips 2 KB smaller than base64.
-  const hex = readFileSync('dist/wasm/engine.wasm').toString('hex');
+  const hex = wasm.toString('hex');
   writeFileSync('dist/wasm/workerd.js', imported('./engine.wasm'));
   writeFileSync('dist/wasm/edge-light.js', imported('./engine.wasm?module'));
   writeFileSync(
@@ -52,8 +49,7 @@ function buildTypes() {
 }
 
 rmSync('dist', { recursive: true, force: true });
-await buildEngine();
-writeLoaders();
+writeLoaders(await buildEngine());
 await buildJavaScript();
 await buildStandalone();
 buildTypes();

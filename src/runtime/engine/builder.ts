@@ -4,11 +4,19 @@
 import { normalizeKeywordAt, trimWhiteSpace } from '../../format/keyword.js';
 import { AcorError } from '../../support/errors.js';
 import { type Pacer, SLICE_WORK } from '../../support/pacer.js';
+import {
+  MAX_KEYWORD_UNITS,
+  NO_MEMORY,
+  NOT_CANONICAL,
+  TOO_LARGE,
+  TOO_MANY,
+  UNSORTED,
+} from './interface.generated.js';
 import type { PresetSettings } from './presets.js';
 import { outOfMemory, WasmInstance } from './wasm.js';
 
 export const MAX_KEYWORDS = 1 << 24;
-export const MAX_KEYWORD_UNITS = 1 << 24;
+export { MAX_KEYWORD_UNITS };
 export const MAX_TOTAL_UNITS = 1 << 28;
 
 const BATCH_KEYWORDS = 2048;
@@ -17,15 +25,11 @@ const BATCH_UNITS = 1 << 16;
 const BUILD_BYTES_A_KEYWORD = 68;
 const BUILD_BYTES_A_UNIT = 3;
 
-/** Mirrors assembly/build/arena.ts. */
-const NO_MEMORY = 1;
-const TOO_LARGE = 2;
-/** By the negated result of `addBucket`, less one. */
-const BUCKET_FAULTS = [
-  "is not in ACOR's JSON encoding",
-  'is not sorted',
-  'holds more keywords than its manifest says',
-];
+const BUCKET_FAULTS: Record<number, string> = {
+  [NOT_CANONICAL]: "is not in ACOR's JSON encoding",
+  [UNSORTED]: 'is not sorted',
+  [TOO_MANY]: 'holds more keywords than its manifest says',
+};
 
 export interface BucketChunks {
   bucket: number;
@@ -86,7 +90,7 @@ export class ImageBuilder {
     }
     const added = this.#wasm.exports.addBucket(staged, byteCount, mostKeywords);
     if (added !== count) {
-      const fault = BUCKET_FAULTS[-added - 1] ?? 'holds fewer keywords than its manifest says';
+      const fault = BUCKET_FAULTS[added] ?? 'holds fewer keywords than its manifest says';
       throw new AcorError('CORRUPT', `bucket ${bucket} ${fault}`);
     }
     this.count += added;

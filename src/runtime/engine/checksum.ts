@@ -1,13 +1,9 @@
 // XXH64 of bytes that arrive in pieces. See assembly/checksum.ts.
+
 import { CHECKSUM_BYTES } from '../../format/snapshot-file.js';
+import { BASE_IMAGE, ENGINE_REVISION, STRIPE_BYTES } from './interface.generated.js';
 import { WasmInstance } from './wasm.js';
 
-interface ChecksumExports {
-  checksumStripes(lanes: number, length: number, hashed: number): void;
-  checksumFinish(lanes: number, total: number): void;
-}
-
-const STRIPE_BYTES = 32;
 /** Small enough to stay in the processor's first cache between the copy and the hashing. */
 const BLOCK_BYTES = 16_384;
 
@@ -16,19 +12,19 @@ let shared: WasmInstance | undefined;
 /** An instance that holds no image, so the place of one is free for hashing. */
 function hasher(): WasmInstance {
   shared ??= new WasmInstance();
-  shared.growTo(shared.addresses.BASE_IMAGE + 2 * STRIPE_BYTES + BLOCK_BYTES);
+  shared.growTo(BASE_IMAGE + 2 * STRIPE_BYTES + BLOCK_BYTES);
   return shared;
 }
 
 /** The layout of compiled tables that this release reads and writes. */
 export function engineRevision(): number {
-  return hasher().addresses.ENGINE_REVISION;
+  return ENGINE_REVISION;
 }
 
 export class Checksum {
   readonly #wasm = hasher();
-  readonly #exports = this.#wasm.exports as unknown as ChecksumExports;
-  readonly #lanes = this.#wasm.addresses.BASE_IMAGE;
+  readonly #exports = this.#wasm.exports;
+  readonly #lanes = BASE_IMAGE;
   /** The lanes, then the bytes that do not yet fill a stripe. */
   #state = new Uint8Array(2 * STRIPE_BYTES);
   #total = 0;

@@ -6,13 +6,12 @@ import type { TextHistory } from '../search/history.js';
 import type { Cursor, SearchIndex } from '../search-index.js';
 import { ImageBuilder } from './builder.js';
 import { damagedImage, Engine, type Patch } from './engine.js';
+import { CARRY, FILLER_UNIT, RAW, TEXT_START, WINDOW_UNITS } from './interface.generated.js';
 import type { PresetSettings } from './presets.js';
 import type { WindowSource } from './text-window.js';
-import { LOOKBACK_UNITS, WINDOW_UNITS } from './wasm.js';
 
-/** Mirrors assembly/layout.ts: the carry is the automata's states, then the lookback. */
-const STATE_UNITS = 8;
-const FILLER_UNIT = 0xdc00;
+/** The carry is the automata's states, then the lookback. */
+const STATE_UNITS = (RAW - CARRY) >> 1;
 
 const NO_MATCHES = new Int32Array(0);
 
@@ -127,7 +126,7 @@ class EngineCursor implements Cursor {
     if (this.#carry === undefined || notBefore >= this.position) return this.position;
     const { engine, patch, longestMatch } = this.#index;
     engine.install(patch);
-    engine.wasm.units.set(this.#carry, engine.wasm.addresses.CARRY >> 1);
+    engine.wasm.units.set(this.#carry, CARRY >> 1);
     try {
       return (
         this.position - engine.wasm.exports.pendingLength(Math.min(this.position - notBefore, longestMatch))
@@ -140,8 +139,8 @@ class EngineCursor implements Cursor {
   /** Scans the window from the carry, and moves the carry past it unless the matches overflow. */
   #resume(): number {
     const { engine } = this.#index;
-    this.#carry ??= new Uint16Array(STATE_UNITS + LOOKBACK_UNITS).fill(FILLER_UNIT, STATE_UNITS);
-    engine.wasm.units.set(this.#carry, engine.wasm.addresses.CARRY >> 1);
+    this.#carry ??= new Uint16Array(STATE_UNITS + TEXT_START).fill(FILLER_UNIT, STATE_UNITS);
+    engine.wasm.units.set(this.#carry, CARRY >> 1);
     const matchCount = engine.scan(true);
     if (matchCount >= 0) this.#saveCarry(this.#carry, matchCount);
     return matchCount;
@@ -161,7 +160,7 @@ class EngineCursor implements Cursor {
   #saveCarry(carry: Uint16Array, matchCount: number): void {
     const { window, wasm } = this.#index.engine;
     const { units } = wasm;
-    const states = wasm.addresses.CARRY >> 1;
+    const states = CARRY >> 1;
     const lookback = states + window.length;
     for (let i = 0; i < STATE_UNITS; i++) carry[i] = units[states + i];
     for (let i = STATE_UNITS; i < carry.length; i++) carry[i] = units[lookback + i];

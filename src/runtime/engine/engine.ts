@@ -1,16 +1,20 @@
 // A serving instance: one image, shared by every version that is a patch of it.
+
 import { AcorError } from '../../support/errors.js';
 import { type Pacer, SLICE_WORK } from '../../support/pacer.js';
 import { unitsToString } from '../../support/units.js';
+import {
+  BASE_IMAGE,
+  type EngineExports,
+  ID_BATCH,
+  IDS,
+  LENGTHS,
+  OUT_OF_MEMORY,
+} from './interface.generated.js';
 import { KeywordCache } from './keyword-cache.js';
 import type { PresetSettings } from './presets.js';
 import { TextWindow } from './text-window.js';
-import { type EngineExports, outOfMemory, WasmInstance, WINDOW_UNITS } from './wasm.js';
-
-/** Mirrors assembly/scan/installed.ts and keywords.ts. */
-export const MAX_PATCH_KEYWORD_UNITS = 256;
-const OUT_OF_MEMORY = -1;
-const ID_BATCH = WINDOW_UNITS;
+import { outOfMemory, WasmInstance } from './wasm.js';
 
 const COPY_SLICE_BYTES = 4 << 20;
 
@@ -55,7 +59,7 @@ export class ImageSlot {
 
   constructor(byteLength: number) {
     this.wasm = new WasmInstance(byteLength);
-    const start = this.wasm.addresses.BASE_IMAGE;
+    const start = BASE_IMAGE;
     this.wasm.growTo(start + byteLength);
     this.bytes = this.wasm.bytes.subarray(start, start + byteLength);
   }
@@ -91,7 +95,7 @@ export class Engine {
     const { exports } = wasm;
     const status = exports.openBase(bytes.length);
     if (status !== 0) throw status === OUT_OF_MEMORY ? outOfMemory() : damagedImage();
-    const image = wasm.addresses.BASE_IMAGE;
+    const image = BASE_IMAGE;
     this.wasm = wasm;
     this.window = new TextWindow(wasm);
     this.keywordCount = exports.imageKeywordCount(image);
@@ -113,13 +117,13 @@ export class Engine {
   /** A view of the image as it was built. */
   image(): Uint8Array {
     this.install(undefined);
-    const start = this.wasm.addresses.BASE_IMAGE;
+    const start = BASE_IMAGE;
     return this.wasm.bytes.subarray(start, start + (this.wasm.exports.imageByteLength(start) >>> 0));
   }
 
   copy(patch: Patch | undefined): EngineCopy {
     this.install(patch);
-    const imageBytes = this.wasm.exports.imageByteLength(this.wasm.addresses.BASE_IMAGE) >>> 0;
+    const imageBytes = this.wasm.exports.imageByteLength(BASE_IMAGE) >>> 0;
     return { memory: this.wasm.bytes.slice(), imageBytes, patchFlags: flagsOf(patch) };
   }
 
@@ -153,7 +157,7 @@ export class Engine {
 
   /** Every id of the base image, in batches. */
   *ids(): Generator<Int32Array> {
-    const first = this.wasm.addresses.IDS >> 2;
+    const first = IDS >> 2;
     for (let cell = 0; cell < this.cellCount; cell += ID_BATCH) {
       yield this.wasm.words.slice(first, first + this.wasm.exports.listIds(cell));
     }
@@ -161,7 +165,6 @@ export class Engine {
 
   /** Spells the keywords of `ids`, in order, in as many batches as it takes. */
   *spellAll(ids: Int32Array): Generator<SpelledBatch> {
-    const { IDS, LENGTHS } = this.wasm.addresses;
     for (let at = 0; at < ids.length; ) {
       const batch = ids.subarray(at, at + ID_BATCH);
       this.wasm.words.set(batch, IDS >> 2);

@@ -3,7 +3,8 @@
 
 import { Pacer } from '../../support/pacer.js';
 import { type BucketChunks, ImageBuilder } from './builder.js';
-import { type Engine, MAX_PATCH_KEYWORD_UNITS, type Patch } from './engine.js';
+import type { Engine, Patch } from './engine.js';
+import { MAX_PATCH_KEYWORD_UNITS } from './interface.generated.js';
 import type { PresetSettings } from './presets.js';
 
 /** How one bucket differs from the base image. */

@@ -1,7 +1,8 @@
 import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
 import { unitsToString } from '../../support/units.js';
 import type { OffsetUnit, SearchText } from '../types.js';
-import { type WasmInstance, WINDOW_UNITS } from './wasm.js';
+import { OFFSETS, RAW_TEXT, UTF8_INPUT, WINDOW_UNITS } from './interface.generated.js';
+import type { WasmInstance } from './wasm.js';
 
 /** What a window can be filled from. UTF-16 units come only from inside the library. */
 export type WindowSource = SearchText | Uint16Array;
@@ -31,7 +32,7 @@ export class TextWindow {
 
   /** A view, not a copy. */
   units(): Uint16Array {
-    const first = this.#wasm.addresses.RAW_TEXT >> 1;
+    const first = RAW_TEXT >> 1;
     return this.#wasm.units.subarray(first, first + this.length);
   }
 
@@ -42,7 +43,7 @@ export class TextWindow {
   measure(unit: Exclude<OffsetUnit, 'utf16'>): Uint16Array {
     const wasm = this.#wasm;
     if (unit === 'codePoint' || !this.#isDecoded) wasm.exports.measureWindow(this.length, unit === 'utf8');
-    const first = wasm.addresses.OFFSETS >> 1;
+    const first = OFFSETS >> 1;
     return wasm.units.subarray(first, first + this.length + 1);
   }
 
@@ -62,7 +63,7 @@ export class TextWindow {
       isHighSurrogate(text.charCodeAt(limit - 1)) &&
       isLowSurrogate(text.charCodeAt(limit));
     const end = splitsPair ? limit + 1 : limit;
-    this.#wasm.writeString(this.#wasm.addresses.RAW_TEXT, text, from, end);
+    this.#wasm.writeString(RAW_TEXT, text, from, end);
     this.#isDecoded = false;
     this.length = end - from;
     return end;
@@ -72,7 +73,7 @@ export class TextWindow {
     const splitsPair =
       limit < units.length && isHighSurrogate(units[limit - 1]) && isLowSurrogate(units[limit]);
     const end = splitsPair ? limit + 1 : limit;
-    this.#wasm.units.set(units.subarray(from, end), this.#wasm.addresses.RAW_TEXT >> 1);
+    this.#wasm.units.set(units.subarray(from, end), RAW_TEXT >> 1);
     this.#isDecoded = false;
     this.length = end - from;
     return end;
@@ -80,7 +81,6 @@ export class TextWindow {
 
   #decode(bytes: Uint8Array, from: number, end: number): number {
     const wasm = this.#wasm;
-    const { UTF8_INPUT, OFFSETS } = wasm.addresses;
     const copiedEnd = Math.min(end + UTF8_LOOKAHEAD, bytes.length);
     wasm.bytes.set(copiedEnd - from === bytes.length ? bytes : bytes.subarray(from, copiedEnd), UTF8_INPUT);
     wasm.bytes[UTF8_INPUT + copiedEnd - from] = 0;

@@ -1,77 +1,17 @@
 // One instance of the engine, and typed views of its memory.
+
 import loadEngineModule from '#engine-module';
 import { lowercaseTable } from '../../format/unicode.js';
 import { AcorError } from '../../support/errors.js';
+import {
+  CARRY,
+  CASE_DIRECTORY,
+  CASE_PAGES,
+  type EngineExports,
+  INITIAL_PAGES,
+} from './interface.generated.js';
 
-type Variable = { readonly value: number };
-type Flag = boolean | number;
-
-/** Declared in assembly/index.ts, where each is described. */
-export interface EngineExports extends Record<keyof Addresses, Variable> {
-  memory: WebAssembly.Memory;
-
-  imageByteLength(image: number): number;
-  imageKeywordCount(image: number): number;
-  imageLongestKeyword(image: number): number;
-  imageCellCount(image: number): number;
-  imageIsCaseSensitive(image: number): number;
-
-  failure: Variable;
-  longest: Variable;
-  unitTotal: Variable;
-  stage(keywordCount: number, unitCount: number, bytes: number): number;
-  addKeywords(staged: number, count: number, unitCount: number, lowercases: Flag): number;
-  addBucket(staged: number, byteCount: number, maxCount: number): number;
-  beginBuild(
-    caseSensitive: Flag,
-    minBits: number,
-    maxBits: number,
-    sparsity: number,
-    denseBytes: number,
-  ): void;
-  continueBuild(budget: number): number;
-  builtImage(): number;
-  builtIds(): number;
-
-  matches: Variable;
-  spare: Variable;
-  patchAddress: Variable;
-  openBase(byteLength: number): number;
-  setPatch(additions: Flag, removals: Flag, isFilterShared: Flag): void;
-  setRemoved(id: number, isRemoved: Flag): void;
-  decodeWindow(byteCount: number): number;
-  measureWindow(unitCount: number, inBytes: Flag): void;
-  scanWindow(unitCount: number, resumes: Flag): number;
-  pendingLength(limit: number): number;
-  spell(id: number): number;
-  spellBatch(count: number): number;
-  listIds(firstCell: number): number;
-  lookUp(length: number): number;
-  admitToFilter(length: number): number;
-}
-
-const ADDRESS_NAMES = [
-  'ENGINE_REVISION',
-  'BASE_IMAGE',
-  'CARRY',
-  'CASE_DIRECTORY',
-  'CASE_PAGES',
-  'IDS',
-  'LENGTHS',
-  'OFFSETS',
-  'RAW_TEXT',
-  'UTF8_INPUT',
-] as const;
-
-/** The engine's constants, read once: reading a WebAssembly global is slow. */
-export type Addresses = Record<(typeof ADDRESS_NAMES)[number], number>;
-
-/** Mirrors assembly/layout.ts. */
-export const WINDOW_UNITS = 4096;
-export const LOOKBACK_UNITS = 16;
 const PAGE_BYTES = 65536;
-/** Mirrors asconfig.json. */
-const MIN_PAGES = 3;
 
 /** `Buffer` copies a string in at memory speed. No web standard does, so elsewhere a loop does the copying. */
 interface StringWriter {
@@ -82,7 +22,6 @@ const HostBuffer = (globalThis as { Buffer?: { from(memory: ArrayBuffer): unknow
 const MIN_HOST_COPY = 24;
 
 let module: WebAssembly.Module | undefined;
-let addresses: Addresses | undefined;
 let caseTable: Uint8Array | undefined;
 
 export function engineModule(): WebAssembly.Module {
@@ -95,7 +34,7 @@ export function outOfMemory(cause?: unknown): AcorError {
 }
 
 /** Lays the lowercase table out as assembly/text/lowercase.ts reads it. Page 0 stays zero, for blocks with no case. */
-function buildCaseTable({ CASE_DIRECTORY, CASE_PAGES, CARRY }: Addresses): Uint8Array {
+function buildCaseTable(): Uint8Array {
   const table = new Uint8Array(CARRY - CASE_DIRECTORY);
   const deltas = new Uint16Array(table.buffer, CASE_PAGES - CASE_DIRECTORY);
   let pageCount = 0;
@@ -108,7 +47,6 @@ function buildCaseTable({ CASE_DIRECTORY, CASE_PAGES, CARRY }: Addresses): Uint8
 
 export class WasmInstance {
   readonly exports: EngineExports;
-  readonly addresses: Addresses;
   /** Growing memory empties these views: call `refreshViews` after anything that may grow it. */
   bytes!: Uint8Array;
   units!: Uint16Array;
@@ -123,20 +61,16 @@ export class WasmInstance {
     const compiled = engineModule();
     try {
       const memory = new WebAssembly.Memory({
-        initial: Math.max(MIN_PAGES, Math.floor(expectedBytes / PAGE_BYTES)),
+        initial: Math.max(INITIAL_PAGES, Math.floor(expectedBytes / PAGE_BYTES)),
       });
       this.exports = new WebAssembly.Instance(compiled, { env: { memory } })
         .exports as unknown as EngineExports;
     } catch (cause) {
       throw cause instanceof RangeError ? outOfMemory(cause) : cause;
     }
-    addresses ??= Object.fromEntries(
-      ADDRESS_NAMES.map((name) => [name, this.exports[name].value]),
-    ) as Addresses;
-    caseTable ??= buildCaseTable(addresses);
-    this.addresses = addresses;
+    caseTable ??= buildCaseTable();
     this.refreshViews();
-    this.bytes.set(caseTable, addresses.CASE_DIRECTORY);
+    this.bytes.set(caseTable, CASE_DIRECTORY);
   }
 
   refreshViews(): void {

@@ -1,8 +1,8 @@
 // Folds a text a window at a time, gives the letters to the engines, and maps their finds back to the source.
 import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import { unitsToString } from '../../support/units.js';
+import { WINDOW_UNITS } from '../engine/interface.generated.js';
 import type { WindowSource } from '../engine/text-window.js';
-import { WINDOW_UNITS } from '../engine/wasm.js';
 import type { TextHistory } from '../search/history.js';
 import { type Cursor, MATCH_FIELDS } from '../search-index.js';
 import type { FoldedIndex } from './folded-index.js';

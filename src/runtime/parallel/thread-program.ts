@@ -1,6 +1,8 @@
 // What a search thread runs. It is text so that it needs no file of its own and no bundler rewrites it, and it
 // is terse because no minifier will either. `port` is declared before it.
+
 import type { EngineCopy } from '../engine/engine.js';
+import { CARRY, RAW_TEXT } from '../engine/interface.generated.js';
 
 export interface Job {
   /** Sent when the thread holds another version, or none. */
@@ -26,9 +28,9 @@ port.onmessage = ({ data: { engine, text } }) => {
     e.setPatch(...engine.patchFlags);
   }
   const { buffer } = e.memory, units = new Uint16Array(buffer);
-  const first = e.RAW_TEXT / 2, matches = new Int32Array(buffer, +e.matches);
+  const first = ${RAW_TEXT} / 2, matches = new Int32Array(buffer, +e.matches);
   let found = new Int32Array(0), size = 0;
-  units.fill(0, e.CARRY / 2, first).fill(0xdc00, first - 16, first);
+  units.fill(0, ${CARRY} / 2, first).fill(0xdc00, first - 16, first);
   for (let at = 0; at < text.length; at += 4096) {
     const piece = text.subarray(at, at + 4096);
     units.set(piece, first);

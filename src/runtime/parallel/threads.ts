@@ -1,6 +1,7 @@
 // A pool of search threads: worker_threads in Node, Deno and Bun, and Web Workers in a browser.
 import type { EngineIndex } from '../engine/engine-index.js';
-import { engineModule, WINDOW_UNITS } from '../engine/wasm.js';
+import { WINDOW_UNITS } from '../engine/interface.generated.js';
+import { engineModule } from '../engine/wasm.js';
 import { type Answer, type Job, type Reply, THREAD_PROGRAM } from './thread-program.js';
 
 /** A thread holds a copy of a matcher's memory, so one that has nothing to do is ended after this long. */
