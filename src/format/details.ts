@@ -1,0 +1,111 @@
+// How entries' details are written, the same in Redis, in snapshot files and in change files.
+//
+// A stored keyword has one or more entries: one for each case-sensitive spelling, in order, then at most one that
+// follows the list's case policy. Its *details* are those entries as JSON objects, joined by commas. An object has
+// `spelling` where the entry is case-sensitive, and no keyword. A keyword whose only entry is bare has no details.
+//
+// A *details text* has a line for each keyword with details: `["us",{"spelling":"US","data":840}]`. The keyword is
+// in Go's JSON, so its bytes are those that its chunk has.
+import { type Entry, normalizeEntry } from './entry.js';
+import { encodeGoJson } from './go-json.js';
+import { compareKeywords, toLowercase } from './keyword.js';
+import { corrupt, fromUtf8, toUtf8 } from './stored-json.js';
+
+/** Equal details are equal strings. */
+export type Details = string;
+export const NO_DETAILS: Details = '';
+
+/** The keyword that is stored for a normalised entry, and that Go sees. */
+export function storedKeywordOf(entry: Entry): string {
+  return entry.caseSensitive ? toLowercase(entry.keyword) : entry.keyword;
+}
+
+/** `entries` are normalised, share a stored keyword, and are in order. */
+export function encodeDetails(entries: readonly Entry[]): Details {
+  const details = entries
+    .map(({ keyword, caseSensitive, wholeWord, except, folds, data }) =>
+      JSON.stringify({ spelling: caseSensitive ? keyword : undefined, wholeWord, except, folds, data }),
+    )
+    .join();
+  return details === '{}' ? NO_DETAILS : details;
+}
+
+/** A field that this release does not know is damage: passing over a rule could let a match go unseen. */
+export function decodeDetails<Data = unknown>(keyword: string, details: Details): Entry<Data>[] {
+  if (details === NO_DETAILS) return [{ keyword }];
+  try {
+    return (JSON.parse(`[${details}]`) as (Entry<Data> & { spelling?: string })[]).map(
+      ({ spelling, ...rest }) => {
+        const entry = normalizeEntry({ ...rest, keyword: spelling ?? keyword }, true, undefined);
+        return spelling === undefined ? entry : normalizeOrder({ ...entry, caseSensitive: true });
+      },
+    );
+  } catch {
+    throw corrupt(`the details of ${JSON.stringify(keyword.slice(0, 40))} cannot be read`);
+  }
+}
+
+function normalizeOrder<Data>({ keyword, wholeWord, caseSensitive, ...rest }: Entry<Data>): Entry<Data> {
+  return { keyword, ...(wholeWord !== undefined && { wholeWord }), caseSensitive, ...rest };
+}
+
+function isSameEntry(a: Entry, b: Entry): boolean {
+  return a.keyword === b.keyword && a.caseSensitive === b.caseSensitive;
+}
+
+/** A keyword's entries, less the one that `entry` names. */
+export function withoutEntry(entries: readonly Entry[], entry: Entry): Entry[] {
+  return entries.filter((other) => !isSameEntry(other, entry));
+}
+
+/** A keyword's entries, in order, with `entry` added or put in place of the one that it names. */
+export function withEntry(entries: readonly Entry[], entry: Entry): Entry[] {
+  return [...withoutEntry(entries, entry), entry].sort(
+    (a, b) => Number(!a.caseSensitive) - Number(!b.caseSensitive) || compareKeywords(a.keyword, b.keyword),
+  );
+}
+
+/** Lines come in the order given. In a bucket that must be the order of its keywords. */
+export function encodeDetailsText(
+  records: Iterable<readonly [keyword: string, details: Details]>,
+): Uint8Array {
+  let text = '';
+  for (const [keyword, details] of records) {
+    if (details !== NO_DETAILS) text += `${encodeGoJson([keyword]).slice(0, -1)},${details}]\n`;
+  }
+  return toUtf8(text);
+}
+
+export function decodeDetailsText(bytes: Uint8Array): Map<string, Details> {
+  const text = fromUtf8(bytes, 'a text of details');
+  const records = new Map<string, Details>();
+  for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1) {
+    const keywordEnd = endOfString(text, at + 2);
+    const lineEnd = text.indexOf('\n', at);
+    if (
+      !text.startsWith('["', at) ||
+      !text.startsWith('",{', keywordEnd) ||
+      !text.startsWith('}]\n', lineEnd - 2) ||
+      keywordEnd > lineEnd
+    ) {
+      throw corrupt('a line of details is malformed');
+    }
+    records.set(parseKeyword(text.slice(at + 1, keywordEnd + 1)), text.slice(keywordEnd + 2, lineEnd - 1));
+  }
+  return records;
+}
+
+/** The closing quote of the JSON string whose characters begin at `from`. */
+function endOfString(text: string, from: number): number {
+  let at = from;
+  while (at < text.length && text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
+  return at;
+}
+
+function parseKeyword(json: string): string {
+  try {
+    return JSON.parse(json);
+  } catch {
+    throw corrupt('a line of details has a malformed keyword');
+  }
+}
