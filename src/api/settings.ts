@@ -23,12 +23,13 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   leaseMs: true,
   onVersion: true,
   onRefreshError: true,
+  onActivity: true,
   cache: true,
   onCacheError: true,
   signal: true,
 };
 
-type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError';
+type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError' | 'onActivity';
 export type Settings = Required<
   Omit<DictionaryOptions, Unset | 'store' | 'cache' | 'onCacheError' | 'signal'>
 > &
@@ -38,10 +39,10 @@ export function toSettings(options: DictionaryOptions): Settings {
   const { name = 'default', readOnly = false, create = !readOnly, load = true, subscribe = true } = options;
   const { shardCount = 1, shardConcurrency = 4, preset = 'balanced', caseSensitive } = options;
   const { debounceMs = 20, pollIntervalMs = 30_000, maxReplicaLagMs = 10_000, leaseMs = 300_000 } = options;
-  const { onVersion, onRefreshError } = options;
+  const { onVersion, onRefreshError, onActivity } = options;
   requireName(name, 'name');
   requireTypes('boolean', { readOnly, create, load, subscribe, caseSensitive });
-  requireTypes('function', { onVersion, onRefreshError });
+  requireTypes('function', { onVersion, onRefreshError, onActivity });
   if (readOnly && create) throw new TypeError('create cannot be true for a read-only dictionary');
   requireShardCount(shardCount);
   requireIntegers({ shardConcurrency }, 1, MAX_SHARD_COUNT);
@@ -50,7 +51,7 @@ export function toSettings(options: DictionaryOptions): Settings {
   return {
     ...{ name, caseSensitive, readOnly, create, load, shardCount, preset: requirePreset(preset) },
     ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
-    ...{ onVersion, onRefreshError },
+    ...{ onVersion, onRefreshError, onActivity },
   };
 }
 

@@ -40,6 +40,8 @@ export interface DictionaryOptions extends AbortOptions {
   onVersion?: (change: VersionChange) => unknown;
   /** Called when a refresh fails, or `onVersion` throws. The serving version stays. */
   onRefreshError?: (error: Error) => unknown;
+  /** Called when a refresh, a write or a prune ends, whether or not it succeeded. What it throws is ignored. */
+  onActivity?: (activity: Activity) => unknown;
   /** Keeps each version as a snapshot file, for the next cold start and for a start while the store is unreachable. */
   cache?: SnapshotCache;
   /** Called when the cache fails or holds a damaged entry. The store is used instead. */
@@ -51,6 +53,21 @@ export interface VersionChange {
   readonly previousVersion: string;
   /** The number of keywords. */
   readonly size: number;
+}
+
+/** A refresh, a write or a prune that has ended. */
+export interface Activity {
+  readonly kind: 'refresh' | 'write' | 'prune';
+  /** The dictionary's name. */
+  readonly name: string;
+  readonly startedAt: Date;
+  readonly durationMs: number;
+  /** Whether a refresh began to serve another version, a write committed a new one, or a prune deleted anything. */
+  readonly changed: boolean;
+  /** The serving version after a refresh, and the committed one after a write. Absent after a failure. */
+  readonly version?: string;
+  /** Why it failed. */
+  readonly error?: Error;
 }
 
 export interface DictionaryStatus {
