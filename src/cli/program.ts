@@ -2,7 +2,7 @@
 // when it runs, because `acor scan` is timed with its start-up.
 import { readFileSync } from 'node:fs';
 import { Command, CommanderError } from 'commander';
-import { toStandardArguments } from './arguments.js';
+import { toStandardArguments } from './definitions/arguments.js';
 import { defineCollectionCommands } from './definitions/collection.js';
 import { type Context, defineCommand, examples } from './definitions/define.js';
 import { defineDictionaryCommands } from './definitions/dictionary.js';

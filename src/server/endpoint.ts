@@ -1,9 +1,6 @@
 // A service behind its guards: the token, read-only mode and the deadline.
 import { withDeadline } from '../support/abort.js';
 import { requireBoolean, requireKnownOptions } from '../support/options.js';
-import { collectionService } from './collection-service.js';
-import { dictionaryService, matcherService } from './dictionary-service.js';
-import { Fields } from './fields.js';
 import {
   requirePositive,
   requireToken,
@@ -12,7 +9,10 @@ import {
   type ServerSource,
 } from './options.js';
 import { RequestError } from './request-error.js';
-import type { Operation, Reply, Service } from './service.js';
+import { collectionService } from './services/collection.js';
+import { dictionaryService, matcherService } from './services/dictionary.js';
+import { Fields } from './services/fields.js';
+import type { Operation, Reply, Service } from './services/service.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const BEARER = /^bearer +(\S+)$/i;

@@ -6,7 +6,7 @@ import { Endpoint } from './endpoint.js';
 import { HealthService } from './grpc-health.js';
 import type { ServerOptions } from './options.js';
 import { RequestError } from './request-error.js';
-import type { Operation, Reply } from './service.js';
+import type { Operation, Reply } from './services/service.js';
 
 const SERVICE = 'acor.server.v1.Acor';
 const DEFAULT_MAX_BODY_BYTES = 4 * 1024 * 1024;

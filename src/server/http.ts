@@ -5,7 +5,7 @@ import { cors } from 'hono/cors';
 import { Endpoint } from './endpoint.js';
 import { type HandlerOptions, requireOrigins } from './options.js';
 import { HTTP_STATUS, RequestError } from './request-error.js';
-import type { Operation, Reply } from './service.js';
+import type { Operation, Reply } from './services/service.js';
 
 const DEFAULT_MAX_BODY_BYTES = 1024 * 1024;
 

@@ -2,7 +2,7 @@ import { cpSync, mkdirSync, readFileSync, symlinkSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { afterEach, beforeEach, expect, it, onTestFinished, vi } from 'vitest';
-import { toStandardArguments } from '../../dist/cli/arguments.js';
+import { toStandardArguments } from '../../dist/cli/definitions/arguments.js';
 import { createProgram, run } from '../../dist/cli/program.js';
 import { startRedis } from '../support/redis-server.js';
 import { acor, ENVIRONMENT, failure, scratchFolder } from './run-acor.js';

@@ -3,7 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { credentials, loadPackageDefinition, Metadata, status } from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { onTestFinished } from 'vitest';
-import { importGrpcListen, listenHttp } from '../../dist/cli/listen.js';
+import { importGrpcListen, listenHttp } from '../../dist/cli/serve/listen.js';
 
 const protos = ['acor', 'health'].map((name) =>
   fileURLToPath(new URL(`../../proto/${name}.proto`, import.meta.url)),

@@ -2,7 +2,7 @@
 import { decode } from '../decode.js';
 import { labelOf, readChunks } from '../input.js';
 import { writeOut } from '../output.js';
-import { prepareTextJob, type TextFlags } from '../text-job.js';
+import { prepareTextJob, type TextFlags } from '../source/text-job.js';
 
 export interface MaskFlags extends TextFlags {
   mask?: string;

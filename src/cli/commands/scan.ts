@@ -8,7 +8,7 @@ import { printJson, report, writeOut } from '../output.js';
 import { Locator } from '../scan/locator.js';
 import { OutputBuffer } from '../scan/output-buffer.js';
 import { filePrefix, grepPrinter, jsonPrinter, type Printer } from '../scan/printers.js';
-import { prepareTextJob, type TextFlags } from '../text-job.js';
+import { prepareTextJob, type TextFlags } from '../source/text-job.js';
 
 export interface ScanFlags extends TextFlags {
   json?: boolean;

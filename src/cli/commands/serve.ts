@@ -4,6 +4,7 @@ import type { HandlerOptions } from '../../server.js';
 import { type Address, formatAddress } from '../connection/target.js';
 import { UsageError } from '../failures.js';
 import { interruptible, untilAborted } from '../interrupt.js';
+import { printJson, report } from '../output.js';
 import {
   importGrpcListen,
   isLoopback,
@@ -11,8 +12,7 @@ import {
   type Listener,
   listenHttp,
   resolveListenAddress,
-} from '../listen.js';
-import { printJson, report } from '../output.js';
+} from '../serve/listen.js';
 import { sourceKind } from '../source/kind.js';
 import { type FollowFlags, withLiveSource } from '../source/live.js';
 import { loadSource } from '../source/load.js';

@@ -1,6 +1,6 @@
 // Go's flag package and ours accept more spellings than Commander does. This rewrites them to its form.
 import type { Command, Option } from 'commander';
-import { UsageError } from './failures.js';
+import { UsageError } from '../failures.js';
 
 /** Anything else that starts with a dash, such as `-5` or `- item`, cannot be a flag and is text. */
 const FLAG = /^--?([a-z][a-z0-9-]*)(?:=(.*))?$/is;

@@ -1,12 +1,12 @@
 // The operations on a V3 dictionary, and on a fixed matcher, which serves as a read-only one.
-import type { Dictionary } from '../api/dictionary.js';
-import type { Receipt } from '../api/write/types.js';
-import { isId, isVersion } from '../format/version.js';
-import type { Matcher } from '../runtime/matcher/matcher.js';
-import { AcorError } from '../support/errors.js';
+import type { Dictionary } from '../../api/dictionary.js';
+import type { Receipt } from '../../api/write/types.js';
+import { isId, isVersion } from '../../format/version.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
+import { AcorError } from '../../support/errors.js';
+import { type FailuresByCode, RequestError } from '../request-error.js';
 import { type Fields, invalid } from './fields.js';
-import { type FailuresByCode, RequestError } from './request-error.js';
-import { searchOperations } from './search-operations.js';
+import { searchOperations } from './searches.js';
 import type { Operation, Reply, Service } from './service.js';
 
 const OPERATION_ID_LENGTH = 32;

@@ -1,6 +1,7 @@
 // What HTTP and gRPC share: each operation is written once, on messages with the wire's field names.
+
+import type { FailuresByCode } from '../request-error.js';
 import type { Fields } from './fields.js';
-import type { FailuresByCode } from './request-error.js';
 
 export type Reply = Record<string, unknown>;
 

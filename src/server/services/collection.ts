@@ -1,5 +1,5 @@
 // The operations on a V1 or V2 collection.
-import type { Collection } from '../legacy.js';
+import type { Collection } from '../../legacy.js';
 import type { Service } from './service.js';
 
 export function collectionService(collection: Collection): Service {

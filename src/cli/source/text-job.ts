@@ -1,13 +1,13 @@
 // What `scan` and `mask` share: their texts, their matcher and its options.
-import { createMatcher, type Matcher } from '../runtime/matcher/matcher.js';
-import type { Searcher } from '../runtime/search/searcher.js';
-import type { FilterOptions } from '../runtime/types.js';
-import { UsageError } from './failures.js';
-import type { SourceFlags } from './flags.js';
-import { STANDARD_INPUT } from './input.js';
-import { report } from './output.js';
-import { loadSource } from './source/load.js';
-import { readWordLists } from './word-list/read.js';
+import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
+import type { Searcher } from '../../runtime/search/searcher.js';
+import type { FilterOptions } from '../../runtime/types.js';
+import { UsageError } from '../failures.js';
+import type { SourceFlags } from '../flags.js';
+import { STANDARD_INPUT } from '../input.js';
+import { report } from '../output.js';
+import { readWordLists } from '../word-list/read.js';
+import { loadSource } from './load.js';
 
 export interface TextFlags extends SourceFlags {
   wholeWord?: boolean;
@@ -45,8 +45,8 @@ export async function prepareTextJob(files: string[], flags: TextFlags): Promise
 
 async function folded(matcher: Matcher, { fold: names }: TextFlags): Promise<Searcher> {
   if (!names) return matcher;
-  const { ALL_FOLDS } = await import('../runtime/folds/folds.js');
-  const { withFolds } = await import('../runtime/folds/with-folds.js');
+  const { ALL_FOLDS } = await import('../../runtime/folds/folds.js');
+  const { withFolds } = await import('../../runtime/folds/with-folds.js');
   return withFolds(
     matcher,
     ALL_FOLDS.filter(({ name }) => names.includes(name)),

@@ -1,4 +1,4 @@
-import { RequestError } from './request-error.js';
+import { RequestError } from '../request-error.js';
 
 /** A request's fields, read as Go reads them: names in any case, and a zero value for a missing one. */
 export class Fields {

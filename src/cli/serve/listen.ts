@@ -5,9 +5,9 @@ import { createServer, type ServerResponse } from 'node:http';
 import { type AddressInfo, BlockList, isIPv6 } from 'node:net';
 import { promisify } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
-import { createHandler, type HandlerOptions } from '../server.js';
-import { type Address, formatAddress, parseAddress } from './connection/target.js';
-import { importWithPeers, UsageError } from './failures.js';
+import { createHandler, type HandlerOptions } from '../../server.js';
+import { type Address, formatAddress, parseAddress } from '../connection/target.js';
+import { importWithPeers, UsageError } from '../failures.js';
 
 export interface Listener {
   address: string;
@@ -63,7 +63,7 @@ export const listenHttp: Listen = async ({ host, port }, options) => {
 /** Imports gRPC first, so that a missing package is reported before a dictionary is loaded. */
 export async function importGrpcListen(): Promise<Listen> {
   const [{ createGrpcServer }, { ServerCredentials }] = await importWithPeers(
-    () => Promise.all([import('../grpc.js'), import('@grpc/grpc-js')]),
+    () => Promise.all([import('../../grpc.js'), import('@grpc/grpc-js')]),
     '--grpc',
     ['@grpc/grpc-js', '@grpc/proto-loader'],
   );

@@ -1,6 +1,6 @@
 // The V3 operations that only search, and so need no more than a matcher.
-import type { Searcher } from '../runtime/search/searcher.js';
-import type { RewriteOptions, SourceMatch } from '../runtime/types.js';
+import type { Searcher } from '../../runtime/search/searcher.js';
+import type { RewriteOptions, SourceMatch } from '../../runtime/types.js';
 import { type Fields, invalid } from './fields.js';
 import type { Operation, Reply } from './service.js';
 
