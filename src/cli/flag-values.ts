@@ -67,10 +67,6 @@ export function oneCharacter(text: string): string {
   return text;
 }
 
-export function delimiter(text: string): string {
-  return oneCharacter(text === 'tab' || text === '\\t' ? '\t' : text);
-}
-
 /** Named here, since importing the folds would load their tables at every start. */
 export const FOLD_NAMES: readonly Fold['name'][] = [
   'compatibility',

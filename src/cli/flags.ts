@@ -2,8 +2,8 @@
 import { Option } from 'commander';
 import type { Preset } from '../runtime/types.js';
 import { UsageError } from './failures.js';
-import { delimiter, duration, encoding, positiveDuration, repeated, wholeNumber } from './flag-values.js';
-import type { WordListFlags } from './word-list/list-file.js';
+import { duration, positiveDuration, wholeNumber } from './flag-values.js';
+import { type WordListFlags, wordListFlags } from './word-list/flags.js';
 
 export function flag<T>(names: string, description: string, parse?: (text: string, earlier: T) => T): Option {
   const option = new Option(names, description);
@@ -92,23 +92,6 @@ export function caseFlag(): Option {
 
 export interface ListSourceFlags extends WordListFlags {
   words?: string[];
-}
-
-export function wordListFlags(): Option[] {
-  return group('Word lists:', [
-    flag('-f, --words <file>', 'a word list, or - for standard input; may be repeated', repeated),
-    flag('--format <format>', 'its form (default: by its extension)').choices([
-      'lines',
-      'json',
-      'csv',
-      'tsv',
-    ]),
-    flag('--column <name|number>', 'the column of a table that holds the keywords, from 1'),
-    flag('--header', 'a numbered column starts with a heading'),
-    flag('--no-header', 'it does not'),
-    flag('--delimiter <character>', "a table's separator (default: the one that it uses)", delimiter),
-    flag('--encoding <label>', 'its encoding (default: utf-8)', encoding),
-  ]);
 }
 
 /** Where a command that can work from any dictionary takes its keywords. */

@@ -1,29 +1,60 @@
 // The keywords and text that commands take from their arguments, a file or standard input.
 import { existsSync } from 'node:fs';
 import { UsageError } from './failures.js';
-import type { ListSourceFlags } from './flags.js';
+import type { ListSourceFlags, SourceFlags } from './flags.js';
 import { readWhole, STANDARD_INPUT } from './input.js';
 import { report } from './output.js';
-import { readWordLists } from './word-list/read.js';
+import { keywordsAlone, readLists, readWordLists, type WordList } from './word-list/read.js';
 
-/** Keywords as typed, then those of `--words`. A lone `-` is a list on standard input. */
+/** Keywords as typed, then the entries of `--words`. A lone `-` is a list on standard input. */
+export async function readEntries(args: string[], flags: ListSourceFlags): Promise<WordList> {
+  const { typed, paths } = sortOperands(args, flags);
+  const { entries, caseSensitive } = await readLists(paths, flags);
+  return { entries: [...typed, ...entries], caseSensitive };
+}
+
+/** As `readEntries`, for a collection, which has keywords alone. */
 export async function readKeywords(args: string[], flags: ListSourceFlags): Promise<string[]> {
+  const { typed, paths } = sortOperands(args, flags);
+  return typed.concat(await readWordLists(paths, flags));
+}
+
+function sortOperands(args: string[], flags: ListSourceFlags): { typed: string[]; paths: string[] } {
   const { words = [] } = flags;
   if (args.length + words.length === 0) {
     throw new UsageError('give keywords, a list with --words FILE, or - to read standard input');
   }
+  if (args.includes(STANDARD_INPUT)) {
+    if (args.length > 1) throw new UsageError('give - alone, with no other keywords');
+    return { typed: [], paths: [STANDARD_INPUT, ...words] };
+  }
+  if (flags.wildcards && args.length > 0) {
+    throw new UsageError(
+      '--wildcards is for lists. Give the keywords with --words FILE, or - and standard input',
+    );
+  }
   const file = args.find((arg) => /\.(txt|csv|tsv|json)$/i.test(arg) && existsSync(arg));
   if (file) report(`taking ${JSON.stringify(file)} as a keyword. To read that file, pass --words`);
-  if (!args.includes(STANDARD_INPUT)) return args.concat(await readWordLists(words, flags));
-  if (args.length > 1) throw new UsageError('give - alone, with no other keywords');
-  return readWordLists([STANDARD_INPUT, ...words], flags);
+  return { typed: args, paths: words };
 }
 
-/** With no `--words`, standard input must be JSON as in Go, so that a piped error page replaces nothing. */
-export function readReplacement(flags: ListSourceFlags): Promise<string[]> {
-  if (flags.words) return readWordLists(flags.words, flags);
-  const format = flags.format ?? (flags.column === undefined ? 'json' : 'csv');
-  return readWordLists([STANDARD_INPUT], { ...flags, format });
+/**
+ * What is to take the place of a whole dictionary. With no `--words`, standard input must be JSON as in Go, unless
+ * flags say what else it is, so that a piped error page replaces nothing.
+ */
+export async function readReplacementList(flags: SourceFlags): Promise<WordList> {
+  if (flags.snapshot !== undefined) {
+    const matcher = await (await import('./source/snapshot.js')).loadSnapshot(flags.snapshot, flags);
+    return { entries: Array.from(matcher.keywords()), caseSensitive: matcher.caseSensitive };
+  }
+  const isDescribed = flags.words !== undefined || flags.column !== undefined;
+  const format = flags.format ?? (isDescribed ? undefined : 'json');
+  const { entries, caseSensitive } = await readLists(flags.words ?? [STANDARD_INPUT], { ...flags, format });
+  return { entries: Array.from(entries), caseSensitive };
+}
+
+export async function readReplacement(flags: ListSourceFlags): Promise<string[]> {
+  return keywordsAlone((await readReplacementList(flags)).entries);
 }
 
 /** The text itself, or all of standard input for `-`. As in Go, an invalid byte reads as U+FFFD. */

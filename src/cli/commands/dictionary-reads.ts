@@ -2,11 +2,11 @@
 
 import type { Snapshot } from '../../api/read/listing.js';
 import { compareKeywords } from '../../format/keyword.js';
+import { quote } from '../../lists/problems.js';
 import { UsageError } from '../failures.js';
 import { readReplacement, readText } from '../operands.js';
 import { escapeControls, printJson, writeOut } from '../output.js';
 import { withProgressBar } from '../progress.js';
-import { quote } from '../word-list/list-file.js';
 import { type DictionaryFlags, toGoReceipt, withDictionary } from './dictionary-session.js';
 
 const GO_ZERO_TIME = '0001-01-01T00:00:00Z';

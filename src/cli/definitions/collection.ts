@@ -2,7 +2,8 @@
 import type { Command, Option } from 'commander';
 import type { CollectionCommand, CollectionFlags } from '../commands/collection.js';
 import { wholeNumber } from '../flag-values.js';
-import { caseFlag, connectionFlags, flag, searchModeFlags, wordListFlags } from '../flags.js';
+import { caseFlag, connectionFlags, flag, searchModeFlags } from '../flags.js';
+import { wordListFlags } from '../word-list/flags.js';
 import { type Context, defineCommand } from './define.js';
 
 const batchFlags = () => [

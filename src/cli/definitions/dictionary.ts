@@ -2,7 +2,8 @@
 import type { Command, Option } from 'commander';
 import type { DictionaryFlags } from '../commands/dictionary-session.js';
 import { age, shardCount, wholeNumber } from '../flag-values.js';
-import { caseFlag, connectionFlags, flag, searchModeFlags, wordListFlags } from '../flags.js';
+import { caseFlag, connectionFlags, flag, searchModeFlags } from '../flags.js';
+import { wordListFlags } from '../word-list/flags.js';
 import { type Context, type Definition, defineCommand, examples } from './define.js';
 
 const reads = () => import('../commands/dictionary-reads.js');

@@ -1,5 +1,6 @@
 // The commands that filter files and pipes.
 import type { Command, Option } from 'commander';
+import { LIST_FORMATS } from '../../lists/options.js';
 import type { MaskFlags } from '../commands/mask.js';
 import type { ScanFlags } from '../commands/scan.js';
 import { EXIT_USAGE } from '../failures.js';
@@ -15,6 +16,7 @@ const matchFlags = (): Option[] => [
   ).choices(['prefix', 'suffix', 'mixed']),
   flag('--fold <names>', `see through disguises: all, or some of ${FOLD_NAMES.join(', ')}`, foldNames),
   flag('--allow <file>', 'a word list of phrases inside which nothing matches; may be repeated', repeated),
+  flag('--allow-format <format>', 'the form of that list').choices(LIST_FORMATS),
   flag('--allow-column <name|number>', 'the column of a table that holds those phrases'),
   flag('--allow-name <name>', 'take those phrases from this V3 dictionary instead').conflicts('allow'),
   flag('--text-encoding <label>', 'the encoding of the text (default: utf-8)', encoding),

@@ -6,7 +6,7 @@ import { UsageError } from '../failures.js';
 import type { SourceFlags } from '../flags.js';
 import { STANDARD_INPUT } from '../input.js';
 import { report } from '../output.js';
-import { readWordLists } from '../word-list/read.js';
+import { readAllowedPhrases } from '../word-list/read.js';
 import { loadSource } from './load.js';
 
 export interface TextFlags extends SourceFlags {
@@ -54,12 +54,11 @@ async function folded(matcher: Matcher, { fold: names }: TextFlags): Promise<Sea
 }
 
 async function loadAllowed(flags: TextFlags, { caseSensitive }: Matcher): Promise<Matcher | undefined> {
-  const { allow, allowColumn: column, allowName: name, encoding } = flags;
+  const { allow, allowName: name } = flags;
   if (name !== undefined) {
     const others = { words: undefined, snapshot: undefined, published: undefined, legacy: undefined };
     return loadSource({ ...flags, ...others, name, caseSensitive: undefined });
   }
   if (!allow) return undefined;
-  const table = column === undefined ? {} : { column, header: flags.header, delimiter: flags.delimiter };
-  return createMatcher(await readWordLists(allow, { ...table, encoding }), { caseSensitive });
+  return createMatcher(await readAllowedPhrases(allow, flags), { caseSensitive });
 }

@@ -1,89 +1,75 @@
-// Reads a word list in any of the forms that people keep one in.
-import { trimWhiteSpace } from '../../format/keyword.js';
-import { decode, wrongEncoding } from '../decode.js';
+// Reads the lists that a command names, and reports their warnings.
+import type { Entry } from '../../format/entry.js';
+import { quote } from '../../lists/problems.js';
+import { openList } from '../../lists/read.js';
 import { UsageError } from '../failures.js';
-import { labelOf, readChunks } from '../input.js';
-import { badLine, type ListFile, type ListFormat, lineAt, type WordListFlags } from './list-file.js';
+import { labelOf, readWhole } from '../input.js';
+import { report } from '../output.js';
+import type { WordListFlags } from './flags.js';
+import { asUsageError, describeWithFlags, flagSpelling } from './messages.js';
 
-/** `["`, `[]` or `{"`; a list of lines may well start with `[deleted]`. */
-const STARTS_AS_JSON = /^\s*(?:\[\s*(?:["[\]{]|$)|\{\s*")/;
-/** Files joined with `cat` keep each part's byte order mark, and DOS ends a file with Ctrl-Z. */
-// biome-ignore lint/suspicious/noControlCharactersInRegex: Ctrl-Z is what it looks for
-const FILE_MARKS = /^\ufeff+|\x1a(?=\s*$(?![\s\S]))/gm;
+export interface WordList<Entries = (string | Entry)[]> {
+  entries: Entries;
+  /** The flag, or else the policy that an export states. */
+  caseSensitive: boolean | undefined;
+}
 
-/** What a wrong encoding gives without an error: UTF-16's NULs, C1 controls, a swapped or misread BOM. */
-const MISREAD = /[\0\x80-\x9f\ufffe]|^ï»¿/;
-/** Of the other encodings, only UTF-16 passes for UTF-8. */
-const MISREAD_AS_UTF8 = /\0/;
+export interface AllowedListFlags extends WordListFlags {
+  allowFormat?: WordListFlags['format'];
+  allowColumn?: string;
+}
 
-/** The keywords as they are written, each of them valid. `-` is standard input. */
+/** The entries as they are written, each of them valid, for one pass. `-` is standard input. */
+export async function readLists(
+  paths: string[],
+  flags: WordListFlags,
+  spelling = flagSpelling(),
+): Promise<WordList<Iterable<string | Entry>>> {
+  const { format, column, header, delimiter, encoding, comments, entries, rename, wildcards } = flags;
+  const options = { format, column, header, delimiter, encoding, comments, entries, rename, wildcards };
+  let { caseSensitive } = flags;
+  const lists: Iterable<string | Entry>[] = [];
+  for (const path of paths) {
+    const name = labelOf(path);
+    if (/\.acor$/i.test(path)) throw new UsageError(`${name} is a snapshot file. Give it to --snapshot`);
+    const list = await openList(await readWhole(path), { ...options, name, caseSensitive }).catch((error) => {
+      throw asUsageError(name, error, spelling);
+    });
+    for (const warning of list.warnings) report(describeWithFlags(name, warning, spelling));
+    caseSensitive = list.caseSensitive;
+    lists.push(list.entries);
+  }
+  return { entries: lists.length === 1 ? lists[0] : chain(lists), caseSensitive };
+}
+
+/** For a command that has no place for rules or data. */
 export async function readWordLists(paths: string[], flags: WordListFlags): Promise<string[]> {
-  return Array.from(await openWordLists(paths, flags));
+  return keywordsAlone((await readLists(paths, flags)).entries);
 }
 
-/** As `readWordLists`, for one pass. A million lines that are held at once cost more to collect than to compile. */
-export async function openWordLists(paths: string[], flags: WordListFlags): Promise<Iterable<string>> {
-  const lists: Iterable<string>[] = [];
-  for (const path of paths) lists.push(await readWordList(path, flags));
-  return lists.length === 1 ? lists[0] : chain(lists);
-}
-
-function* chain(lists: Iterable<string>[]): Generator<string> {
-  for (const list of lists) yield* list;
-}
-
-function* filledLines(text: string): Generator<string> {
-  const lines = text.includes('\r') ? text.replaceAll('\r', '\n') : text;
-  for (let start = 0, end = 0; start < lines.length; start = end + 1) {
-    end = lines.indexOf('\n', start);
-    if (end < 0) end = lines.length;
-    const line = lines.slice(start, end);
-    if (trimWhiteSpace(line) !== '') yield line;
-  }
-}
-
-async function readWordList(path: string, flags: WordListFlags): Promise<Iterable<string>> {
-  const file = await readListFile(path, flags.encoding);
-  const format = flags.format ?? formatOf(path, file, flags);
-  if (format === 'csv' || format === 'tsv') {
-    return (await import('./table.js')).parseTable(file, { ...flags, format });
-  }
-  if (format === 'json') return (await import('./json.js')).parseJsonList(file);
-  if (flags.format === undefined) refuseHiddenTable(file);
-  return filledLines(file.text);
-}
-
-async function readListFile(path: string, encoding = 'utf-8'): Promise<ListFile> {
-  const label = labelOf(path);
-  if (/\.(xlsx?|ods|numbers)$/i.test(path)) throw new UsageError(`${label} is a workbook. Save it as CSV`);
-  if (/\.acor$/i.test(path)) throw new UsageError(`${label} is a snapshot file. Give it to --snapshot`);
-  let text = '';
-  for await (const piece of decode(readChunks(path), { label, encoding, flag: '--encoding' })) text += piece;
-  const file = { label, text: text.replace(FILE_MARKS, '') };
-  const misread = (encoding === 'utf-8' ? MISREAD_AS_UTF8 : MISREAD).exec(file.text);
-  if (misread) {
-    const code = misread[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
-    throw wrongEncoding(
-      `${label}, with U+${code} on line ${lineAt(file, misread.index)},`,
-      encoding,
-      '--encoding',
+export function keywordsAlone(entries: Iterable<string | Entry>): string[] {
+  return Array.from(entries, (entry) => {
+    if (typeof entry === 'string') return entry;
+    if (Object.keys(entry).length === 1) return entry.keyword;
+    throw new UsageError(
+      `only keywords can be used here, and ${quote(entry.keyword)} has rules or data. ` +
+        'To read keywords alone, pass --no-entries',
     );
-  }
-  if (file.text.startsWith('```')) throw badLine(file, 1, 'remove the Markdown fence around the list');
-  return file;
+  });
 }
 
-function formatOf(path: string, file: ListFile, { column, delimiter, header }: WordListFlags): ListFormat {
-  const extension = /\.(json|csv|tsv)$/i.exec(path)?.[1].toLowerCase() as ListFormat | undefined;
-  if (extension) return extension;
-  if (STARTS_AS_JSON.test(file.text)) return 'json';
-  return column !== undefined || delimiter !== undefined || header ? 'csv' : 'lines';
+/** The phrases of `--allow`, whose files have a format and a column of their own. */
+export async function readAllowedPhrases(paths: string[], flags: AllowedListFlags): Promise<string[]> {
+  const { allowFormat: format, allowColumn: column, header, delimiter, encoding, comments } = flags;
+  const table = format === undefined && column === undefined ? {} : { format, column, header, delimiter };
+  const { entries } = await readLists(
+    paths,
+    { ...table, encoding, comments, entries: false, wildcards: false },
+    flagSpelling({ format: 'allow-format', column: 'allow-column' }),
+  );
+  return Array.from(entries as Iterable<string>);
 }
 
-/** Cells pasted from a spreadsheet would become keywords that never match. */
-function refuseHiddenTable(file: ListFile): void {
-  const tab = file.text.includes('\t') ? file.text.search(/\S *\t[ \t]*\S/) : -1;
-  if (tab < 0) return;
-  const advice = 'Choose a column with --column, or keep whole lines with --format lines';
-  throw badLine(file, lineAt(file, tab), `a tab separates two cells. ${advice}`);
+function* chain<Item>(lists: Iterable<Item>[]): Generator<Item> {
+  for (const list of lists) yield* list;
 }

@@ -1,0 +1,93 @@
+// Splits delimited text into rows of cells.
+import { type CsvError, type Options, parse } from '#csv-parse';
+import { trimWhiteSpace } from '../../format/keyword.js';
+import { named } from '../columns.js';
+import type { ListFile } from '../list-file.js';
+import { quote } from '../problems.js';
+import { isComment } from './lines.js';
+
+export interface Row {
+  cells: string[];
+  line: number;
+}
+
+export const SAMPLE_ROWS = 100;
+const DELIMITERS = [',', ';', '\t', '|'];
+/** Columns that are lined up by eye have any number of these between them. */
+const SPACES = [' ', '\t', '\u3000'];
+const LENIENT: Options = { record_delimiter: '\n', relax_column_count: true, relax_quotes: true };
+/** Excel's way to name the separator, on the first line. */
+const SEPARATOR_LINE = /^"?sep=(.)"?(?=\n)/i;
+
+/** The delimiter that the options or the file name. */
+export function statedDelimiter({ options, text }: ListFile): string | undefined {
+  return options.delimiter ?? SEPARATOR_LINE.exec(text)?.[1];
+}
+
+/** The rows that hold anything, with their cells trimmed. */
+export function readRows(file: ListFile, delimiter: string): Row[] {
+  // csv-parse builds an error for each row that is not as wide as the first, which under a title is every row.
+  // So a blank row of the usual width goes first, as line 0.
+  const blank = delimiter.repeat(Math.max(0, usualWidth(sampleRows(file, delimiter)) - 1));
+  const text = `${blank}\n${file.text.replace(SEPARATOR_LINE, '')}`;
+  try {
+    return parseRows(file, text, 0, { delimiter }).rows;
+  } catch (error) {
+    const { message, records } = error as CsvError;
+    const { nextLine } = parseRows(file, text, 0, { delimiter, to: records as number });
+    throw file.error(nextLine, `a quote is out of place (${message.split(':')[0]})`);
+  }
+}
+
+function sampleRows(file: ListFile, delimiter: string): Row[] {
+  const sample = file.text.split('\n', SAMPLE_ROWS).join('\n').replace(SEPARATOR_LINE, '');
+  return parseRows(file, sample, 1, { delimiter, skip_records_with_error: true }).rows;
+}
+
+function parseRows(file: ListFile, text: string, firstLine: number, options: Options) {
+  const isSpaced = options.delimiter === ' ';
+  const rows: Row[] = [];
+  let line = firstLine;
+  // The parser's own trimming is slow, and matters only beside a quote.
+  const trim = /[^\S\n]"|"[^\S\n]/.test(text);
+  for (const record of parse(text, {
+    ...LENIENT,
+    trim,
+    ...options,
+    ...(isSpaced && { delimiter: SPACES }),
+  })) {
+    const cells = isSpaced ? record.map(trimWhiteSpace).filter(Boolean) : record.map(trimWhiteSpace);
+    if (cells.some(Boolean) && !(file.options.comments && isComment(cells[0]))) rows.push({ cells, line });
+    line++;
+    for (const cell of record) if (cell.includes('\n')) line += cell.split('\n').length - 1;
+  }
+  return { rows, nextLine: line };
+}
+
+/** Spreadsheets save "CSV" with the separator of their locale. Ours is the one that most rows agree on. */
+export function chooseDelimiter(file: ListFile, isTsv: boolean, heading: string | undefined): string {
+  if (isTsv && (file.text.includes('\t') || heading === undefined)) return '\t';
+  const candidates = DELIMITERS.map((delimiter) => {
+    const rows = sampleRows(file, delimiter);
+    const width = usualWidth(rows);
+    const fitting = rows.filter(({ cells }) => cells.length === width);
+    const hasHeading =
+      heading === undefined || rows.some(({ cells }) => cells.length > 1 && cells.some(named(heading)));
+    // A heading that this delimiter alone sets apart counts even if most rows leave their last cells off.
+    const score = width > 1 ? fitting.length : heading === undefined ? 0 : 0.5;
+    return { delimiter, score: hasHeading ? score : 0 };
+  }).sort((a, b) => b.score - a.score);
+  const [best, second] = candidates;
+  if (best.score >= 1 && best.score === second.score) {
+    const reason = `the cells could be separated by ${quote(best.delimiter)} or ${quote(second.delimiter)}`;
+    throw file.error(undefined, reason, { option: 'delimiter' });
+  }
+  return best.score === 0 && isTsv ? '\t' : best.delimiter;
+}
+
+/** The commonest number of cells; of two as common, the larger. */
+function usualWidth(rows: Row[]): number {
+  const counts = new Map<number, number>();
+  for (const { cells } of rows) counts.set(cells.length, (counts.get(cells.length) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0] ?? 0;
+}
