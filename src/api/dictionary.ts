@@ -81,6 +81,11 @@ export class Dictionary extends LiveSearcher {
     return this.matcher.size;
   }
 
+  /** @internal Whether the serving version is the empty one with which the dictionary was created. */
+  get isUnwritten(): boolean {
+    return this.#serving.sequence === 1;
+  }
+
   /** Does no I/O, and works after `close`. */
   status(): DictionaryStatus {
     return { ...this.#parts.refresher.status, activeLeases: this.#writes?.leases.size ?? 0 };

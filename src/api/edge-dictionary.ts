@@ -9,7 +9,7 @@ import { type Origin, toOrigin } from './origin.js';
 import { DICTIONARY_OPTIONS } from './settings.js';
 import type { AbortOptions, DictionaryOptions } from './types.js';
 
-/** What a long-lived process needs, and a handler cannot have or must not do. */
+/** Options for timers, subscriptions and creating. A request handler has no use for them. */
 const INAPPLICABLE = [
   'create',
   'shardCount',
@@ -69,7 +69,7 @@ export class EdgeDictionary extends Dictionary {
 
     refresher.attemptedAt = now;
     const refreshed = refresher.refreshSince(oldestAllowed);
-    const finished = refreshed.then((isOwn) => (isOwn ? this.#tidy() : undefined)).catch(() => {});
+    const finished = refreshed.then((finish) => finish?.()).catch(() => {});
     context?.waitUntil(finished);
     if (context && isUsable()) return this.matcher;
     try {
@@ -82,12 +82,6 @@ export class EdgeDictionary extends Dictionary {
       }
     }
     return this.matcher;
-  }
-
-  /** What a refresh leaves to do once its version is serving. */
-  async #tidy(): Promise<void> {
-    await this.#origin.cached?.takeStoring();
-    await this.#refresher.compact();
   }
 }
 

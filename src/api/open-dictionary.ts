@@ -1,13 +1,9 @@
-import { AcorError } from '../support/errors.js';
-import { withRetries } from '../support/tasks.js';
 import { Dictionary } from './dictionary.js';
-import { Follower } from './follow/follower.js';
+import { Follower, type RefresherRef } from './follow/follower.js';
 import { Refresher } from './follow/refresher.js';
-import { toOrigin } from './origin.js';
-import type { Head, StoredDictionary } from './read/stored-dictionary.js';
-import { LAG_DELAYS_MS } from './read/stored-values.js';
+import { timersOf } from './follow/shared-timers.js';
+import { type Origin, toOrigin } from './origin.js';
 import type { DictionaryOptions } from './types.js';
-import { createDictionary } from './write/staging.js';
 
 /**
  * Opens a dictionary, creating it if need be, and resolves once its active version is serving.
@@ -19,55 +15,39 @@ import { createDictionary } from './write/staging.js';
  */
 export async function openDictionary(options: DictionaryOptions = {}): Promise<Dictionary> {
   const origin = toOrigin(options);
-  const { settings, lifetime, source, storedDictionary, storeSource } = origin;
+  const follower = new Follower(origin.settings, timersOf(origin.store));
+  return openFollowed(origin, follower, (refresher) => ({ deref: () => refresher }), options.signal);
+}
+
+/** @internal `hold` decides whether being followed keeps the dictionary in memory. */
+export async function openFollowed(
+  origin: Origin,
+  follower: Follower,
+  hold: (refresher: Refresher) => RefresherRef,
+  signal: AbortSignal | undefined,
+): Promise<Dictionary> {
+  const { settings, lifetime, source, storedDictionary } = origin;
   const refresher = new Refresher(source, lifetime, settings);
-  const follower = new Follower(settings);
-  let subscription: { close(): void } | undefined;
-  const stopFollowing = (): void => {
-    follower.stop();
-    subscription?.close();
-    subscription = undefined;
-  };
-  const connect = async (signal: AbortSignal): Promise<void> => {
-    // Before the pointer is read, so that no commit falls between the two.
-    if (settings.load && settings.subscribe)
-      subscription = await storedDictionary?.reader.watch?.(() => follower.notify(), { signal });
-    if (storedDictionary && storeSource) {
-      const head = await readOrCreate(storedDictionary, signal);
-      refresher.noteActiveVersion(head.version);
-      if (settings.load) storeSource.freshHead = head;
-    } else if (!settings.load) {
-      refresher.noteActiveVersion((await source.locate(signal)).version);
+  const load = async (signal: AbortSignal): Promise<void> => {
+    try {
+      if (settings.subscribe && storedDictionary) await follower.subscribe(storedDictionary.reader, signal);
+      await refresher.refresh(signal);
+    } catch (error) {
+      if ((await refresher.recall(error, signal)) === undefined) throw error;
+      // The cache's version is serving. This begins the retries.
+      follower.notify();
     }
-    if (settings.load) await refresher.refresh(signal);
+    follower.start(hold(refresher));
   };
   try {
-    return await lifetime.run(options.signal, async (signal) => {
-      try {
-        await connect(signal);
-      } catch (error) {
-        if (!settings.load || (await refresher.recall(error, signal)) === undefined) throw error;
-        // The cache's version is serving. This begins the retries.
-        follower.notify();
-      }
-      if (settings.load) follower.start(refresher);
-      return new Dictionary({ ...origin, refresher, stopFollowing });
+    await lifetime.run(signal, async (signal) => {
+      if (settings.load) await load(signal);
+      else refresher.noteActiveVersion((await source.locate(signal)).version);
     });
+    return new Dictionary({ ...origin, refresher, stopFollowing: follower.stop });
   } catch (error) {
-    stopFollowing();
+    follower.stop();
     await lifetime.close();
     throw error;
   }
-}
-
-async function readOrCreate(storedDictionary: StoredDictionary, signal: AbortSignal): Promise<Head> {
-  const isAbsent = (error: unknown): boolean => error instanceof AcorError && error.code === 'NOT_FOUND';
-  try {
-    return await storedDictionary.readHead(signal);
-  } catch (error) {
-    if (!storedDictionary.settings.create || !isAbsent(error)) throw error;
-  }
-  await createDictionary(storedDictionary, signal);
-  // The read may go to a replica that has yet to see the new dictionary.
-  return withRetries(() => storedDictionary.readHead(signal), LAG_DELAYS_MS, signal, isAbsent);
 }

@@ -3,6 +3,7 @@ import { memoryStore } from '../adapters/memory/store.js';
 import type { Store } from '../adapters/store.js';
 import { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions, requireTypes } from '../support/options.js';
+import { guardReader } from './read/guarded-reader.js';
 import { StoredDictionary } from './read/stored-dictionary.js';
 import { DICTIONARY_OPTIONS, type Settings, toSettings } from './settings.js';
 import { CachedSource } from './sources/cached-source.js';
@@ -13,14 +14,13 @@ import type { VersionSource } from './sources/version-source.js';
 import type { DictionaryOptions } from './types.js';
 
 export interface Origin {
+  readonly store: object;
   readonly settings: Settings;
   readonly lifetime: Lifetime;
   /** Through the cache, if there is one. */
   readonly source: VersionSource;
-  readonly cached?: CachedSource;
-  /** Both are absent for a published folder. */
+  /** Absent for a published folder. */
   readonly storedDictionary?: StoredDictionary;
-  readonly storeSource?: StoreSource;
 }
 
 export function toOrigin(
@@ -49,16 +49,19 @@ export function toOrigin(
   const settings = toSettings({ ...options, readOnly: options.readOnly ?? !canWrite });
   const lifetime = new Lifetime();
   const wanted = { caseSensitive, preset };
-  const over = (source: VersionSource, scope: string): Origin => {
-    const cached = cache && new CachedSource(source, cache, scope, lifetime, { ...wanted, onCacheError });
-    return { settings, lifetime, source: cached ?? source, cached };
-  };
-  if (store instanceof PublishedStore) return over(new PublishedSource(store, wanted), `folder ${store.url}`);
+  const cacheOptions = { ...wanted, onCacheError, maxReplicaLagMs: settings.maxReplicaLagMs };
+  const over = (source: VersionSource, scope: string): Origin => ({
+    ...{ store, settings, lifetime },
+    source: cache ? new CachedSource(source, cache, scope, lifetime, cacheOptions) : source,
+  });
+  if (store instanceof PublishedStore) {
+    return over(new PublishedSource(store, wanted), `published ${store.url}`);
+  }
 
+  const reader = guardReader(store.reader(settings.name), settings.readTimeoutMs);
   const writer = settings.readOnly ? undefined : (store as Store).writer(settings.name);
-  const storedDictionary = new StoredDictionary(store.reader(settings.name), writer, settings);
-  const storeSource = new StoreSource(storedDictionary);
-  return { ...over(storeSource, `collection ${settings.name}`), storedDictionary, storeSource };
+  const storedDictionary = new StoredDictionary(reader, writer, settings);
+  return { ...over(new StoreSource(storedDictionary), `dictionary ${settings.name}`), storedDictionary };
 }
 
 function isStore(value: unknown): boolean {

@@ -21,6 +21,8 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   maxReplicaLagMs: true,
   shardConcurrency: true,
   leaseMs: true,
+  readTimeoutMs: true,
+  accept: true,
   onVersion: true,
   onRefreshError: true,
   onActivity: true,
@@ -29,7 +31,7 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   signal: true,
 };
 
-type Unset = 'caseSensitive' | 'onVersion' | 'onRefreshError' | 'onActivity';
+type Unset = 'caseSensitive' | 'accept' | 'onVersion' | 'onRefreshError' | 'onActivity';
 export type Settings = Required<
   Omit<DictionaryOptions, Unset | 'store' | 'cache' | 'onCacheError' | 'signal'>
 > &
@@ -39,19 +41,20 @@ export function toSettings(options: DictionaryOptions): Settings {
   const { name = 'default', readOnly = false, create = !readOnly, load = true, subscribe = true } = options;
   const { shardCount = 1, shardConcurrency = 4, preset = 'balanced', caseSensitive } = options;
   const { debounceMs = 20, pollIntervalMs = 30_000, maxReplicaLagMs = 10_000, leaseMs = 300_000 } = options;
-  const { onVersion, onRefreshError, onActivity } = options;
+  const { readTimeoutMs = 30_000, accept, onVersion, onRefreshError, onActivity } = options;
   requireName(name, 'name');
   requireTypes('boolean', { readOnly, create, load, subscribe, caseSensitive });
-  requireTypes('function', { onVersion, onRefreshError, onActivity });
+  requireTypes('function', { accept, onVersion, onRefreshError, onActivity });
   if (readOnly && create) throw new TypeError('create cannot be true for a read-only dictionary');
   requireShardCount(shardCount);
   requireIntegers({ shardConcurrency }, 1, MAX_SHARD_COUNT);
   requireIntegers({ debounceMs, pollIntervalMs, maxReplicaLagMs }, 0, MAX_TIMER_MS);
+  requireIntegers({ readTimeoutMs }, 1, MAX_TIMER_MS);
   requireIntegers({ leaseMs }, 100, MAX_TIMER_MS);
   return {
     ...{ name, caseSensitive, readOnly, create, load, shardCount, preset: requirePreset(preset) },
     ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
-    ...{ onVersion, onRefreshError, onActivity },
+    ...{ readTimeoutMs, accept, onVersion, onRefreshError, onActivity },
   };
 }
 

@@ -30,12 +30,16 @@ export interface DictionaryOptions extends AbortOptions {
   debounceMs?: number;
   /** How often to look for a commit whose notification was lost; 0 for never. Default 30,000. */
   pollIntervalMs?: number;
-  /** How long an older version is taken for a replica's lag before it is taken for a restore. Default 10,000. */
+  /** How long the store must keep naming an older version before it is followed, as a restore. Default 10,000. */
   maxReplicaLagMs?: number;
   /** How many downloads, uploads or shard prunes one operation runs at once. Default 4. */
   shardConcurrency?: number;
   /** How long a lease outlives a process that died. It is renewed at a fifth of this. Default 300,000. */
   leaseMs?: number;
+  /** How long the store may take to answer one read. Default 30,000. */
+  readTimeoutMs?: number;
+  /** Asked before a version replaces the serving one. Unless it gives true, the old one serves on, with `REFUSED`. */
+  accept?: (candidate: VersionCandidate) => boolean | PromiseLike<boolean>;
   /** Called when a version starts serving in place of another. */
   onVersion?: (change: VersionChange) => unknown;
   /** Called when a refresh fails, or `onVersion` throws. The serving version stays. */
@@ -53,6 +57,12 @@ export interface VersionChange {
   readonly previousVersion: string;
   /** The number of keywords. */
   readonly size: number;
+}
+
+export interface VersionCandidate extends VersionChange {
+  readonly previousSize: number;
+  /** Whether the dictionary was deleted and created again since the previous version. */
+  readonly isRecreated: boolean;
 }
 
 /** A refresh, a write or a prune that has ended. */
@@ -80,7 +90,7 @@ export interface DictionaryStatus {
   buildStarted: Date | undefined;
   /** How long the last completed build took, in milliseconds, download included. */
   buildDuration: number;
-  /** Why the last refresh failed. The next one that succeeds clears it. */
+  /** Why the last refresh failed, or refused its version. The next one that succeeds clears it. */
   lastError: Error | undefined;
   lastRefreshSuccess: Date | undefined;
   lastRefreshFailure: Date | undefined;

@@ -22,6 +22,8 @@ export type AcorErrorCode =
   | 'SCHEMA'
   /** No dictionary is loaded yet, or the loaded one is older than the caller allows. */
   | 'NOT_READY'
+  /** A version was not allowed to replace the serving one. */
+  | 'REFUSED'
   | 'INPUT_LIMIT'
   | 'WORK_LIMIT'
   | 'MATCH_LIMIT'

@@ -16,10 +16,10 @@ export interface Download {
 export async function guardAgainstStall<Result>(
   what: string,
   limitMs: number,
-  signal: AbortSignal,
+  signal: AbortSignal | undefined,
   download: (download: Download) => Promise<Result>,
 ): Promise<Result> {
-  signal.throwIfAborted();
+  signal?.throwIfAborted();
   return withLinkedController(signal, async (controller) => {
     let idleChecks = 0;
     const watch = setInterval(() => {

@@ -1,11 +1,12 @@
-// Holds the serving version and replaces it with what the source names. It decides nothing about when:
-// it has no timer, and does nothing until it is asked.
+// Holds the serving version, and replaces it with the one that the source names. It has no timer: it acts when asked.
 
 import { dictionaryIdOf } from '../../format/version.js';
 import type { Preparer } from '../../runtime/search/searcher.js';
 import { abortable } from '../../support/abort.js';
+import { callSafely, toError } from '../../support/callbacks.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
+import { observe } from '../activity.js';
 import type { Settings } from '../settings.js';
 import {
   failedShardOf,
@@ -13,22 +14,27 @@ import {
   MissingDataError,
   type Pointer,
   type VersionSource,
+  type VersionSummary,
 } from '../sources/version-source.js';
 import type { DictionaryStatus } from '../types.js';
+import { isRefused, requireAccepted } from './acceptance.js';
 
-/** Versions that one refresh will try when each is pruned from under it. */
+/** How many versions one refresh tries, when each is pruned before it has loaded. */
 const MAX_VERSIONS_TRIED = 5;
 
 /** `held`: the source named an older version, and it is too soon to tell lag from a restore. */
 export type RefreshOutcome = 'current' | 'held' | 'failed';
 export type RefreshStatus = Omit<DictionaryStatus, 'activeLeases'>;
-type RefreshSettings = Pick<Settings, 'maxReplicaLagMs' | 'onVersion' | 'onRefreshError'>;
+type RefreshSettings = Pick<
+  Settings,
+  'name' | 'maxReplicaLagMs' | 'accept' | 'onVersion' | 'onRefreshError' | 'onActivity'
+>;
 
 export class Refresher {
   readonly source: VersionSource;
   /** Told of every refresh that ends, whoever asked for it. */
   onOutcome: ((outcome: RefreshOutcome) => void) | undefined;
-  /** No await may come between the last of these and the swap, or one added then would miss the version. */
+  /** Run on each matcher before it serves. Nothing is awaited between them and the swap, so none can miss a version. */
   readonly preparers = new Set<Preparer>();
   readonly #lifetime: Lifetime;
   readonly #settings: RefreshSettings;
@@ -36,12 +42,14 @@ export class Refresher {
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
   #wantsLatest = false;
-  /** Counts abandoned refreshes, so that one which wakes up after all cannot undo a later one. */
+  /** Counts abandoned refreshes, so that one which resumes later cannot undo a newer one. */
   #abandoned = 0;
   /** Since when every read of the pointer has named an older version. */
   #behindSince: number | undefined;
   /** The dictionary served before this one was created in its place. A replica may still hold it. */
   #retiredDictionaryId: string | undefined;
+  /** The version last refused. A retry asks about it again without loading it again. */
+  #refused: VersionSummary | undefined;
   readonly #status: RefreshStatus = {
     activeVersion: '',
     servingVersion: '',
@@ -109,16 +117,19 @@ export class Refresher {
     await this.#lifetime.run(signal, async (signal) => {
       const compacted = await compact(signal);
       for (const prepare of this.preparers) await prepare(compacted.matcher, { signal, background: true });
-      if (this.#serving === patched) this.#swap(compacted);
+      if (this.#serving !== patched) return;
+      this.#swap(compacted);
+      await compacted.save?.();
     });
   }
 
   /**
-   * With nothing serving and the source unreachable, serves what the source recalls. Gives the time when that was
-   * last known to be active, or `undefined` if nothing was done.
+   * With nothing serving, and the source unreachable or its version refused, serves what the source recalls. Gives the
+   * time when that was last known to be active, or `undefined` if nothing was done.
    */
   async recall(error: unknown, signal?: AbortSignal): Promise<number | undefined> {
-    if (this.#serving || !(error instanceof AcorError) || error.code !== 'UNAVAILABLE') return undefined;
+    if (this.#serving || !(error instanceof AcorError)) return undefined;
+    if (error.code !== 'UNAVAILABLE' && error.code !== 'REFUSED') return undefined;
     return this.#lifetime.run(signal, async (signal) => {
       const recalled = await this.source.recall?.(signal);
       if (!recalled) return undefined;
@@ -131,7 +142,10 @@ export class Refresher {
     });
   }
 
-  /** Forgets a refresh that will never end, because the request that it belonged to has. */
+  /** Given the saving of each new version, which goes on after its refresh has resolved. */
+  protected onSaving(_saving: Promise<void>): void {}
+
+  /** Forgets a refresh that will never finish, because the request that ran it has ended. */
   protected abandon(): void {
     this.#abandoned++;
     this.#running = undefined;
@@ -144,14 +158,24 @@ export class Refresher {
   }
 
   #start(): Promise<void> {
-    const running = this.#refreshOnce().finally(() => {
-      if (this.#running === running) this.#running = undefined;
-    });
+    const before = this.#serving?.version;
+    const refreshed = observe(
+      this.#settings,
+      'refresh',
+      () => this.#refreshOnce(),
+      (version) => ({ version, changed: version !== before }),
+    );
+    const running: Promise<void> = refreshed
+      .then(() => {})
+      .finally(() => {
+        if (this.#running === running) this.#running = undefined;
+      });
     this.#running = running;
     return running;
   }
 
-  async #refreshOnce(): Promise<void> {
+  /** Gives the version that is then serving. */
+  async #refreshOnce(): Promise<string> {
     const status = this.#status;
     const before = this.#serving;
     let outcome: RefreshOutcome;
@@ -178,6 +202,7 @@ export class Refresher {
       const change = { version, previousVersion: before.version, size: matcher.size };
       callSafely(this.#settings.onVersion, change, (error) => this.#report(toError(error)));
     }
+    return version;
   }
 
   async #follow(signal: AbortSignal): Promise<RefreshOutcome> {
@@ -212,7 +237,7 @@ export class Refresher {
     }
   }
 
-  /** Another version with the same sequence is no ancestor of the serving one: history was rewritten. */
+  /** Another version with the same sequence is not older: a failover or a restore has replaced the serving one. */
   async #isOlder(pointer: Pointer, signal: AbortSignal): Promise<boolean> {
     const serving = this.#serving;
     if (!serving || pointer.version === serving.version) return false;
@@ -224,24 +249,40 @@ export class Refresher {
   async #build(pointer: Pointer, signal: AbortSignal, requireWanted: () => void): Promise<void> {
     const status = this.#status;
     const previous = this.#serving;
+    if (previous && this.#refused?.version === pointer.version)
+      await this.#requireAccepted(this.#refused, summarize(previous), signal);
     const started = performance.now();
     Object.assign(status, { building: true, buildStarted: new Date() });
     try {
       const loaded = await pointer.load({
         signal,
         previous,
+        background: previous !== undefined,
         onShards: (count) => (status.refreshingShards = count),
       });
+      const replaced = previous ? summarize(previous) : loaded.replaces;
+      if (replaced) await this.#requireAccepted(summarize(loaded), replaced, signal);
       for (const prepare of this.preparers) await prepare(loaded.matcher, { signal, background: !!previous });
       requireWanted();
       if (previous && dictionaryIdOf(previous.version) !== dictionaryIdOf(loaded.version)) {
         this.#retiredDictionaryId = dictionaryIdOf(previous.version);
       }
       this.#swap(loaded);
+      if (loaded.save) this.onSaving(loaded.save());
       status.buildDuration = performance.now() - started;
       status.completedBuilds++;
     } finally {
       Object.assign(status, { building: false, refreshingShards: 0 });
+    }
+  }
+
+  async #requireAccepted(next: VersionSummary, previous: VersionSummary, signal: AbortSignal): Promise<void> {
+    try {
+      await requireAccepted(next, previous, this.#settings.accept, signal);
+      this.#refused = undefined;
+    } catch (error) {
+      if (isRefused(error)) this.#refused = next;
+      throw error;
     }
   }
 
@@ -256,19 +297,10 @@ export class Refresher {
   }
 
   #report(error: Error): void {
-    callSafely(this.#settings.onRefreshError, error, () => {});
+    callSafely(this.#settings.onRefreshError, error);
   }
 }
 
-/** A caller's callback, which may be async, must neither break a refresh nor hold it up. */
-export function callSafely<Value>(
-  callback: ((value: Value) => unknown) | undefined,
-  value: Value,
-  onError: (error: unknown) => void,
-): void {
-  if (callback) new Promise((resolve) => resolve(callback(value))).catch(onError);
-}
-
-export function toError(thrown: unknown): Error {
-  return thrown instanceof Error ? thrown : new Error(String(thrown));
+function summarize({ version, matcher }: LoadedVersion): VersionSummary {
+  return { version, size: matcher.size };
 }

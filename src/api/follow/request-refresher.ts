@@ -1,19 +1,20 @@
-// A refresher for isolates, where work belongs to the request that began it and stops dead when that request
-// ends. So no request ever awaits another's promise: it watches, with timers of its own, and takes over when the
-// other's timers have stopped.
+// A refresher for isolates, where work belongs to the request that began it and stops when that request ends. So no
+// request awaits another's promise. It polls the other's heartbeat, and takes over when that has stopped.
 import { abortable, pause } from '../../support/abort.js';
 import { Refresher } from './refresher.js';
 
 const HEARTBEAT_MS = 100;
 const WATCH_MS = 10;
-/** Looks are counted, not timed: a long build holds up the heartbeat and the watchers alike. */
-const LOOKS_UNTIL_DEAD = 100;
+/** Checks are counted, not timed, because a long build delays the heartbeat as much as the checks. */
+const CHECKS_UNTIL_DEAD = 100;
 
 /** One refresh. */
 interface Flight {
   readonly startedAt: number;
   readonly readsLatest: boolean;
   heartbeats: number;
+  /** The saving of the version that it loaded. */
+  saving?: Promise<void>;
   outcome: 'running' | 'done' | 'abandoned' | { error: unknown };
 }
 
@@ -29,27 +30,45 @@ export class RequestRefresher extends Refresher {
     await this.#share((flight) => flight !== earlier && (flight.readsLatest || !latest), latest, signal);
   }
 
-  /** As `refresh`, but content with one that is under way if it began at `time` or later. False if it was. */
-  refreshSince(time: number): Promise<boolean> {
-    return this.#share((flight) => flight.startedAt >= time, false, undefined);
+  /**
+   * As `refresh`, but shares one that is under way if it began at `time` or later. If this call ran the refresh, it
+   * gives a function that finishes what is left: saving the new version, and compacting it.
+   */
+  async refreshSince(time: number): Promise<(() => Promise<void>) | undefined> {
+    const own = await this.#share((flight) => flight.startedAt >= time, false, undefined);
+    if (!own) return undefined;
+    return async () => {
+      await own.saving;
+      await this.compact();
+    };
   }
 
-  async #share(serves: (flight: Flight) => boolean, latest: boolean, signal?: AbortSignal): Promise<boolean> {
+  protected override onSaving(saving: Promise<void>): void {
+    if (this.#flight) this.#flight.saving = saving;
+  }
+
+  /** Gives the refresh that this call ran, or `undefined` if it shared another's. */
+  async #share(
+    serves: (flight: Flight) => boolean,
+    latest: boolean,
+    signal?: AbortSignal,
+  ): Promise<Flight | undefined> {
     for (let flight = this.#flight; flight; flight = this.#flight) {
       await this.#watch(flight, signal);
       const { outcome } = flight;
       if (outcome === 'abandoned' || !serves(flight)) continue;
       if (typeof outcome === 'object') throw outcome.error;
-      return false;
+      return undefined;
     }
-    await abortable(() => this.#fly(latest), signal);
-    return true;
+    const own: Flight = { startedAt: Date.now(), readsLatest: latest, heartbeats: 0, outcome: 'running' };
+    await abortable(() => this.#fly(own), signal);
+    return own;
   }
 
   async #watch(flight: Flight, signal: AbortSignal | undefined): Promise<void> {
-    for (let seen = flight.heartbeats, looks = 0; flight.outcome === 'running'; looks++) {
-      if (seen !== flight.heartbeats) [seen, looks] = [flight.heartbeats, 0];
-      if (looks < LOOKS_UNTIL_DEAD) {
+    for (let seen = flight.heartbeats, checks = 0; flight.outcome === 'running'; checks++) {
+      if (seen !== flight.heartbeats) [seen, checks] = [flight.heartbeats, 0];
+      if (checks < CHECKS_UNTIL_DEAD) {
         await pause(WATCH_MS, signal);
       } else {
         this.#land(flight, 'abandoned');
@@ -58,8 +77,8 @@ export class RequestRefresher extends Refresher {
     }
   }
 
-  async #fly(latest: boolean): Promise<void> {
-    const flight: Flight = { startedAt: Date.now(), readsLatest: latest, heartbeats: 0, outcome: 'running' };
+  async #fly(flight: Flight): Promise<void> {
+    const latest = flight.readsLatest;
     const heartbeat = setInterval(() => flight.heartbeats++, HEARTBEAT_MS);
     this.#flight = flight;
     this.attemptedAt = flight.startedAt;
@@ -68,7 +87,7 @@ export class RequestRefresher extends Refresher {
       this.confirmedAt = Math.max(this.confirmedAt, flight.startedAt);
       this.#land(flight, 'done');
     } catch (error) {
-      // It was only slow, and has been replaced.
+      // This refresh was slow, not dead, and another has taken over.
       if (flight.outcome === 'abandoned') return this.refresh(undefined, latest);
       this.confirmedAt = (await this.recall(error).catch(() => undefined)) ?? this.confirmedAt;
       this.#land(flight, { error });

@@ -15,7 +15,7 @@ export async function waitForVersion(
   signal: AbortSignal,
 ): Promise<void> {
   const { source } = refresher;
-  // Where reads may lag, a version that is not there may be on its way.
+  // A replica may not have the version yet, so it is given time.
   const deadline = Date.now() + (source.locateLatest ? 0 : maxReplicaLagMs);
   for (let attempt = 0; refresher.serving?.version !== version; attempt++) {
     if (attempt > 0) await pause(backoff(attempt, FIRST_RETRY_MS, LAST_RETRY_MS), signal);
@@ -23,7 +23,7 @@ export async function waitForVersion(
       await refresher.refresh(signal, true);
       const serving = refresher.serving?.version ?? '';
       if (serving === version) return;
-      // The serving version's sequence is read too: if a failover lost it, it is later than nothing.
+      // The serving version's sequence is read too: if a failover lost that commit, it does not count as a later one.
       const [wanted, reached] = await source.readSequences([version, serving], signal);
       const isSameDictionary = dictionaryIdOf(version) === dictionaryIdOf(serving);
       if (isSameDictionary && wanted !== undefined) {

@@ -1,49 +1,34 @@
 // Puts a snapshot cache in front of a source. The source still says which version is active; the cache only
 // saves loading it, so no fault of the cache can fail a refresh.
-
-import { isCount, parseObject, toUtf8 } from '../../format/stored-json.js';
-import { dictionaryIdOf, isVersion } from '../../format/version.js';
-import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
-import type { Matcher } from '../../runtime/matcher/matcher.js';
-import { readAtMost, type SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
-import { writeSnapshot } from '../../runtime/matcher/snapshot-writer.js';
+import { dictionaryIdOf } from '../../format/version.js';
 import { pause } from '../../support/abort.js';
 import type { Lifetime } from '../../support/lifetime.js';
-import { sha256HexSync } from '../../support/sha256.js';
-import { type Download, guardAgainstStall } from '../../support/stall-guard.js';
 import { within } from '../../support/tasks.js';
-import { callSafely, toError } from '../follow/refresher.js';
-import type { DictionaryOptions } from '../types.js';
+import { CacheEntries, type CacheOptions, type Latest } from './cache-entries.js';
 import type { SnapshotCache } from './snapshot-cache.js';
 import type { LoadContext, LoadedVersion, Pointer, VersionSource } from './version-source.js';
-import { requireLoadedAs, type Wanted } from './wanted-matcher.js';
 
-const STALL_MS = 5000;
-/** How long `close` and `waitUntil` wait for an entry to be stored. */
-const STORE_MS = 25_000;
-const LATEST = 'latest';
-const MAX_LATEST_BYTES = 1024;
+/** How long `close`, `waitUntil` and the next version wait for a version to be saved. */
+const SAVE_MS = 25_000;
 
-/** The version last stored, which is what a start without the source serves. */
-interface Latest {
-  readonly version: string;
-  readonly sequence: number;
-  /** When the source last named it, as far as the cache knows. */
+interface Save {
+  readonly loaded: LoadedVersion;
+  /** When the source named it. */
   readonly seenAt: number;
-  readonly layoutVersion: number;
-  readonly shardCount: number;
+  /** The cache's copy is damaged, or has tables that this engine cannot use. */
+  readonly isRepair: boolean;
 }
-
-type CacheOptions = Wanted & Pick<DictionaryOptions, 'onCacheError'>;
 
 export class CachedSource implements VersionSource {
   readonly locateLatest: VersionSource['locateLatest'];
   readonly #source: VersionSource;
-  readonly #cache: SnapshotCache;
-  readonly #prefix: string;
+  readonly #entries: CacheEntries;
   readonly #lifetime: Lifetime;
-  readonly #options: CacheOptions;
-  #storing: Promise<unknown> | undefined;
+  readonly #maxReplicaLagMs: number;
+  /** Versions are saved one at a time. Of those that come meanwhile, only the last is. */
+  #waiting: Save | undefined;
+  #running: { readonly startedAt: number } | undefined;
+  #lastSaved: string | undefined;
 
   /** `scope` tells this dictionary from the others that share the cache. */
   constructor(
@@ -51,13 +36,12 @@ export class CachedSource implements VersionSource {
     cache: SnapshotCache,
     scope: string,
     lifetime: Lifetime,
-    options: CacheOptions,
+    options: CacheOptions & { maxReplicaLagMs: number },
   ) {
     this.#source = source;
-    this.#cache = cache;
-    this.#prefix = `acor/${sha256HexSync(toUtf8(scope)).slice(0, 32)}/`;
+    this.#entries = new CacheEntries(cache, scope, options);
     this.#lifetime = lifetime;
-    this.#options = options;
+    this.#maxReplicaLagMs = options.maxReplicaLagMs;
     const { locateLatest } = source;
     if (locateLatest) this.locateLatest = async (signal) => this.#throughCache(await locateLatest(signal));
   }
@@ -71,16 +55,9 @@ export class CachedSource implements VersionSource {
   }
 
   async recall(signal: AbortSignal): Promise<(LoadedVersion & { seenAt: number }) | undefined> {
-    const latest = await this.#readLatest(signal);
-    const entry = latest && (await this.#readEntry(latest.version, false, signal));
-    return entry && { ...toLoaded(latest, entry.matcher), seenAt: latest.seenAt };
-  }
-
-  /** Settles when the version last loaded is in the cache. Given once, since it may die with its request. */
-  takeStoring(): Promise<unknown> | undefined {
-    const storing = this.#storing;
-    this.#storing = undefined;
-    return storing;
+    const latest = await this.#entries.readLatest(signal);
+    const cached = latest && (await this.#entries.load(latest, { signal, background: false }));
+    return cached && { ...cached.loaded, seenAt: latest.seenAt };
   }
 
   #throughCache(pointer: Pointer): Pointer {
@@ -88,105 +65,67 @@ export class CachedSource implements VersionSource {
   }
 
   async #load(pointer: Pointer, context: LoadContext): Promise<LoadedVersion> {
-    const { version } = pointer;
-    const { signal, previous } = context;
     const seenAt = Date.now();
-    const [latest, entry] = await Promise.all([
-      this.#readLatest(signal),
-      this.#readEntry(version, previous !== undefined, signal),
-    ]);
-    const known = latest?.version === version ? latest : undefined;
-    const loaded = entry
-      ? toLoaded(known ?? { version, sequence: await pointer.readSequence(signal) }, entry.matcher)
-      : await pointer.load(context);
-    const needsEntry = !entry || entry.wasBuilt;
-    if (needsEntry || !known) {
-      // Not awaited, so that searches begin at once. Closing waits for it rather than cancel it.
-      const store = () =>
-        this.#store(loaded, seenAt, needsEntry, latest).catch((error) => this.#report(error));
-      this.#storing = this.#lifetime.run(undefined, () => within(STORE_MS, store())).catch(() => {});
-    }
-    return loaded;
+    const latest = await this.#entries.readLatest(context.signal);
+    const isUseful = latest && (!context.previous || latest.version === pointer.version);
+    const cached = isUseful ? await this.#entries.load(latest, context) : undefined;
+    const previous = cached?.loaded ?? context.previous;
+    const loaded =
+      previous?.version === pointer.version ? previous : await pointer.load({ ...context, previous });
+    const isRepair = Boolean(isUseful && (!cached || cached.wasBuilt));
+    return {
+      ...loaded,
+      replaces: cached && { version: cached.loaded.version, size: cached.loaded.matcher.size },
+      save: loaded === cached?.loaded && !isRepair ? undefined : this.#saver({ loaded, seenAt, isRepair }),
+    };
   }
 
-  async #store(loaded: LoadedVersion, seenAt: number, needsEntry: boolean, replaced?: Latest): Promise<void> {
-    const { version, sequence, matcher } = loaded;
-    const { layoutVersion = 0, shardCount = 0 } = loaded.facts;
-    const cache = this.#cache;
+  #saver(save: Save): () => Promise<void> {
+    return async () => {
+      this.#waiting = save;
+      // A save that began in a request which has ended never finishes, so it holds up others only for a time.
+      if (this.#running && Date.now() - this.#running.startedAt < SAVE_MS) return;
+      // Closing waits for this rather than cancel it.
+      await this.#lifetime.run(undefined, () => this.#saveWaiting()).catch(() => {});
+    };
+  }
+
+  async #saveWaiting(): Promise<void> {
+    for (let save = this.#waiting; save; save = this.#waiting) {
+      const running = { startedAt: Date.now() };
+      [this.#waiting, this.#running] = [undefined, running];
+      const isOvertaken = (): boolean => this.#running !== running;
+      await within(SAVE_MS, this.#save(save, isOvertaken).catch(this.#entries.report));
+      if (isOvertaken()) return;
+    }
+    this.#running = undefined;
+  }
+
+  async #save(save: Save, isOvertaken: () => boolean): Promise<void> {
+    const { loaded, seenAt, isRepair } = save;
+    const { version } = loaded;
+    const entries = this.#entries;
+    // Searches go first.
     await pause(0, undefined);
-    if (needsEntry)
-      await cache.put(this.#prefix + version, await writeSnapshot(matcher, { background: true }));
-    const latest: Latest = { version, sequence, seenAt, layoutVersion, shardCount };
-    await cache.put(this.#prefix + LATEST, new TextEncoder().encode(JSON.stringify(latest)));
-    if (!replaced || replaced.version === version) return;
-    // A reader whose replica lags must not delete the newer entry that the others are using.
-    const isNewer =
-      dictionaryIdOf(replaced.version) === dictionaryIdOf(version) && replaced.sequence > sequence;
-    if (!isNewer) await cache.delete?.(this.#prefix + replaced.version);
+    const before = await entries.readLatest();
+    if (this.#isBehind(save, before) || (before?.version === version && !isRepair)) return;
+    await entries.putSnapshot(loaded.matcher);
+    // That may have taken long, and other processes share the cache.
+    const replaced = await entries.readLatest();
+    if (replaced?.version === version) return;
+    if (isOvertaken() || this.#isBehind(save, replaced)) return entries.deleteSnapshot(version);
+    await entries.putLatest(loaded, seenAt);
+    this.#lastSaved = version;
+    if (replaced) await entries.deleteSnapshot(replaced.version);
   }
 
-  #readEntry(
-    version: string,
-    background: boolean,
-    signal: AbortSignal,
-  ): Promise<{ matcher: Matcher; wasBuilt: boolean } | undefined> {
-    return this.#read(version, signal, async (source, { signal, onProgress, onEnd }) => {
-      let wasBuilt = false;
-      const onBuild = (): void => {
-        wasBuilt = true;
-        onEnd();
-      };
-      const { preset } = this.#options;
-      const matcher = await readSnapshot(source, { preset, background, signal, onProgress, onBuild });
-      requireLoadedAs(matcher, version, this.#options);
-      return { matcher, wasBuilt };
-    });
+  /** A reader whose replica lags must not take the cache back. One that has followed a restore must. */
+  #isBehind({ loaded, seenAt }: Save, latest: Latest | undefined): boolean {
+    if (!latest || latest.version === this.#lastSaved) return false;
+    return (
+      dictionaryIdOf(latest.version) === dictionaryIdOf(loaded.version) &&
+      latest.sequence > loaded.sequence &&
+      seenAt <= latest.seenAt + this.#maxReplicaLagMs
+    );
   }
-
-  #readLatest(signal: AbortSignal): Promise<Latest | undefined> {
-    return this.#read(LATEST, signal, async (source, { signal }) => {
-      const latest = parseObject(
-        await readAtMost(source, MAX_LATEST_BYTES, signal),
-        "the cache's latest entry",
-      );
-      const { version, sequence, seenAt, layoutVersion, shardCount } = latest;
-      const isSound = isVersion(version) && [sequence, seenAt, layoutVersion, shardCount].every(isCount);
-      return isSound ? (latest as unknown as Latest) : undefined;
-    });
-  }
-
-  /** Undefined for a miss, and for anything that goes wrong. */
-  async #read<Result>(
-    key: string,
-    signal: AbortSignal,
-    parse: (source: SnapshotSource, download: Download) => Promise<Result>,
-  ): Promise<Result | undefined> {
-    try {
-      return await guardAgainstStall('The cache', STALL_MS, signal, async (download) => {
-        const source = await this.#cache.get(this.#prefix + key);
-        return source ? parse(source, download) : undefined;
-      });
-    } catch (error) {
-      signal.throwIfAborted();
-      this.#report(error);
-      return undefined;
-    }
-  }
-
-  #report(error: unknown): void {
-    callSafely(this.#options.onCacheError, toError(error), () => {});
-  }
-}
-
-function toLoaded(
-  {
-    version,
-    sequence,
-    layoutVersion = 0,
-    shardCount = 0,
-  }: Partial<Latest> & Pick<Latest, 'version' | 'sequence'>,
-  matcher: Matcher,
-): LoadedVersion {
-  const nothingDownloaded = { downloadedBuckets: 0, reusedBuckets: 0, downloadedShards: 0, reusedShards: 0 };
-  return { version, sequence, matcher, facts: { ...nothingDownloaded, layoutVersion, shardCount } };
 }

@@ -67,12 +67,12 @@ export class PublishedSource implements VersionSource {
 
   async #load(publication: Publication, context: LoadContext, mayRetry = true): Promise<LoadedVersion> {
     const { version, sequence, file } = publication;
-    const { signal, previous } = context;
+    const { signal, background } = context;
     try {
       const matcher = await this.#store.request(file, { signal }, (response, { signal, onProgress, onEnd }) =>
         readSnapshot(response, {
           preset: this.#wanted.preset,
-          background: previous !== undefined,
+          background,
           signal,
           onProgress,
           onBuild: onEnd,

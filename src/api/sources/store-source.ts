@@ -5,36 +5,59 @@ import type { StoredBucket } from '../../format/v3/bucket.js';
 import { committedKey } from '../../format/v3/keys.js';
 import { entryOf, type Generation, layoutOf, type ShardManifest } from '../../format/v3/manifest.js';
 import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
-import type { Matcher } from '../../runtime/matcher/matcher.js';
+import { AcorError } from '../../support/errors.js';
+import { withRetries } from '../../support/tasks.js';
+import { guardRead } from '../read/guarded-reader.js';
 import type { Head, StoredDictionary } from '../read/stored-dictionary.js';
+import { LAG_DELAYS_MS } from '../read/stored-values.js';
+import { createDictionary } from '../write/staging.js';
 import type { LoadContext, LoadedVersion, LoadFacts, Pointer, VersionSource } from './version-source.js';
 
 export class StoreSource implements VersionSource {
   readonly #storedDictionary: StoredDictionary;
   readonly locateLatest: VersionSource['locateLatest'];
-  /** A head that was read a moment ago, while opening. It stands in for the first read of the pointer. */
-  freshHead: Head | undefined;
+  /** True only while opening. A dictionary that goes missing later has been lost or deleted, and is an error. */
+  #mayCreate: boolean;
 
   constructor(storedDictionary: StoredDictionary) {
     this.#storedDictionary = storedDictionary;
-    if (storedDictionary.writer)
-      this.locateLatest = async (signal) => this.#pointTo(await storedDictionary.readHead(signal, true));
+    this.#mayCreate = storedDictionary.settings.create;
+    if (storedDictionary.writer) {
+      this.locateLatest = async (signal) =>
+        this.#pointTo(await this.#guard(signal, (signal) => storedDictionary.readHead(signal, true)));
+    }
   }
 
   async locate(signal: AbortSignal): Promise<Pointer> {
-    const head = this.freshHead ?? (await this.#storedDictionary.readHead(signal));
-    this.freshHead = undefined;
-    return this.#pointTo(head);
+    const storedDictionary = this.#storedDictionary;
+    const read = async (): Promise<Pointer> => this.#pointTo(await storedDictionary.readHead(signal));
+    const mayCreate = this.#mayCreate;
+    this.#mayCreate = false;
+    try {
+      return await read();
+    } catch (error) {
+      if (!mayCreate || !isAbsent(error)) throw error;
+    }
+    await createDictionary(storedDictionary, signal);
+    // The read may go to a replica that has yet to see the new dictionary.
+    return withRetries(read, LAG_DELAYS_MS, signal, isAbsent);
   }
 
   async readSequences(versions: readonly string[], signal: AbortSignal): Promise<(number | undefined)[]> {
-    const values = await this.#storedDictionary.readGlobal(versions.map(committedKey), signal, true);
+    const values = await this.#guard(signal, (signal) =>
+      this.#storedDictionary.readGlobal(versions.map(committedKey), signal, true),
+    );
     return values.map((bytes, i) => {
       const what = `the sequence of version ${versions[i]}`;
       const sequence = bytes && Number(fromUtf8(bytes, what));
       if (sequence !== undefined && !isCount(sequence)) throw corrupt(`${what} is not a number`);
       return sequence;
     });
+  }
+
+  /** Reads from the primary go through the store's writer, which has no time limit of its own. */
+  #guard<Result>(signal: AbortSignal, read: (signal: AbortSignal) => Promise<Result>): Promise<Result> {
+    return guardRead(this.#storedDictionary.settings.readTimeoutMs, signal, read);
   }
 
   #pointTo({ version, caseSensitive }: Head): Pointer {
@@ -51,11 +74,11 @@ export class StoreSource implements VersionSource {
   async #load(
     root: Generation,
     caseSensitive: boolean,
-    { signal, previous, onShards }: LoadContext,
+    { signal, previous, background, onShards }: LoadContext,
   ): Promise<LoadedVersion> {
     const storedDictionary = this.#storedDictionary;
     const generation = await storedDictionary.readShards(root, signal);
-    const canReuse = previous instanceof LoadedGeneration && previous.matcher.caseSensitive === caseSensitive;
+    const canReuse = previous?.buckets && previous.matcher.caseSensitive === caseSensitive;
     const base = canReuse ? previous : undefined;
     const { changed, emptied, reused } = compareGenerations(base?.generation, generation);
     const shardCount = generation.shards.length;
@@ -66,15 +89,15 @@ export class StoreSource implements VersionSource {
       storedDictionary.download(generation).readByShard(changed, signal),
       emptied,
     );
-    const options = { version: generation.version, signal, background: previous !== undefined };
-    const built = await (base?.built.update(batches, options) ??
+    const options = { version: generation.version, signal, background };
+    const built = await (base?.buckets?.update(batches, options) ??
       BucketedMatcher.build(batches, {
         ...options,
         caseSensitive,
         preset: storedDictionary.settings.preset,
       }));
     storedDictionary.known = generation;
-    return new LoadedGeneration(generation, built, {
+    return fromBuckets(generation, built, {
       downloadedBuckets: changed.length,
       reusedBuckets: reused,
       downloadedShards,
@@ -85,30 +108,26 @@ export class StoreSource implements VersionSource {
   }
 }
 
-class LoadedGeneration implements LoadedVersion {
-  readonly generation: Generation;
-  readonly built: BucketedMatcher;
-  readonly version: string;
-  readonly sequence: number;
-  readonly matcher: Matcher;
-  readonly facts: Partial<LoadFacts>;
-  readonly compact: LoadedVersion['compact'];
-
-  constructor(generation: Generation, built: BucketedMatcher, facts: Partial<LoadFacts>) {
-    this.generation = generation;
-    this.built = built;
-    this.version = generation.version;
-    this.sequence = generation.sequence;
-    this.matcher = built.matcher;
-    this.facts = { ...facts, deltaKeywords: built.patchedKeywords };
-    if (built.wantsCompaction) {
-      this.compact = async (signal) =>
-        new LoadedGeneration(generation, await built.compact({ signal, background: true }), facts);
-    }
-  }
+function isAbsent(error: unknown): boolean {
+  return error instanceof AcorError && error.code === 'NOT_FOUND';
 }
 
-/** By content, whatever the layouts, so a reshard downloads no chunk. */
+function fromBuckets(
+  generation: Generation,
+  buckets: BucketedMatcher,
+  facts: Partial<LoadFacts>,
+): LoadedVersion {
+  const { version, sequence } = generation;
+  const compact = async (signal: AbortSignal): Promise<LoadedVersion> =>
+    fromBuckets(generation, await buckets.compact({ signal, background: true }), facts);
+  return {
+    ...{ version, sequence, generation, buckets, matcher: buckets.matcher },
+    facts: { ...facts, deltaKeywords: buckets.patchedKeywords },
+    compact: buckets.wantsCompaction ? compact : undefined,
+  };
+}
+
+/** Compares buckets by their hashes, across layouts too, so a reshard downloads no chunk. */
 function compareGenerations(
   previous: Generation | undefined,
   next: Generation,

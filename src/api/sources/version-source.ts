@@ -1,5 +1,7 @@
 // What a Refresher needs from wherever versions come from: read the pointer, and load what it names.
 
+import type { Generation } from '../../format/v3/manifest.js';
+import type { BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import type { DictionaryStatus } from '../types.js';
@@ -15,20 +17,36 @@ export type LoadFacts = Pick<
   | 'shardCount'
 >;
 
+export interface VersionSummary {
+  readonly version: string;
+  /** The number of keywords. */
+  readonly size: number;
+}
+
 export interface LoadedVersion {
   readonly version: string;
   /** Orders the versions of one dictionary. */
   readonly sequence: number;
   readonly matcher: Matcher;
   readonly facts: Partial<LoadFacts>;
+  /** Its manifests, if they were read from a store. */
+  readonly generation?: Generation;
+  /** Which keywords each bucket holds, if the matcher was built from buckets. */
+  readonly buckets?: BucketedMatcher;
+  /** With nothing serving, the version that an earlier run served last. `recall` gives it. */
+  readonly replaces?: VersionSummary;
+  /** Call once it is serving, and never for a version that was refused. Saves it for the next start. Never rejects. */
+  readonly save?: () => Promise<void>;
   /** Present while a patch slows searches. Gives the same version, built afresh. */
   readonly compact?: (signal: AbortSignal) => Promise<LoadedVersion>;
 }
 
 export interface LoadContext {
   readonly signal: AbortSignal;
-  /** What is serving, to reuse where the source can. The build must then leave the event loop free. */
+  /** A version that is in memory, to reuse where the source can. */
   readonly previous: LoadedVersion | undefined;
+  /** Whether searches are being served, so that the build must leave the event loop free. */
+  readonly background: boolean;
   /** Says how many shards are being downloaded. */
   readonly onShards: (count: number) => void;
 }
@@ -36,13 +54,13 @@ export interface LoadContext {
 export interface Pointer {
   /** `<dictionary id>.<id>`. */
   readonly version: string;
-  /** Asked for only when another version is serving. */
+  /** May cost a request. */
   readSequence(signal: AbortSignal): Promise<number>;
   load(context: LoadContext): Promise<LoadedVersion>;
 }
 
 export interface VersionSource {
-  /** May lag. Throws `NOT_FOUND` when there is no such dictionary. */
+  /** May lag. Throws `NOT_FOUND` when there is no such dictionary. Only the first call may create one. */
   locate(signal: AbortSignal): Promise<Pointer>;
   /** Present where the source can also give an answer that never lags. */
   readonly locateLatest?: (signal: AbortSignal) => Promise<Pointer>;
