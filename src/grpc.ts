@@ -1,2 +1,2 @@
 export { createGrpcServer } from './server/grpc.js';
-export type { ServerOptions } from './server/options.js';
+export type { RequestRecord, ServerOptions } from './server/options.js';

@@ -1,2 +1,2 @@
 export { createHandler } from './server/http.js';
-export type { HandlerOptions, ServerOptions } from './server/options.js';
+export type { HandlerOptions, RequestRecord, ServerOptions } from './server/options.js';

@@ -1,8 +1,9 @@
 // The flags that several commands share, and the types that they parse to.
 import { Option } from 'commander';
-import type { Preset } from '../runtime/types.js';
+import { LIST_FORMATS } from '../lists/options.js';
+import type { FilterOptions, Preset } from '../runtime/types.js';
 import { UsageError } from './failures.js';
-import { duration, positiveDuration, wholeNumber } from './flag-values.js';
+import { duration, FOLD_NAMES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';
 import { type WordListFlags, wordListFlags } from './word-list/flags.js';
 
 export function flag<T>(names: string, description: string, parse?: (text: string, earlier: T) => T): Option {
@@ -101,7 +102,7 @@ export interface SourceFlags extends ListSourceFlags, ConnectionFlags, SearchMod
   legacy?: boolean;
   caseSensitive?: boolean;
   allowEmpty?: boolean;
-  /** A second collection, for which the address may be given alone. */
+  /** The dictionary of allowed phrases. With it, an address may stand beside a list or a file. */
   allowName?: string;
 }
 
@@ -116,5 +117,30 @@ export function sourceFlags(): Option[] {
       flag('--legacy', '--name is a V1 or V2 collection'),
     ]),
     ...connectionFlags(),
+  ];
+}
+
+/** What counts as a match, in the commands that search. */
+export interface MatchFlags extends SourceFlags {
+  wholeWord?: boolean;
+  wordBoundary?: Exclude<FilterOptions['wholeWord'], boolean>;
+  fold?: string[];
+  allow?: string[];
+  allowFormat?: WordListFlags['format'];
+  allowColumn?: string;
+}
+
+export function matchFlags(): Option[] {
+  return [
+    flag('-w, --whole-word', 'only matches with no word character beside them'),
+    flag(
+      '--word-boundary <rule>',
+      'need a boundary only at the start, only at the end, or not in Chinese, Japanese and Thai',
+    ).choices(['prefix', 'suffix', 'mixed']),
+    flag('--fold <names>', `see through disguises: all, or some of ${FOLD_NAMES.join(', ')}`, foldNames),
+    flag('--allow <file>', 'a word list of phrases inside which nothing matches; may be repeated', repeated),
+    flag('--allow-format <format>', 'the form of that list').choices(LIST_FORMATS),
+    flag('--allow-column <name|number>', 'the column of a table that holds those phrases'),
+    flag('--allow-name <name>', 'take those phrases from this V3 dictionary instead').conflicts('allow'),
   ];
 }

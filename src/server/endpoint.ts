@@ -1,25 +1,35 @@
 // A service behind its guards: the token, read-only mode and the deadline.
 import { withDeadline } from '../support/abort.js';
-import { requireBoolean, requireKnownOptions } from '../support/options.js';
+import { callSafely } from '../support/callbacks.js';
+import { requireBoolean, requireKnownOptions, requireTypes } from '../support/options.js';
 import {
+  type ClientLimits,
+  type RequestRecord,
+  readClientLimits,
   requirePositive,
   requireToken,
   SERVER_OPTIONS,
   type ServerOptions,
-  type ServerSource,
 } from './options.js';
 import { RequestError } from './request-error.js';
 import { collectionService } from './services/collection.js';
-import { dictionaryService, matcherService } from './services/dictionary.js';
+import { dictionaryService } from './services/dictionary.js';
 import { Fields } from './services/fields.js';
+import { Filters } from './services/filter.js';
 import type { Operation, Reply, Service } from './services/service.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
 const BEARER = /^bearer +(\S+)$/i;
 
+export interface Outcome extends Pick<RequestRecord, 'operation' | 'status'> {
+  reply?: Reply;
+}
+
 export class Endpoint {
   readonly service: Service;
   readonly maxBodyBytes: number;
+  readonly clientLimits: ClientLimits;
+  readonly #onRequest: ServerOptions['onRequest'];
   readonly #token: string | undefined;
   readonly #readOnly: boolean;
   readonly #timeoutMs: number;
@@ -31,30 +41,52 @@ export class Endpoint {
     this.#token = requireToken(options.token, 'token');
     this.#readOnly = requireBoolean('readOnly', options.readOnly);
     this.#timeoutMs = requirePositive('timeoutMs', options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+    this.clientLimits = readClientLimits(options);
+    requireTypes('function', { onRequest: options.onRequest });
+    requireBoolean('allowEmpty', options.allowEmpty);
+    this.#onRequest = options.onRequest;
   }
 
-  /** Needs nothing of the body, so that a refused request is not read. */
-  authorize(operation: Operation, authorization: string | undefined): void {
+  /** Runs before the body is read, so that a refused request costs nothing. */
+  authorize({ access }: Pick<Operation, 'access'>, authorization: string | undefined): void {
     if (
       this.#token !== undefined &&
       !equalsSecret(BEARER.exec(authorization ?? '')?.[1] ?? '', this.#token)
     ) {
       throw new RequestError('UNAUTHENTICATED', 'the bearer token is missing or wrong');
     }
-    if (this.#readOnly && operation.access === 'write') {
+    if (this.#readOnly && access === 'write') {
       throw new RequestError('PERMISSION_DENIED', 'this server is read-only');
     }
   }
 
-  /** Rejects with `RequestError` only. `hangUp` gives a signal that aborts when the client leaves. */
-  async run(operation: Operation, message: unknown, hangUp: () => AbortSignal): Promise<Reply> {
+  /** Rejects with `RequestError` only. `onHangUp` calls back when the client leaves, or has left. */
+  async run(
+    operation: Operation,
+    message: unknown,
+    onHangUp: (callback: () => void) => void,
+  ): Promise<Reply> {
     try {
       const request = new Fields(message);
+      if (operation.fields) request.refuseMisnamed(operation.fields);
       if (operation.access === 'memory') return await operation.run(request, {});
-      return await this.#withDeadline((signal) => operation.run(request, { signal }), hangUp());
+      const cancel = new AbortController();
+      onHangUp(() => cancel.abort(new RequestError('CANCELLED', 'the client cancelled the request')));
+      return await this.#withDeadline((signal) => operation.run(request, { signal }), cancel.signal);
     } catch (error) {
       throw RequestError.from(error, this.service.failures);
     }
+  }
+
+  /** Starts timing a request. Call the result once it is answered. */
+  begin(protocol: RequestRecord['protocol']): (outcome: Outcome) => void {
+    const onRequest = this.#onRequest;
+    if (!onRequest) return () => {};
+    const started = performance.now();
+    return ({ operation, status, reply }) => {
+      const durationMs = performance.now() - started;
+      callSafely(onRequest, { protocol, operation, status, durationMs, matches: matchCountOf(reply) });
+    };
   }
 
   isReady(): Promise<boolean> {
@@ -64,25 +96,27 @@ export class Endpoint {
     );
   }
 
-  async #withDeadline<T>(work: (signal: AbortSignal) => T | Promise<T>, hangUp?: AbortSignal): Promise<T> {
-    const timeout = (): RequestError =>
-      new RequestError('DEADLINE_EXCEEDED', `no answer within ${this.#timeoutMs} ms`);
-    try {
-      return await withDeadline(this.#timeoutMs, timeout, hangUp, work);
-    } catch (error) {
-      throw hangUp?.aborted ? new RequestError('CANCELLED', 'the client cancelled the request') : error;
-    }
+  #withDeadline<T>(work: (signal: AbortSignal) => T | Promise<T>, cancelled?: AbortSignal): Promise<T> {
+    const timeout = () => new RequestError('DEADLINE_EXCEEDED', `no answer within ${this.#timeoutMs} ms`);
+    return withDeadline(this.#timeoutMs, timeout, cancelled, work);
   }
 }
 
-function serviceOf({ dictionary, collection, matcher }: ServerSource): Service {
-  if (dictionary && !collection && !matcher) return dictionaryService(dictionary);
-  if (collection && !dictionary && !matcher) return collectionService(collection);
-  if (matcher && !dictionary && !collection) return matcherService(matcher);
+function serviceOf(options: ServerOptions): Service {
+  const { dictionary, collection, matcher } = options;
+  const filters = new Filters(options);
+  if (dictionary && !collection && !matcher) return dictionaryService(dictionary, filters, options);
+  if (collection && !dictionary && !matcher) return collectionService(collection, filters);
+  if (matcher && !dictionary && !collection) return dictionaryService(matcher, filters, options);
   throw new TypeError('give exactly one of dictionary, collection and matcher');
 }
 
-/** Takes the same time wherever the two differ. */
+function matchCountOf({ matches }: Reply = {}): number | undefined {
+  if (!(matches instanceof Map)) return (matches as unknown[] | undefined)?.length;
+  return [...matches.values()].reduce((count, starts) => count + starts.length, 0);
+}
+
+/** Compares in constant time, so that the time taken does not reveal how much of a guess was right. */
 function equalsSecret(given: string, secret: string): boolean {
   let difference = given.length ^ secret.length;
   for (let i = 0; i < given.length; i++) {

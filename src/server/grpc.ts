@@ -1,15 +1,26 @@
 // The gRPC service, from the .proto files that the package ships.
+import { constants, type ServerHttp2Stream } from 'node:http2';
 import { fileURLToPath } from 'node:url';
-import { type handleUnaryCall, Server, type ServiceDefinition, status } from '@grpc/grpc-js';
+import {
+  type handleUnaryCall,
+  Server,
+  ServerInterceptingCall,
+  type ServerInterceptor,
+  type ServiceDefinition,
+  status,
+} from '@grpc/grpc-js';
 import { loadSync } from '@grpc/proto-loader';
 import { Endpoint } from './endpoint.js';
 import { HealthService } from './grpc-health.js';
-import type { ServerOptions } from './options.js';
+import { MIB, type ServerOptions } from './options.js';
 import { RequestError } from './request-error.js';
 import type { Operation, Reply } from './services/service.js';
+import { type Exchange, SlowClients } from './slow-clients.js';
 
 const SERVICE = 'acor.server.v1.Acor';
-const DEFAULT_MAX_BODY_BYTES = 4 * 1024 * 1024;
+const DEFAULT_MAX_BODY_BYTES = 4 * MIB;
+/** Further calls on the same connection wait in the client. */
+const MAX_CALLS_PER_CONNECTION = 128;
 
 /**
  * A server with Go ACOR's gRPC service and standard health checks, not yet bound. It answers the V3
@@ -23,7 +34,15 @@ class AcorServer extends Server {
   readonly #health: HealthService;
 
   constructor(endpoint: Endpoint) {
-    super({ 'grpc.max_receive_message_length': endpoint.maxBodyBytes });
+    const { clientTimeoutMs } = endpoint.clientLimits;
+    super({
+      'grpc.max_receive_message_length': endpoint.maxBodyBytes,
+      'grpc.max_concurrent_streams': MAX_CALLS_PER_CONNECTION,
+      // A client that has stopped reading its socket cannot even be told that a call was cut off.
+      'grpc.keepalive_time_ms': clientTimeoutMs,
+      'grpc.keepalive_timeout_ms': clientTimeoutMs,
+      interceptors: [watchCalls(new SlowClients(endpoint.clientLimits))],
+    });
     this.#health = new HealthService(SERVICE, () => endpoint.isReady());
     const methods = endpoint.service.operations.map((operation) => [
       operation.rpc,
@@ -40,6 +59,28 @@ class AcorServer extends Server {
   }
 }
 
+function watchCalls(slowClients: SlowClients): ServerInterceptor {
+  return (_, call) => {
+    // grpc-js has no public way to end a call whose reply is unread: a status would queue behind that reply.
+    const { stream } = call as unknown as { stream: ServerHttp2Stream };
+    let received = 0;
+    const exchange: Exchange = {
+      phase: () => (stream.writableLength > 0 ? 'sending' : stream.readableEnded ? 'working' : 'receiving'),
+      heldBytes: () => received + stream.writableLength,
+      cut: () => stream.close(constants.NGHTTP2_ENHANCE_YOUR_CALM),
+    };
+    slowClients.watch(exchange);
+    stream.on('data', (chunk) => (received += chunk.length));
+    stream.on('close', () => slowClients.forget(exchange));
+    return new ServerInterceptingCall(call, {
+      sendMessage: (message, next) => {
+        next(message);
+        slowClients.noteReply(exchange);
+      },
+    });
+  };
+}
+
 function loadService(file: string, name: string): ServiceDefinition {
   const path = fileURLToPath(new URL(`../../proto/${file}`, import.meta.url));
   return loadSync(path, { keepCase: true, longs: Number, defaults: true })[name] as ServiceDefinition;
@@ -47,17 +88,16 @@ function loadService(file: string, name: string): ServiceDefinition {
 
 function unary(endpoint: Endpoint, operation: Operation): handleUnaryCall<unknown, Reply> {
   return async (call, respond) => {
-    const hangUp = () => {
-      const controller = new AbortController();
-      call.on('cancelled', () => controller.abort());
-      return controller.signal;
-    };
+    const end = endpoint.begin('grpc');
     try {
       endpoint.authorize(operation, call.metadata.get('authorization')[0]?.toString());
-      respond(null, toWireReply(await endpoint.run(operation, call.request, hangUp)));
+      const reply = await endpoint.run(operation, call.request, (cancel) => call.on('cancelled', cancel));
+      respond(null, toWireReply(reply));
+      end({ operation: operation.rpc, status: 'OK', reply });
     } catch (error) {
       const { failure, message } = RequestError.from(error);
       respond({ code: status[failure], details: message });
+      end({ operation: operation.rpc, status: failure });
     }
   };
 }

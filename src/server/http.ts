@@ -3,11 +3,16 @@ import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { cors } from 'hono/cors';
 import { Endpoint } from './endpoint.js';
-import { type HandlerOptions, requireOrigins } from './options.js';
+import { type HandlerOptions, MIB, requireOrigins } from './options.js';
 import { HTTP_STATUS, RequestError } from './request-error.js';
 import type { Operation, Reply } from './services/service.js';
 
-const DEFAULT_MAX_BODY_BYTES = 1024 * 1024;
+const DEFAULT_MAX_BODY_BYTES = MIB;
+/** Until a string is sent, Node holds it and a buffer of three times its length. Bytes are held once. */
+const LONG_TEXT = 64 * 1024;
+
+/** A route notes what it did here, for `onRequest`. */
+type Env = { Bindings: { operation: string; reply?: Reply } };
 
 /**
  * Go ACOR's HTTP routes as a fetch handler: the V3 routes for a `dictionary` or a `matcher`, and
@@ -18,26 +23,40 @@ const DEFAULT_MAX_BODY_BYTES = 1024 * 1024;
 export function createHandler(options: HandlerOptions): (request: Request) => Promise<Response> {
   const endpoint = new Endpoint(options, DEFAULT_MAX_BODY_BYTES);
   const origins = requireOrigins(options.allowedOrigins ?? [], 'allowedOrigins');
+  const { metrics } = options;
+  if (metrics !== undefined && typeof metrics?.metrics !== 'function') {
+    throw new TypeError('metrics must be a Registry of prom-client');
+  }
   const limitBody = bodyLimit({
     maxSize: endpoint.maxBodyBytes,
     onError: () => {
       throw new RequestError('RESOURCE_EXHAUSTED', `the body is larger than ${endpoint.maxBodyBytes} bytes`);
     },
   });
-  const app = new Hono().onError((error) => toErrorResponse(RequestError.from(error)));
+  const app = new Hono<Env>().onError((error) => toErrorResponse(RequestError.from(error)));
   if (origins.length > 0) app.use(cors({ origin: origins, allowMethods: ['GET', 'POST'] }));
 
-  const route = (method: string, path: string, ...steps: MiddlewareHandler[]) => {
+  const route = (name: string, method: string, path: string, ...steps: MiddlewareHandler<Env>[]) => {
+    app.use(path, (context, next) => {
+      context.env.operation = name;
+      return next();
+    });
     for (const step of steps) app.on(method, path, step);
     app.all(path, () => json({ error: `${path} takes ${method}` }, 405, { allow: method }));
   };
-  route('GET', '/healthz', async () => {
+  route('healthz', 'GET', '/healthz', async () => {
     const health = endpoint.service.health();
     return json(health, health.status === 'ok' ? 200 : 503);
   });
-  route('GET', '/readyz', async () =>
+  route('readyz', 'GET', '/readyz', async () =>
     (await endpoint.isReady()) ? json({ status: 'ok' }, 200) : json({ status: 'unavailable' }, 503),
   );
+  if (metrics) {
+    route('metrics', 'GET', '/metrics', async (context) => {
+      endpoint.authorize({ access: 'memory' }, context.req.header('authorization'));
+      return new Response(await metrics.metrics(), { headers: { 'content-type': metrics.contentType } });
+    });
+  }
   for (const operation of endpoint.service.operations) {
     const guard: MiddlewareHandler = (context, next) => {
       endpoint.authorize(operation, context.req.header('authorization'));
@@ -46,20 +65,33 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
       const needsLimit = readsBody(operation) && !(declaredLength(context) <= endpoint.maxBodyBytes);
       return needsLimit ? limitBody(context, next) : next();
     };
-    route(operation.method ?? 'POST', operation.path, guard, async (context) => {
+    route(operation.rpc, operation.method ?? 'POST', operation.path, guard, async (context) => {
       const message = readsBody(operation) ? await readJson(context) : {};
-      const reply = await endpoint.run(operation, message, () => context.req.raw.signal);
+      const reply = await endpoint.run(operation, message, (cancel) => {
+        const { signal } = context.req.raw;
+        if (signal.aborted) cancel();
+        else signal.addEventListener('abort', cancel);
+      });
+      context.env.reply = reply;
       return json(toWireReply(reply), reply.outcome === 'unknown' ? 202 : 200);
     });
   }
-  return async (request) => app.fetch(request);
+  return async (request) => {
+    const end = endpoint.begin('http');
+    const noted: Env['Bindings'] = { operation: 'unknown' };
+    const response = await app.fetch(request, noted);
+    end({ ...noted, status: response.status });
+    // The host may keep the request's context for as long as a slow client reads.
+    noted.reply = undefined;
+    return response;
+  };
 }
 
 function readsBody({ method, ignoresBody }: Operation): boolean {
   return method !== 'GET' && !ignoresBody;
 }
 
-/** NaN unless the HTTP layer holds the body to a length. */
+/** The `Content-Length`, which the HTTP layer enforces. NaN for a chunked body, or one of unknown length. */
 function declaredLength({ req }: Context): number {
   return req.header('transfer-encoding') === undefined
     ? Number(req.header('content-length') || undefined)
@@ -67,8 +99,8 @@ function declaredLength({ req }: Context): number {
 }
 
 /**
- * A browser sends Origin with every POST, and other clients do not. The server's own origin gets
- * no pass: a page whose DNS name was pointed at this address would have it.
+ * A browser sends Origin with every POST, and other clients do not. The server's own origin is refused
+ * too, because a hostile page can take it on by DNS rebinding.
  */
 function refuseWebPage(context: Context, allowed: string[]): void {
   const origin = context.req.header('origin');
@@ -81,6 +113,7 @@ async function readJson(context: Context): Promise<unknown> {
   try {
     return await context.req.json();
   } catch {
+    if (context.req.raw.signal.aborted) throw new RequestError('CANCELLED', 'the body broke off');
     throw new RequestError('INVALID_ARGUMENT', 'the body must be one JSON value');
   }
 }
@@ -95,7 +128,8 @@ function toErrorResponse({ failure, message }: RequestError): Response {
 }
 
 function json(body: Reply, status: number, headers?: Record<string, string>): Response {
-  return new Response(`${JSON.stringify(body)}\n`, {
+  const text = `${JSON.stringify(body)}\n`;
+  return new Response(text.length < LONG_TEXT ? text : new TextEncoder().encode(text), {
     status,
     headers: { 'content-type': 'application/json', 'x-content-type-options': 'nosniff', ...headers },
   });

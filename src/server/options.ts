@@ -1,6 +1,8 @@
 import type { Dictionary } from '../api/dictionary.js';
 import type { Collection } from '../legacy.js';
+import type { Fold } from '../runtime/folds/folds.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
+import type { FilterOptions } from '../runtime/types.js';
 import { type OptionNames, requireInteger } from '../support/options.js';
 
 /** What a server answers from. It stays the caller's to close. */
@@ -9,37 +11,112 @@ export type ServerSource =
   | { collection: Collection; dictionary?: never; matcher?: never }
   | { matcher: Matcher; dictionary?: never; collection?: never };
 
-export type ServerOptions = ServerSource & {
+/** What counts as a match, in every search that the server answers. */
+export interface MatchSettings {
+  /** Disguises to see through, in the keywords and in `allow`. Default none. */
+  folds?: readonly Fold[];
+  /** A matcher or dictionary of phrases. A match that lies wholly inside one of them is dropped. */
+  allow?: FilterOptions['allow'];
+  /** The boundary rule of a request that names none. Default false. */
+  wholeWord?: FilterOptions['wholeWord'];
+}
+
+/** What one request may cost. No client can raise these. */
+export interface Ceilings {
+  /** Matches in one reply. Default 500,000. */
+  maxMatches: number;
+  /** Occurrences that one search looks at, before boundaries and allowed phrases drop any. Default 2,000,000. */
+  maxCandidates: number;
+  /** The size of a search's reply. Default 8 MiB. */
+  maxReplyBytes: number;
+}
+
+/** What slow clients may cost. A fetch handler owns no connection, so its host must set such limits. */
+export interface ClientLimits {
+  /** How long a client may take to send a request, or to read a reply, for each 8 MiB. Default 30,000. */
+  clientTimeoutMs: number;
+  /** Requests and unread replies held at once. Past this, the slowest clients are cut off. Default 128 MiB. */
+  maxBufferedBytes: number;
+}
+
+/** A request that has been answered. It holds none of the request's text. */
+export interface RequestRecord {
+  readonly protocol: 'http' | 'grpc';
+  /** The gRPC method's name on either protocol; or `healthz`, `readyz`, `metrics` or `unknown`. */
+  readonly operation: string;
+  /** The HTTP status, or the name of the gRPC one. */
+  readonly status: number | string;
+  readonly durationMs: number;
+  /** How many matches a search replied with. */
+  readonly matches?: number;
+}
+
+export interface ServerSettings extends MatchSettings, Partial<Ceilings>, Partial<ClientLimits> {
   /** Every request but a health check must carry `Authorization: Bearer <token>`. */
   token?: string;
   /** Refuses writes. Default false. */
   readOnly?: boolean;
+  /** Reports a dictionary that nobody has written to as healthy. Default false: its name may be mistyped. */
+  allowEmpty?: boolean;
   /** The largest request. Default 1 MiB over HTTP and 4 MiB over gRPC. */
   maxBodyBytes?: number;
   /** How long a request may wait for the store. Default 60,000. */
   timeoutMs?: number;
-};
+  /** Called as each request is answered. What it throws is ignored. */
+  onRequest?: (request: RequestRecord) => unknown;
+}
+
+export type ServerOptions = ServerSource & ServerSettings;
 
 export type HandlerOptions = ServerOptions & {
   /** Web origins, such as `https://app.example`, whose pages may use the server. Default none. */
   allowedOrigins?: readonly string[];
+  /** Served at `/metrics`. A `Registry` of prom-client has this shape. */
+  metrics?: { contentType: string; metrics(): Promise<string> };
 };
 
-/** The HTTP server's, which the gRPC server takes too, so that one object can set up both. */
+/** The HTTP handler's options. The gRPC server accepts them all, so that one object can set up both. */
 export const SERVER_OPTIONS: OptionNames<HandlerOptions> = {
   dictionary: true,
   collection: true,
   matcher: true,
+  folds: true,
+  allow: true,
+  wholeWord: true,
   token: true,
   readOnly: true,
+  allowEmpty: true,
   maxBodyBytes: true,
   timeoutMs: true,
+  maxMatches: true,
+  maxCandidates: true,
+  maxReplyBytes: true,
+  clientTimeoutMs: true,
+  maxBufferedBytes: true,
+  onRequest: true,
   allowedOrigins: true,
+  metrics: true,
 };
 
+export const MIB = 1024 * 1024;
 const INT32_MAX = 2 ** 31 - 1;
-/** What a header can carry unchanged. */
+/** The characters that a header carries unchanged. */
 const TOKEN = /^[\x21-\x7e]+$/;
+
+export function readCeilings(options: Partial<Ceilings>): Ceilings {
+  return {
+    maxMatches: requirePositive('maxMatches', options.maxMatches ?? 500_000),
+    maxCandidates: requirePositive('maxCandidates', options.maxCandidates ?? 2_000_000),
+    maxReplyBytes: requirePositive('maxReplyBytes', options.maxReplyBytes ?? 8 * MIB),
+  };
+}
+
+export function readClientLimits(options: Partial<ClientLimits>): ClientLimits {
+  return {
+    clientTimeoutMs: requirePositive('clientTimeoutMs', options.clientTimeoutMs ?? 30_000),
+    maxBufferedBytes: requirePositive('maxBufferedBytes', options.maxBufferedBytes ?? 128 * MIB),
+  };
+}
 
 export function requireToken(token: string | undefined, name: string): string | undefined {
   if (token === undefined || (typeof token === 'string' && TOKEN.test(token))) return token;

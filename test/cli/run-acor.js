@@ -19,8 +19,10 @@ export const AS_TERMINAL = {
 };
 
 /** Gives `{ child, stdout, stderr, exited, line(n) }`. `exited` resolves to `{ code, stdout, stderr }`. */
-export function startAcor(args, { env, cwd, binary = BINARY } = {}) {
-  const child = spawn(process.execPath, [binary, ...args], { cwd, env: { ...ENVIRONMENT, ...env } });
+export function startAcor(args, { env, cwd, binary = BINARY, maxDataBytes } = {}) {
+  const cap = maxDataBytes ? ['sh', '-c', `ulimit -d ${maxDataBytes / 1024} && exec "$@"`, 'sh'] : [];
+  const [program, ...rest] = [...cap, process.execPath, binary, ...args];
+  const child = spawn(program, rest, { cwd, env: { ...ENVIRONMENT, ...env } });
   const running = { child, stdout: '', stderr: '' };
   child.stdin.on('error', () => {});
   for (const name of ['stdout', 'stderr']) {

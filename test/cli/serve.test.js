@@ -6,7 +6,8 @@ import { startUpstashBridge } from '../support/upstash-bridge.js';
 import { waitUntil } from '../support/wait.js';
 import { acor, acorJson, failure, scratchFolder, startAcor } from './run-acor.js';
 
-const words = scratchFolder().write('words.txt', 'spam');
+const folder = scratchFolder();
+const words = folder.write('words.txt', 'spam');
 const ONLY_THE_NOTE_THAT_IT_IS_EMPTY = expect.stringMatching(/^acor: the dictionary has no keywords.*\n$/);
 let bridge;
 beforeAll(async () => {
@@ -85,6 +86,81 @@ it('keeps serving through a restart of Redis, and then follows it again', async 
   await redis.start();
   await acorJson(['dictionary', 'add', 'new', '--addr', redis.address]);
   await waitUntil(async () => (await find()).length === 2);
+});
+
+const samplesOf = async ({ addresses }, headers) => {
+  const lines = (await (await fetch(`${addresses.http}/metrics`, { headers })).text()).split('\n');
+  const samples = lines.filter((line) => /^\w/.test(line)).map((line) => line.split(/ (?=\S+$)/));
+  return Object.fromEntries(samples.map(([name, value]) => [name, Number(value)]));
+};
+
+it('gives metrics behind its token, and logs each request without its text', async () => {
+  const addr = ['--addr', bridge.redis.address];
+  await acorJson(['dictionary', 'add', 'spam', 'scam', ...addr]);
+  const server = await serve([...addr, '--grpc', '0', '--token', 'secret', '--log-requests']);
+  const token = { token: 'secret' };
+  await server.call('VersionedFind', { input: 'private spam spam' }, token);
+  await server.call('VersionedFind', { private: 'spam' }, token);
+  await grpcClient(server.addresses.grpc).call('VersionedScan', { input: 'private scam' }, token);
+  await fetch(`${server.addresses.http}/private?input=private`);
+  expect((await fetch(`${server.addresses.http}/metrics`)).status).toBe(401);
+  expect(await samplesOf(server, { authorization: 'Bearer secret' })).toMatchObject({
+    'acor_requests_total{protocol="http",operation="VersionedFind",status="200"}': 1,
+    'acor_requests_total{protocol="http",operation="VersionedFind",status="400"}': 1,
+    'acor_requests_total{protocol="grpc",operation="VersionedScan",status="OK"}': 1,
+    'acor_request_duration_seconds_count{protocol="http",operation="VersionedFind"}': 2,
+    'acor_matches_total{operation="VersionedFind"}': 2,
+    acor_keywords: 2,
+    acor_degraded_dictionaries: 0,
+    acor_refresh_failures_total: 0,
+    acor_version_age_seconds: expect.toSatisfy((age) => age > 0 && age < 600),
+    acor_refresh_age_seconds: expect.toSatisfy((age) => age < 600),
+    process_resident_memory_bytes: expect.any(Number),
+  });
+  server.child.kill('SIGTERM');
+  const { stdout, stderr } = await server.exited;
+  expect(stdout + stderr).not.toMatch(/private|spam|scam|secret/);
+  const common = { time: expect.stringMatching(/^\d{4}-.*Z$/), durationMs: expect.any(Number) };
+  expect(stdout.split('\n').slice(1, 5).map(JSON.parse)).toEqual([
+    { ...common, protocol: 'http', operation: 'VersionedFind', status: 200, matches: 2 },
+    { ...common, protocol: 'http', operation: 'VersionedFind', status: 400 },
+    { ...common, protocol: 'grpc', operation: 'VersionedScan', status: 'OK', matches: 1 },
+    { ...common, protocol: 'http', operation: 'unknown', status: 404 },
+  ]);
+});
+
+it('moderates as scan does, and follows a dictionary of allowed phrases', async () => {
+  const addr = ['--addr', bridge.redis.address];
+  const matching = ['--words', words, '--fold', 'all', '--whole-word'];
+  await acorJson(['dictionary', 'add', 'spam folder', '--name', 'allowed', ...addr]);
+  const servers = await Promise.all([
+    serve([...matching, '--allow', folder.write('allowed.txt', 'spam folder')]),
+    serve([...matching, '--allow-name', 'allowed', ...addr]),
+  ]);
+  const masked = async ({ call }) =>
+    (await call('VersionedMask', { input: 'sp4m, spammer, sp4m folder', mask: '*' })).body.text;
+  for (const server of servers) expect(await masked(server)).toBe('****, spammer, sp4m folder');
+  await acorJson(['dictionary', 'remove', 'spam folder', '--name', 'allowed', ...addr]);
+  await waitUntil(async () => (await masked(servers[1])) === '****, spammer, **** folder');
+});
+
+it('keeps its keywords, and says so, when a version shrinks by more than --max-shrink', async () => {
+  const addr = ['--addr', bridge.redis.address];
+  await acorJson(['dictionary', 'add', 'a', 'b', 'c', 'd', 'e', 'f', ...addr]);
+  const server = await serve([...addr, '--max-shrink', '50%']);
+  const found = async () => (await server.call('VersionedFind', { input: 'abcdef' })).body.matches.join('');
+  await acorJson(['dictionary', 'remove', 'a', 'b', 'c', ...addr]);
+  await waitUntil(async () => (await found()) === 'def');
+  await acorJson(['dictionary', 'remove', 'd', 'e', ...addr]);
+  await waitUntil(async () => (await server.call('Status')).body.status === 'degraded');
+  expect((await server.call('Status')).body.reason).toBe('the newest version was refused');
+  expect(await found()).toBe('def');
+  expect(await samplesOf(server)).toMatchObject({
+    acor_degraded_dictionaries: 1,
+    acor_refresh_failures_total: expect.toSatisfy((count) => count > 0),
+  });
+  server.child.kill('SIGTERM');
+  expect((await server.exited).stderr).toContain('--max-shrink (50%)');
 });
 
 /** Sends SIGTERM while a write waits for the store. */

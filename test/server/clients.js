@@ -14,6 +14,14 @@ const { acor, grpc } = loadPackageDefinition(
 
 export const GRPC_METHODS = Object.keys(acor.server.v1.Acor.service);
 
+/** A request as it is framed in a gRPC call's body. */
+export function grpcFrame(rpc, request) {
+  const message = acor.server.v1.Acor.service[rpc].requestSerialize(request);
+  const frame = Buffer.concat([Buffer.alloc(5), message]);
+  frame.writeUInt32BE(message.length, 1);
+  return frame;
+}
+
 const ROUTES = {
   Info: 'GET /v1/info',
   Add: 'POST /v1/add',

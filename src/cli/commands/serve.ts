@@ -13,18 +13,23 @@ import {
   listenHttp,
   resolveListenAddress,
 } from '../serve/listen.js';
+import { type ServedFlags, withServed } from '../serve/served.js';
 import { sourceKind } from '../source/kind.js';
-import { type FollowFlags, withLiveSource } from '../source/live.js';
-import { loadSource } from '../source/load.js';
 
-export interface ServeFlags extends FollowFlags {
+export interface ServeFlags extends ServedFlags {
   http?: string;
   grpc?: string;
   token?: string;
   readOnly?: boolean;
   allowOrigin?: string[];
   maxBodyBytes?: number;
+  maxMatches?: number;
+  maxCandidates?: number;
+  maxReplyBytes?: number;
+  maxBufferedBytes?: number;
   requestTimeout?: number;
+  clientTimeout?: number;
+  logRequests?: boolean;
   drainTimeout?: number;
 }
 
@@ -47,22 +52,25 @@ export async function serve(flags: ServeFlags): Promise<void> {
     readOnly,
     bindings.map(({ address }) => address),
   );
-  if (kind === 'words' || kind === 'snapshot') {
-    const matcher = await loadSource(flags);
-    return interruptible((signal) => serveUntil(signal, bindings, { ...guards, matcher }, flags));
-  }
+  const { Monitor } = await import('../serve/monitoring.js');
+  const monitor = new Monitor(flags.logRequests === true);
+  const settings = { ...guards, ...limitsOf(flags), onRequest: monitor.onRequest, metrics: monitor.registry };
   return interruptible((signal) =>
-    withLiveSource(flags, { readOnly, signal }, (source) => {
-      // A mistyped name has just been created, and would let every text through.
-      if (source.dictionary?.size === 0) report('the dictionary has no keywords, so nothing will match yet');
-      return serveUntil(signal, bindings, { ...guards, ...source }, flags);
-    }),
+    withServed(flags, { readOnly, signal, monitor }, (served) =>
+      serveUntil(signal, bindings, { ...settings, ...served, allowEmpty: flags.allowEmpty }, flags),
+    ),
   );
 }
 
-/** Checks everything that can be wrong with them, before a dictionary is loaded or a port is bound. */
+function limitsOf(flags: ServeFlags) {
+  const { maxBodyBytes, maxMatches, maxCandidates, maxReplyBytes, maxBufferedBytes } = flags;
+  const timeouts = { timeoutMs: flags.requestTimeout, clientTimeoutMs: flags.clientTimeout };
+  return { maxBodyBytes, maxMatches, maxCandidates, maxReplyBytes, maxBufferedBytes, ...timeouts };
+}
+
+/** Checks the flags that control access, before a dictionary is loaded or a port is bound. */
 export function guardsOf(flags: ServeFlags, readOnly: boolean, addresses: Address[]) {
-  const { token, allowOrigin: allowedOrigins = [], maxBodyBytes, requestTimeout: timeoutMs } = flags;
+  const { token, allowOrigin: allowedOrigins = [] } = flags;
   try {
     requireToken(token, '--token (or ACOR_SERVER_TOKEN)');
     requireOrigins(allowedOrigins, '--allow-origin');
@@ -76,7 +84,7 @@ export function guardsOf(flags: ServeFlags, readOnly: boolean, addresses: Addres
         'Set ACOR_SERVER_TOKEN or --token, or pass --read-only',
     );
   }
-  return { token, readOnly, allowedOrigins, maxBodyBytes, timeoutMs };
+  return { token, readOnly, allowedOrigins };
 }
 
 async function bindingsOf({
@@ -110,11 +118,11 @@ async function serveUntil(
     await printJson(Object.fromEntries(bindings.map(({ protocol }, i) => [protocol, listeners[i].address])));
     await untilAborted(stop);
   } finally {
-    const impatience = setTimeout(() => {
+    const cutOff = setTimeout(() => {
       report('cutting off the requests that outlasted --drain-timeout');
       for (const listener of listeners) listener.abort();
     }, flags.drainTimeout ?? DEFAULT_DRAIN_MS);
     await Promise.all(listeners.map((listener) => listener.drain()));
-    clearTimeout(impatience);
+    clearTimeout(cutOff);
   }
 }

@@ -4,7 +4,8 @@ import type { CompileFlags } from '../commands/compile.js';
 import type { PublishFlags } from '../commands/publish.js';
 import type { ServeFlags } from '../commands/serve.js';
 import { duration, positiveDuration, repeated, wholeNumber } from '../flag-values.js';
-import { flag, presetFlag, searchModeFlags, sourceFlags } from '../flags.js';
+import { flag, matchFlags, presetFlag, searchModeFlags, sourceFlags } from '../flags.js';
+import { maxShrinkFlag } from '../max-shrink.js';
 import { type Context, defineCommand } from './define.js';
 
 const keywordsOnly = () =>
@@ -59,7 +60,25 @@ export function defineDistributionCommands(program: Command, context: Context): 
       flag('--token <token>', 'require this bearer token').env('ACOR_SERVER_TOKEN'),
       flag('--read-only', 'refuse writes'),
       flag('--allow-origin <origin>', 'let pages of this web origin call; may be repeated', repeated),
+      flag('--log-requests', 'print a line of JSON for each request, without its text'),
       flag('--max-body-bytes <number>', 'the largest request (default: 1 MiB; gRPC 4 MiB)', wholeNumber(1)),
+      flag('--max-matches <number>', 'the most matches in a reply (default: 500000)', wholeNumber(1)),
+      flag(
+        '--max-candidates <number>',
+        'the most occurrences that a search looks at (default: 2000000)',
+        wholeNumber(1),
+      ),
+      flag('--max-reply-bytes <number>', "the largest search's reply (default: 8 MiB)", wholeNumber(1)),
+      flag(
+        '--max-buffered-bytes <number>',
+        'requests and unread replies held, past which slow clients are cut off (default: 128 MiB)',
+        wholeNumber(1),
+      ),
+      flag(
+        '--client-timeout <duration>',
+        'how long a client may take to send a request or read a reply (default: 30s)',
+        positiveDuration,
+      ),
       flag(
         '--request-timeout <duration>',
         'how long a request may wait for Redis (default: 1m)',
@@ -71,13 +90,15 @@ export function defineDistributionCommands(program: Command, context: Context): 
         duration,
       ),
       pollInterval(),
+      maxShrinkFlag(),
+      ...matchFlags(),
       ...searchModeFlags(),
       ...sourceFlags(),
     ],
     examples: [
       'acor serve --addr localhost:6379 --name banned --http 8080 --grpc 9090',
       'ACOR_SERVER_TOKEN=secret acor serve --addr localhost:6379 --name banned --http 0.0.0.0:8080',
-      'acor serve --snapshot banned.acor',
+      'acor serve --snapshot banned.acor --whole-word --fold all --allow places.txt',
     ],
     run: async (_, flags) => (await import('../commands/serve.js')).serve(flags),
   });

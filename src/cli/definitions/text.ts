@@ -1,24 +1,14 @@
 // The commands that filter files and pipes.
 import type { Command, Option } from 'commander';
-import { LIST_FORMATS } from '../../lists/options.js';
 import type { MaskFlags } from '../commands/mask.js';
 import type { ScanFlags } from '../commands/scan.js';
 import { EXIT_USAGE } from '../failures.js';
-import { encoding, FOLD_NAMES, foldNames, oneCharacter, repeated } from '../flag-values.js';
-import { flag, presetFlag, sourceFlags } from '../flags.js';
+import { encoding, oneCharacter } from '../flag-values.js';
+import { flag, matchFlags, presetFlag, sourceFlags } from '../flags.js';
 import { type Context, defineCommand } from './define.js';
 
-const matchFlags = (): Option[] => [
-  flag('-w, --whole-word', 'only matches with no word character beside them'),
-  flag(
-    '--word-boundary <rule>',
-    'need a boundary only at the start, only at the end, or not in Chinese, Japanese and Thai',
-  ).choices(['prefix', 'suffix', 'mixed']),
-  flag('--fold <names>', `see through disguises: all, or some of ${FOLD_NAMES.join(', ')}`, foldNames),
-  flag('--allow <file>', 'a word list of phrases inside which nothing matches; may be repeated', repeated),
-  flag('--allow-format <format>', 'the form of that list').choices(LIST_FORMATS),
-  flag('--allow-column <name|number>', 'the column of a table that holds those phrases'),
-  flag('--allow-name <name>', 'take those phrases from this V3 dictionary instead').conflicts('allow'),
+const textFlags = (): Option[] => [
+  ...matchFlags(),
   flag('--text-encoding <label>', 'the encoding of the text (default: utf-8)', encoding),
   presetFlag(),
   ...sourceFlags(),
@@ -35,7 +25,7 @@ export function defineTextCommands(program: Command, context: Context): void {
       flag('-q, --quiet', 'print nothing, and stop at the first match').conflicts(['json', 'count']),
       flag('--longest', 'of overlapping matches, keep the leftmost and longest'),
       flag('--color <when>', 'colour the output').choices(['auto', 'always', 'never']).default('auto'),
-      ...matchFlags(),
+      ...textFlags(),
     ],
     examples: [
       'acor scan --words banned.txt --whole-word chat.log',
@@ -53,7 +43,7 @@ export function defineTextCommands(program: Command, context: Context): void {
     flags: [
       flag('--mask <character>', 'written for each character of a match (default: *)', oneCharacter),
       flag('--replacement <text>', 'written once for each match, instead').conflicts('mask'),
-      ...matchFlags(),
+      ...textFlags(),
     ],
     examples: [
       'acor mask --words banned.txt --whole-word chat.log',

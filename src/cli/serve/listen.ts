@@ -1,10 +1,12 @@
 // Binding the servers to their addresses, and draining them.
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
-import { createServer, type ServerResponse } from 'node:http';
+import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
 import { type AddressInfo, BlockList, isIPv6 } from 'node:net';
 import { promisify } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
+import { readClientLimits } from '../../server/options.js';
+import { type Exchange, SlowClients } from '../../server/slow-clients.js';
 import { createHandler, type HandlerOptions } from '../../server.js';
 import { type Address, formatAddress, parseAddress } from '../connection/target.js';
 import { importWithPeers, UsageError } from '../failures.js';
@@ -19,10 +21,12 @@ export interface Listener {
 
 export type Listen = (address: Address, options: HandlerOptions) => Promise<Listener>;
 
-/** Above the minute for which load balancers keep a connection, so that we never close one as it is reused. */
+/** Load balancers reuse an idle connection for up to a minute. Closing it sooner would race with their next request. */
 const KEEP_ALIVE_MS = 65_000;
+const HEADERS_CHECK_MS = 1000;
+const REQUEST_TIMEOUT = 'HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Length: 0\r\n\r\n';
 
-/** Gives an IP address, so that what is checked for loopback is what is bound. */
+/** Resolves a host name once, so that the loopback check and the listener use the same IP address. */
 export async function resolveListenAddress(text: string, flag: string): Promise<Address> {
   if (!/(^|:)\d+$/.test(text)) throw new UsageError(`${flag} takes a port, or host:port`);
   const { host, port } = parseAddress(text.includes(':') ? text : `:${text}`, flag, 0, '127.0.0.1');
@@ -39,15 +43,28 @@ export function isLoopback({ host }: Address): boolean {
 export const listenHttp: Listen = async ({ host, port }, options) => {
   const handle = getRequestListener(createHandler(options), { hostname: 'localhost' });
   const underWay = new Set<ServerResponse>();
-  const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS }, (request, response) => {
+  const limits = readClientLimits(options);
+  const slowClients = new SlowClients(limits);
+  // Node times the headers. `slowClients` times the body and the reply.
+  const timeouts = {
+    keepAliveTimeout: KEEP_ALIVE_MS,
+    headersTimeout: limits.clientTimeoutMs,
+    connectionsCheckingInterval: HEADERS_CHECK_MS,
+    requestTimeout: 0,
+  };
+  const server = createServer(timeouts, async (request, response) => {
+    const exchange = exchangeOf(request, response);
+    slowClients.watch(exchange);
     underWay.add(response);
     if (!server.listening) response.shouldKeepAlive = false;
     response.on('close', () => {
-      underWay.delete(response);
+      slowClients.forget(exchange);
       // `close` ends only the connections that are idle at that moment.
       if (!server.listening) server.closeIdleConnections();
     });
-    void handle(request, response);
+    await handle(request, response);
+    underWay.delete(response);
+    slowClients.noteReply(exchange);
   });
   await once(server.listen(port, host), 'listening');
   return {
@@ -59,6 +76,19 @@ export const listenHttp: Listen = async ({ host, port }, options) => {
     abort: () => server.closeAllConnections(),
   };
 };
+
+function exchangeOf(request: IncomingMessage, response: ServerResponse): Exchange {
+  const { socket } = request;
+  const readBefore = socket.bytesRead;
+  return {
+    phase: () => (response.headersSent ? 'sending' : request.complete ? 'working' : 'receiving'),
+    heldBytes: () => socket.bytesRead - readBefore + response.writableLength,
+    cut: () => {
+      if (!request.complete && !response.headersSent) socket.write(REQUEST_TIMEOUT);
+      socket.destroy();
+    },
+  };
+}
 
 /** Imports gRPC first, so that a missing package is reported before a dictionary is loaded. */
 export async function importGrpcListen(): Promise<Listen> {

@@ -20,10 +20,10 @@ export interface FollowFlags extends SourceFlags {
   pollInterval?: number;
 }
 
-interface Access {
+interface Access extends Pick<DictionaryOptions, 'accept' | 'onActivity' | 'onRefreshError'> {
   readOnly: boolean;
   signal: AbortSignal;
-  /** False for one look. */
+  /** False to read the current version once. */
   subscribe?: boolean;
 }
 
@@ -75,26 +75,32 @@ async function followDictionary(
   flags: FollowFlags,
   access: Access,
 ): Promise<LiveSource> {
-  const { caseSensitive, pollInterval: pollIntervalMs = DEFAULT_POLL_MS } = flags;
-  const options = {
-    caseSensitive,
+  return { dictionary: await openDictionary({ ...place, ...access, ...followOptions(flags, access) }) };
+}
+
+export function followOptions(flags: FollowFlags, { onRefreshError }: Pick<Access, 'onRefreshError'>) {
+  return {
+    caseSensitive: flags.caseSensitive,
     preset: presetOf(flags),
-    pollIntervalMs,
-    onRefreshError: reportRefreshFailure,
+    pollIntervalMs: flags.pollInterval ?? DEFAULT_POLL_MS,
+    onRefreshError: (error: Error) => {
+      reportRefreshFailure(error);
+      onRefreshError?.(error);
+    },
   };
-  return { dictionary: await openDictionary({ ...place, ...options, ...access }) };
 }
 
 async function followCollection(
   place: { store: Store; name: string },
   flags: FollowFlags,
-  { readOnly, signal, subscribe = true }: Access,
+  access: Access,
 ): Promise<LiveSource> {
+  const { readOnly, signal, subscribe = true } = access;
   const { openCollection } = await import('../../legacy.js');
   const mode = collectionMode(flags);
   const cache = subscribe && Boolean(mode.cache || mode.preset);
   const pollIntervalMs = cache ? (mode.pollIntervalMs ?? flags.pollInterval ?? DEFAULT_POLL_MS) : 0;
-  const options = { ...mode, cache, pollIntervalMs, onError: reportRefreshFailure };
+  const options = { ...mode, cache, pollIntervalMs, onError: followOptions(flags, access).onRefreshError };
   return { collection: await openCollection({ ...place, ...options, readOnly, signal }) };
 }
 

@@ -1,27 +1,17 @@
 // What `scan` and `mask` share: their texts, their matcher and its options.
-import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
-import type { Searcher } from '../../runtime/search/searcher.js';
-import type { FilterOptions } from '../../runtime/types.js';
 import { UsageError } from '../failures.js';
-import type { SourceFlags } from '../flags.js';
+import type { MatchFlags } from '../flags.js';
 import { STANDARD_INPUT } from '../input.js';
 import { report } from '../output.js';
-import { readAllowedPhrases } from '../word-list/read.js';
 import { loadSource } from './load.js';
+import { type Matching, matchingOf } from './matching.js';
 
-export interface TextFlags extends SourceFlags {
-  wholeWord?: boolean;
-  wordBoundary?: 'prefix' | 'suffix' | 'mixed';
-  fold?: string[];
-  allow?: string[];
-  allowColumn?: string;
+export interface TextFlags extends MatchFlags {
   textEncoding?: string;
 }
 
-export interface TextJob {
+export interface TextJob extends Matching {
   paths: string[];
-  searcher: Searcher;
-  options: FilterOptions;
 }
 
 export async function prepareTextJob(files: string[], flags: TextFlags): Promise<TextJob> {
@@ -36,29 +26,5 @@ export async function prepareTextJob(files: string[], flags: TextFlags): Promise
   const matcher = await loadSource(flags);
   if (matcher.size === 0 && !flags.allowEmpty)
     report('the dictionary has no keywords, so nothing will match');
-  const phrases = await loadAllowed(flags, matcher);
-  // Folded alike, or an allowed phrase in disguise would not cover the keyword that the folds find in it.
-  const allow = phrases && (await folded(phrases, flags));
-  const wholeWord = flags.wordBoundary ?? flags.wholeWord;
-  return { paths, searcher: await folded(matcher, flags), options: { wholeWord, allow } };
-}
-
-async function folded(matcher: Matcher, { fold: names }: TextFlags): Promise<Searcher> {
-  if (!names) return matcher;
-  const { ALL_FOLDS } = await import('../../runtime/folds/folds.js');
-  const { withFolds } = await import('../../runtime/folds/with-folds.js');
-  return withFolds(
-    matcher,
-    ALL_FOLDS.filter(({ name }) => names.includes(name)),
-  );
-}
-
-async function loadAllowed(flags: TextFlags, { caseSensitive }: Matcher): Promise<Matcher | undefined> {
-  const { allow, allowName: name } = flags;
-  if (name !== undefined) {
-    const others = { words: undefined, snapshot: undefined, published: undefined, legacy: undefined };
-    return loadSource({ ...flags, ...others, name, caseSensitive: undefined });
-  }
-  if (!allow) return undefined;
-  return createMatcher(await readAllowedPhrases(allow, flags), { caseSensitive });
+  return { paths, ...(await matchingOf(matcher, flags)) };
 }

@@ -1,10 +1,22 @@
 // The operations on a V1 or V2 collection.
 import type { Collection } from '../../legacy.js';
-import type { Service } from './service.js';
+import type { Fields } from './fields.js';
+import { type Filter, type Filters, requireReplyWithin, stringBytes } from './filter.js';
+import { findKeywords } from './searches.js';
+import type { Io, Reply, Service } from './service.js';
+import { inTurn } from './turns.js';
 
-export function collectionService(collection: Collection): Service {
+const BYTES_PER_POSITION = 8;
+
+export function collectionService(collection: Collection, filters: Filters): Service {
+  const search = async (io: Io, run: (filter: Filter) => Reply) => {
+    const filter = await filters.of(await collection.matcher(io));
+    return inTurn(() => run(filter));
+  };
+  const suggest = async (request: Fields, io: Io) =>
+    requireReplyWithin(filters.ceilings, await collection.suggest(request.string('input'), io), stringBytes);
   return {
-    failures: { INVALID_KEYWORD: 'INVALID_ARGUMENT' },
+    failures: { INVALID_KEYWORD: 'INVALID_ARGUMENT', WORK_LIMIT: 'INVALID_ARGUMENT' },
     health: () => ({ status: 'ok' }),
     checkReady: async (io) => void (await collection.schemaVersion(io)),
     operations: [
@@ -21,40 +33,47 @@ export function collectionService(collection: Collection): Service {
       {
         rpc: 'Add',
         path: '/v1/add',
+        fields: ['keyword'],
         access: 'write',
         run: async (request, io) => ({ count: await collection.add(request.string('keyword'), io) }),
       },
       {
         rpc: 'Remove',
         path: '/v1/remove',
+        fields: ['keyword'],
         access: 'write',
         run: async (request, io) => ({ count: await collection.remove(request.string('keyword'), io) }),
       },
       {
         rpc: 'Find',
         path: '/v1/find',
+        fields: ['input'],
         access: 'read',
-        run: async (request, io) => ({ matches: await collection.find(request.string('input'), io) }),
+        run: (request, io) => search(io, (filter) => findKeywords(filter, request)),
       },
       {
         rpc: 'FindIndex',
         path: '/v1/find-index',
+        fields: ['input'],
         access: 'read',
-        run: async (request, io) => ({
-          matches: await collection.findIndex(request.string('input'), { offsets: 'codePoint', ...io }),
-        }),
+        run: (request, io) =>
+          search(io, (filter) => ({ matches: findStarts(filter, request.string('input')) })),
       },
       {
         rpc: 'Suggest',
         path: '/v1/suggest',
+        fields: ['input'],
         access: 'read',
-        run: async (request, io) => ({ matches: await collection.suggest(request.string('input'), io) }),
+        run: async (request, io) => ({ matches: await suggest(request, io) }),
       },
       {
         rpc: 'SuggestIndex',
         path: '/v1/suggest-index',
+        fields: ['input'],
         access: 'read',
-        run: async (request, io) => ({ matches: await collection.suggestIndex(request.string('input'), io) }),
+        run: async (request, io) => ({
+          matches: new Map((await suggest(request, io)).map((keyword) => [keyword, [0]])),
+        }),
       },
       {
         rpc: 'Flush',
@@ -68,4 +87,17 @@ export function collectionService(collection: Collection): Service {
       },
     ],
   };
+}
+
+function findStarts(filter: Filter, input: string): Map<string, number[]> {
+  const starts = new Map<string, number[]>();
+  for (const { keyword, start } of filter.findAll(input, { offsets: 'codePoint' })) {
+    const known = starts.get(keyword);
+    if (known) known.push(start);
+    else starts.set(keyword, [start]);
+  }
+  const bytesOf = ([keyword, { length }]: [string, number[]]) =>
+    stringBytes(keyword) + length * BYTES_PER_POSITION;
+  requireReplyWithin(filter.ceilings, [...starts], bytesOf);
+  return starts;
 }

@@ -1,15 +1,13 @@
-// The operations on a V3 dictionary, and on a fixed matcher, which serves as a read-only one.
+// The service of a V3 dictionary, or of a fixed matcher, which serves as a read-only one.
 import type { Dictionary } from '../../api/dictionary.js';
-import type { Receipt } from '../../api/write/types.js';
-import { isId, isVersion } from '../../format/version.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
-import { AcorError } from '../../support/errors.js';
+import type { ServerSettings } from '../options.js';
 import { type FailuresByCode, RequestError } from '../request-error.js';
-import { type Fields, invalid } from './fields.js';
-import { searchOperations } from './searches.js';
-import type { Operation, Reply, Service } from './service.js';
-
-const OPERATION_ID_LENGTH = 32;
+import type { Filters } from './filter.js';
+import { healthOf, isDictionary, problemOf, versionsOf } from './health.js';
+import { SEARCH_OPERATIONS } from './searches.js';
+import { bindOperations, type Health, type Service } from './service.js';
+import { WRITE_OPERATIONS } from './writes.js';
 
 const FAILURES: FailuresByCode = {
   CONFLICT: 'ABORTED',
@@ -26,121 +24,33 @@ const FAILURES: FailuresByCode = {
   OUTPUT_LIMIT: 'INVALID_ARGUMENT',
 };
 
-export function dictionaryService(dictionary: Dictionary): Service {
-  const health: Service['health'] = () => {
-    const status = dictionary.status();
-    return {
-      status: status.servingVersion && !status.lastError ? 'ok' : 'degraded',
-      active_version: status.activeVersion,
-      serving_version: status.servingVersion,
-      building: status.building,
-      last_refresh_success: status.lastRefreshSuccess?.toISOString(),
-      last_refresh_failure: status.lastRefreshFailure?.toISOString(),
-      refresh_failures: status.refreshFailures,
-      active_leases: status.activeLeases,
-    };
+export function dictionaryService(
+  source: Dictionary | Matcher,
+  filters: Filters,
+  { allow, allowEmpty }: ServerSettings,
+): Service {
+  const health = (): Health => {
+    const own = isDictionary(source) ? problemOf(source, allowEmpty) : undefined;
+    // An empty list of allowed phrases lets nothing through.
+    const ofAllowed = isDictionary(allow) ? problemOf(allow, true) : undefined;
+    return { ...healthOf(own ?? (ofAllowed && `allowed phrases: ${ofAllowed}`)), ...versionsOf(source) };
   };
   return {
     failures: FAILURES,
     health,
-    checkReady: () => void dictionary.contains(''),
+    checkReady: async () => {
+      const { searcher, options } = await filters.of(source);
+      searcher.contains('', options);
+    },
     operations: [
-      statusOperation(health),
-      ...searchOperations(dictionary),
-      ...storeOperations(() => dictionary),
+      { rpc: 'Status', path: '/v1/status', method: 'GET', access: 'memory', run: health },
+      ...bindOperations(SEARCH_OPERATIONS, () => filters.of(source)),
+      ...bindOperations(WRITE_OPERATIONS, () => requireDictionary(source)),
     ],
   };
 }
 
-export function matcherService(matcher: Matcher): Service {
-  const health: Service['health'] = () => ({
-    status: 'ok',
-    active_version: matcher.version ?? '',
-    serving_version: matcher.version ?? '',
-    building: false,
-    refresh_failures: 0,
-    active_leases: 0,
-  });
-  const noDictionary = (): never => {
-    throw new RequestError('PERMISSION_DENIED', 'this server holds a fixed list of keywords');
-  };
-  return {
-    failures: FAILURES,
-    health,
-    checkReady: () => {},
-    operations: [statusOperation(health), ...searchOperations(matcher), ...storeOperations(noDictionary)],
-  };
-}
-
-function statusOperation(run: () => Reply): Operation {
-  return { rpc: 'Status', path: '/v1/status', method: 'GET', access: 'memory', run };
-}
-
-function storeOperations(dictionary: () => Dictionary): Operation[] {
-  return [
-    write('VersionedAdd', 'add', (expected, request, io) =>
-      dictionary().add(expected, request.string('keyword'), io),
-    ),
-    write('VersionedRemove', 'remove', (expected, request, io) =>
-      dictionary().remove(expected, request.string('keyword'), io),
-    ),
-    write('VersionedAddMany', 'add-many', (expected, request, io) =>
-      dictionary().addMany(expected, request.strings('keywords') ?? [], io),
-    ),
-    write('VersionedRemoveMany', 'remove-many', (expected, request, io) =>
-      dictionary().removeMany(expected, request.strings('keywords') ?? [], io),
-    ),
-    write('VersionedReplace', 'replace', (expected, request, io) => {
-      const keywords = request.strings('keywords');
-      if (!keywords) throw invalid('keywords', 'given; [] empties the dictionary');
-      return dictionary().replace(expected, keywords, io);
-    }),
-    {
-      rpc: 'VersionedWait',
-      path: '/v1/versioned/wait',
-      access: 'read',
-      run: async (request, io) => {
-        await dictionary().waitForVersion(request.string('version'), io);
-        return { status: 'ok' };
-      },
-    },
-    {
-      rpc: 'ResolveOperation',
-      path: '/v1/versioned/resolve-operation',
-      access: 'read',
-      run: async (request, io) => {
-        const id = request.string('operation_id');
-        if (id.length !== OPERATION_ID_LENGTH) throw invalid('operation_id', '32 characters long');
-        const receipt = isId(id) && (await dictionary().resolveOperation(id, io));
-        if (!receipt) throw new RequestError('NOT_FOUND', 'no receipt has this operation_id');
-        return toWireReceipt(receipt);
-      },
-    },
-  ];
-}
-
-function write(
-  rpc: string,
-  route: string,
-  commit: (expected: string, request: Fields, io: { signal?: AbortSignal }) => Promise<Receipt>,
-): Operation {
-  const run: Operation['run'] = async (request, io) => {
-    const expected = request.string('expected_version');
-    try {
-      return toWireReceipt(await commit(expected, request, io));
-    } catch (error) {
-      if (!(error instanceof AcorError)) throw error;
-      if (error.code === 'INVALID_VERSION' && !isVersion(expected))
-        throw invalid('expected_version', "a version, such as the status's active_version");
-      if (error.code !== 'COMMIT_UNKNOWN') throw error;
-      const operationId = error.operationId as string;
-      const unknown = { previousVersion: '', version: '', operationId, added: 0, removed: 0 };
-      return { ...toWireReceipt(unknown), outcome: 'unknown' };
-    }
-  };
-  return { rpc, path: `/v1/versioned/${route}`, access: 'write', run };
-}
-
-function toWireReceipt({ previousVersion, version, operationId, added, removed }: Receipt): Reply {
-  return { previous_version: previousVersion, version, operation_id: operationId, added, removed };
+function requireDictionary(source: Dictionary | Matcher): Dictionary {
+  if (isDictionary(source)) return source;
+  throw new RequestError('PERMISSION_DENIED', 'this server holds a fixed list of keywords');
 }

@@ -1,72 +1,115 @@
 // The V3 operations that only search, and so need no more than a matcher.
-import type { Searcher } from '../../runtime/search/searcher.js';
-import type { RewriteOptions, SourceMatch } from '../../runtime/types.js';
+import { WHOLE_WORD_RULES } from '../../format/entry.js';
+import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
+import { MIB } from '../options.js';
 import { type Fields, invalid } from './fields.js';
-import type { Operation, Reply } from './service.js';
+import { type Filter, requireReplyWithin, stringBytes } from './filter.js';
+import type { OperationOn, Reply } from './service.js';
+import { inTurn } from './turns.js';
 
 const KINDS = ['overlapping', 'leftmost-longest'] as const;
 const ONE_CODE_POINT = /^\P{Surrogate}$/u;
-/** A client may lower these limits of a rewrite but not raise them. */
-const REWRITE_CAPS = { matches: 1000, candidates: 100_000, outputBytes: 4 * 1024 * 1024 };
+/** As in Go, a client may raise these for a scan, and only lower them for a rewrite. */
+const DEFAULT_LIMITS = { max_matches: 1000, max_candidates: 100_000, max_output_bytes: 4 * MIB };
+/** The names and offsets of a match in JSON. */
+const BYTES_PER_MATCH = 80;
+const FIND_FIELDS = ['input', 'whole_word', 'word_boundary'];
+const LIMIT_FIELDS = ['max_input_bytes', 'max_matches', 'max_candidates'];
 
-export function searchOperations(searcher: Searcher): Operation[] {
-  return [
-    {
-      rpc: 'VersionedFind',
-      path: '/v1/versioned/find',
-      access: 'memory',
-      run: (request) => ({ matches: searcher.find(request.string('input')) }),
+const SEARCHES: OperationOn<Filter>[] = [
+  {
+    rpc: 'VersionedFind',
+    path: '/v1/versioned/find',
+    fields: FIND_FIELDS,
+    access: 'memory',
+    run: (filter, request) => findKeywords(filter, request, { wholeWord: boundaryOf(filter, request) }),
+  },
+  {
+    rpc: 'VersionedScan',
+    path: '/v1/versioned/scan',
+    fields: [...FIND_FIELDS, ...LIMIT_FIELDS, 'kind'],
+    access: 'memory',
+    run: (filter, request) => {
+      const kind = KINDS[request.count('kind')];
+      if (!kind) throw invalid('kind', '0 (overlapping) or 1 (leftmost-longest)');
+      const options = {
+        ...sharedOptions(filter, request),
+        kind,
+        maxMatches: limitOf(request, 'max_matches'),
+        maxCandidates: limitOf(request, 'max_candidates'),
+      };
+      const { matches, truncated } = filter.scan(request.string('input'), options, BYTES_PER_MATCH);
+      return { matches: toWireMatches(filter, matches), truncated };
     },
-    {
-      rpc: 'VersionedScan',
-      path: '/v1/versioned/scan',
-      access: 'memory',
-      run: (request) => {
-        const kind = KINDS[request.count('kind')];
-        if (!kind) throw invalid('kind', '0 (overlapping) or 1 (leftmost-longest)');
-        const { matches, truncated } = searcher.scan(request.string('input'), {
-          ...sharedOptions(request),
-          kind,
-          maxMatches: request.count('max_matches'),
-          maxCandidates: request.count('max_candidates'),
-        });
-        return { matches: matches.map(toWireMatch), truncated };
-      },
-    },
-    rewrite('VersionedMask', '/v1/versioned/mask', (request, options) => {
-      const mask = request.string('mask');
-      if (!ONE_CODE_POINT.test(mask)) throw invalid('mask', 'exactly one code point');
-      return searcher.maskText(request.string('input'), mask, options);
-    }),
-    rewrite('VersionedReplaceText', '/v1/versioned/replace-text', (request, options) =>
-      searcher.replaceText(request.string('input'), request.string('replacement'), options),
-    ),
-  ];
+  },
+  rewrite('VersionedMask', '/v1/versioned/mask', ({ searcher }, request, options) => {
+    const mask = request.string('mask');
+    if (!ONE_CODE_POINT.test(mask)) throw invalid('mask', 'exactly one code point');
+    return searcher.maskText(request.string('input'), mask, options);
+  }),
+  rewrite('VersionedReplaceText', '/v1/versioned/replace-text', ({ searcher }, request, options) =>
+    searcher.replaceText(request.string('input'), request.string('replacement'), options),
+  ),
+];
+
+export const SEARCH_OPERATIONS = SEARCHES.map(
+  (search): OperationOn<Filter> => ({ ...search, run: (...args) => inTurn(() => search.run(...args)) }),
+);
+
+export function findKeywords(filter: Filter, request: Fields, options: FilterOptions = {}): Reply {
+  const keywords = filter.findAll(request.string('input'), options).map(({ keyword }) => keyword);
+  return { matches: requireReplyWithin(filter.ceilings, keywords, stringBytes) };
 }
 
 function rewrite(
   rpc: string,
   path: string,
-  apply: (request: Fields, options: RewriteOptions) => { text: string; matches: SourceMatch[] },
-): Operation {
-  const run = (request: Fields): Reply => {
-    const { text, matches } = apply(request, {
-      ...sharedOptions(request),
-      maxMatches: request.count('max_matches', REWRITE_CAPS.matches),
-      maxCandidates: request.count('max_candidates', REWRITE_CAPS.candidates),
-      maxOutputBytes: request.count('max_output_bytes', REWRITE_CAPS.outputBytes),
+  apply: (filter: Filter, request: Fields, options: RewriteOptions) => RewriteResult,
+): OperationOn<Filter> {
+  const run = (filter: Filter, request: Fields): Reply => {
+    const lowest = (name: keyof typeof DEFAULT_LIMITS, ceiling: number) =>
+      Math.min(limitOf(request, name), DEFAULT_LIMITS[name], ceiling);
+    const { text, matches } = apply(filter, request, {
+      ...sharedOptions(filter, request),
+      maxMatches: lowest('max_matches', filter.ceilings.maxMatches),
+      maxCandidates: lowest('max_candidates', filter.ceilings.maxCandidates),
+      maxOutputBytes: lowest('max_output_bytes', filter.ceilings.maxReplyBytes),
     });
-    return { text, matches: matches.map(toWireMatch) };
+    return { text, matches: toWireMatches(filter, matches, stringBytes(text)) };
   };
-  return { rpc, path, access: 'memory', run };
+  const fields = [...FIND_FIELDS, ...LIMIT_FIELDS, 'max_output_bytes', 'mask', 'replacement'];
+  return { rpc, path, fields, access: 'memory', run };
 }
 
-function sharedOptions(request: Fields): RewriteOptions {
+function sharedOptions(filter: Filter, request: Fields): RewriteOptions {
   return {
+    ...filter.options,
     offsets: 'codePoint',
-    wholeWord: request.boolean('whole_word'),
+    wholeWord: boundaryOf(filter, request),
     maxInputBytes: request.count('max_input_bytes'),
   };
+}
+
+function limitOf(request: Fields, name: keyof typeof DEFAULT_LIMITS): number {
+  return request.count(name) || DEFAULT_LIMITS[name];
+}
+
+/** `whole_word: false` cannot be told from a missing field, so it takes `word_boundary` to turn the rule off. */
+function boundaryOf(filter: Filter, request: Fields): FilterOptions['wholeWord'] {
+  const given = request.string('word_boundary') || (request.get('whole_word') ?? false);
+  if (given === false) return filter.options.wholeWord;
+  if (given === 'none') return false;
+  if (WHOLE_WORD_RULES.some((rule) => rule === given)) return given as FilterOptions['wholeWord'];
+  const names = `one of ${WHOLE_WORD_RULES.filter((rule) => typeof rule === 'string').join(', ')} and none`;
+  throw request.string('word_boundary')
+    ? invalid('word_boundary', names)
+    : invalid('whole_word', `true, false, or ${names}`);
+}
+
+function toWireMatches({ ceilings }: Filter, matches: SourceMatch[], otherBytes = 0): Reply[] {
+  const bytesOf = ({ keyword, byteStart, byteEnd }: SourceMatch) =>
+    BYTES_PER_MATCH + stringBytes(keyword) + byteEnd - byteStart;
+  return requireReplyWithin(ceilings, matches, bytesOf, otherBytes).map(toWireMatch);
 }
 
 function toWireMatch({ keyword, text, start, end, byteStart, byteEnd }: SourceMatch): Reply {

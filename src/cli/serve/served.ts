@@ -1,0 +1,90 @@
+// Opens what `acor serve` answers from, and keeps it current while the server runs.
+import type { Dictionary } from '../../api/dictionary.js';
+import { withFolds } from '../../runtime/folds/with-folds.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
+import type { MatchSettings, ServerSource } from '../../server/options.js';
+import { isDictionary, problemOf } from '../../server/services/health.js';
+import { abortable } from '../../support/abort.js';
+import { UsageError } from '../failures.js';
+import type { MatchFlags } from '../flags.js';
+import { acceptShrink } from '../max-shrink.js';
+import { report } from '../output.js';
+import { sourceKind } from '../source/kind.js';
+import { type FollowFlags, withLiveSource } from '../source/live.js';
+import { loadSource } from '../source/load.js';
+import { allowedDictionaryFlags, boundaryOf, foldsOf, readAllowedLists } from '../source/matching.js';
+import type { Monitor } from './monitoring.js';
+
+export interface ServedFlags extends FollowFlags, MatchFlags {
+  maxShrink?: number;
+}
+
+interface Context {
+  readOnly: boolean;
+  signal: AbortSignal;
+  monitor: Monitor;
+}
+
+type Work<Value> = (value: Value) => Promise<void>;
+
+export function withServed(flags: ServedFlags, context: Context, work: Work<ServerSource & MatchSettings>) {
+  return withSource(flags, context, (source) =>
+    withAllowed(flags, context, source, async (allow) => {
+      const { dictionary, matcher } = source;
+      if ((dictionary ?? matcher)?.size === 0 && !flags.allowEmpty) {
+        report('the dictionary has no keywords, so nothing will match yet');
+      }
+      const folds = await foldsOf(flags);
+      // Compiled now, so that the first request does not wait for it.
+      for (const searcher of folds.length > 0 ? [dictionary ?? matcher, allow] : []) {
+        if (searcher) await withFolds(searcher, folds, { signal: context.signal });
+      }
+      watch(context.monitor, source, allow, flags);
+      await work({ ...source, folds, allow, wholeWord: boundaryOf(flags) });
+    }),
+  );
+}
+
+async function withSource(
+  flags: ServedFlags,
+  { readOnly, signal, monitor }: Context,
+  work: Work<ServerSource>,
+) {
+  const kind = sourceKind(flags);
+  if (flags.maxShrink !== undefined && kind !== 'dictionary' && kind !== 'published') {
+    throw new UsageError('--max-shrink needs a V3 dictionary or a published folder');
+  }
+  if (kind === 'words' || kind === 'snapshot')
+    return work({ matcher: await abortable(() => loadSource(flags), signal) });
+  const { onActivity, onRefreshError } = monitor;
+  const accept = acceptShrink(flags.maxShrink);
+  return withLiveSource(flags, { readOnly, signal, accept, onActivity, onRefreshError }, work);
+}
+
+async function withAllowed(
+  flags: ServedFlags,
+  { signal, monitor: { onRefreshError } }: Context,
+  { dictionary, matcher, collection }: ServerSource,
+  work: Work<Dictionary | Matcher | undefined>,
+): Promise<void> {
+  if (flags.allowName !== undefined) {
+    const access = { readOnly: true, signal, onRefreshError };
+    return withLiveSource(allowedDictionaryFlags(flags), access, (allowed) => work(allowed.dictionary));
+  }
+  const caseSensitive = (dictionary?.matcher ?? matcher ?? collection)?.caseSensitive === true;
+  return work(await readAllowedLists(flags, caseSensitive));
+}
+
+function watch(
+  monitor: Monitor,
+  source: ServerSource,
+  allow: Dictionary | Matcher | undefined,
+  flags: ServedFlags,
+) {
+  const { dictionary, matcher } = source;
+  if (!source.collection) monitor.watchMatchers(() => [dictionary?.matcher ?? (matcher as Matcher)]);
+  monitor.watchDictionaries(
+    () => [dictionary, allow].filter(isDictionary),
+    (one) => problemOf(one, flags.allowEmpty || one === allow) !== undefined,
+  );
+}

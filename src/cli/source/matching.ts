@@ -1,0 +1,53 @@
+// The folds, allowed phrases and boundary rule that the flags name.
+import type { Fold } from '../../runtime/folds/folds.js';
+import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
+import type { Searcher } from '../../runtime/search/searcher.js';
+import type { FilterOptions } from '../../runtime/types.js';
+import type { MatchFlags } from '../flags.js';
+import { readAllowedPhrases } from '../word-list/read.js';
+import { loadSource } from './load.js';
+
+export interface Matching {
+  searcher: Searcher;
+  options: FilterOptions;
+}
+
+/** Applies the flags to one version of the keywords and of the allowed phrases. */
+export async function matchingOf(matcher: Matcher, flags: MatchFlags): Promise<Matching> {
+  const phrases =
+    flags.allowName === undefined
+      ? await readAllowedLists(flags, matcher.caseSensitive)
+      : await loadSource(allowedDictionaryFlags(flags));
+  // An allowed phrase must be folded too, or in disguise it would not cover the keyword that is found in it.
+  const allow = phrases && (await folded(phrases, flags));
+  return { searcher: await folded(matcher, flags), options: { wholeWord: boundaryOf(flags), allow } };
+}
+
+export function boundaryOf(flags: MatchFlags): FilterOptions['wholeWord'] {
+  return flags.wordBoundary ?? flags.wholeWord;
+}
+
+export async function foldsOf({ fold: names }: MatchFlags): Promise<Fold[]> {
+  if (!names) return [];
+  const { ALL_FOLDS } = await import('../../runtime/folds/folds.js');
+  return ALL_FOLDS.filter(({ name }) => names.includes(name));
+}
+
+export async function readAllowedLists(
+  flags: MatchFlags,
+  caseSensitive: boolean,
+): Promise<Matcher | undefined> {
+  return flags.allow && createMatcher(await readAllowedPhrases(flags.allow, flags), { caseSensitive });
+}
+
+/** The same connection, with `--allow-name` as the source. */
+export function allowedDictionaryFlags<Flags extends MatchFlags>(flags: Flags): Flags {
+  const others = { words: undefined, snapshot: undefined, published: undefined, legacy: undefined };
+  return { ...flags, ...others, name: flags.allowName, caseSensitive: undefined };
+}
+
+async function folded(matcher: Matcher, flags: MatchFlags): Promise<Searcher> {
+  if (!flags.fold) return matcher;
+  const { withFolds } = await import('../../runtime/folds/with-folds.js');
+  return withFolds(matcher, await foldsOf(flags));
+}
