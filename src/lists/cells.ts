@@ -1,13 +1,15 @@
 // How values stand in a table's cells. The writer and the reader of exports share these rules.
 import { trimWhiteSpace } from '../format/keyword.js';
 
-/** An export's last heading, over an empty column. Unlike a row, it survives sorting, and a list with no entries. */
+/** An export's heading over an empty column. Unlike a row, it survives sorting, and a list with no entries. */
 export const CASE_HEADINGS = { sensitive: 'acor:case-sensitive', ignored: 'acor:ignore-case' };
-const CASE_HEADING = /[,;\t|] *"?acor:(case-sensitive|ignore-case)"? *(?=[,;\t|\n]|$)/i;
+const CASE_HEADING = /(?:^|[,;\t|]) *"?acor:(case-sensitive|ignore-case)"? *(?=[,;\t|]|$)/im;
 const HEADING_REACH = 65_536;
 
 /** A spreadsheet runs a cell that starts with one of these, or with its full-width form. */
 export const FORMULA = /^[=+\-@＝＋－＠]/;
+/** A spreadsheet that expects semicolons does not see our quotes, and starts a cell here. */
+const INNER_FORMULA = /[;\n][^\S\n]*[=+\-@＝＋－＠]/;
 /** A spreadsheet would save these as another text: `007`, `1/2`, `1e5`, a card number. */
 const NUMERIC = /^\d[\d.,:/%eE +-]*$/;
 /** A spreadsheet shows, and saves, a longer number as `1.23E+11`. */
@@ -33,8 +35,8 @@ export function isCaseHeading(heading: string): boolean {
 
 /** The cell of an export that `unguard` reads as `text`, and that a spreadsheet keeps as text. */
 export function guard(text: string): string {
-  if (text === '' || LOST_IN_A_CELL.test(text) || trimWhiteSpace(text) !== text) {
-    return `'${JSON.stringify(text)}`;
+  if (text === '' || LOST_IN_A_CELL.test(text) || INNER_FORMULA.test(text) || trimWhiteSpace(text) !== text) {
+    return `'${JSON.stringify(text).replaceAll(';', '\\u003b')}`;
   }
   const isRetyped = (NUMERIC.test(text) && !SHORT_INTEGER.test(text)) || BOOLEAN.test(text);
   return isRetyped || FORMULA.test(text) || GUARDED.test(text) ? `'${text}` : text;

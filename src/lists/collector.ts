@@ -2,7 +2,8 @@
 import { type Entry, normalizeEntry } from '../format/entry.js';
 import { normalizeKeyword, trimWhiteSpace } from '../format/keyword.js';
 import { entryOf, type Field } from './columns.js';
-import type { ListFile } from './list-file.js';
+import { doubtKeywords } from './doubts.js';
+import type { Line, ListFile } from './list-file.js';
 import { quote } from './problems.js';
 
 /** What a format's reader makes of a file. */
@@ -14,9 +15,6 @@ export interface Reading {
   column?: string | number;
 }
 
-/** `f**k` and `a**` are censored spellings, and not likely to be patterns. */
-const LIKELY_WILDCARD = /^(?:\*[^*]+\*?|[^*]+\*)$/;
-
 export class Collector {
   readonly #file: ListFile;
   readonly #lineOf: (place: number) => number;
@@ -26,14 +24,15 @@ export class Collector {
   readonly #firsts = new Map<string, Entry>();
   /** The entries of each keyword that has several. */
   readonly #repeats = new Map<Entry, { place: number; entries: Entry[] }>();
-  #doubtsWildcards: boolean;
+  readonly #places: number[] = [];
+  readonly #isExport: boolean;
 
   /**
    * @param statedCase The case policy, if the file is an export.
    * @param lineOf Gives the line of a place that `add` was told, where finding it takes time.
    */
   constructor(file: ListFile, statedCase?: boolean, lineOf = (place: number) => place) {
-    const { caseSensitive, wildcards, format } = file.options;
+    const { caseSensitive } = file.options;
     if (statedCase !== undefined && caseSensitive === !statedCase) {
       const policy = statedCase ? 'tells upper case from lower' : 'ignores case';
       throw file.error(
@@ -44,7 +43,7 @@ export class Collector {
     this.#file = file;
     this.#lineOf = lineOf;
     this.#caseSensitive = statedCase ?? caseSensitive ?? false;
-    this.#doubtsWildcards = wildcards === undefined && statedCase === undefined && format !== 'lines';
+    this.#isExport = statedCase !== undefined;
   }
 
   /** With `fields`, even none, the keyword becomes an object, which in a write sets all of its details. */
@@ -59,13 +58,11 @@ export class Collector {
     } catch (error) {
       throw this.#file.error(this.#lineOf(place), (error as Error).message);
     }
-    if (this.#doubtsWildcards && keyword.includes('*') && LIKELY_WILDCARD.test(keyword)) {
-      this.#doubtsWildcards = false;
-      warnOfWildcard(this.#file, keyword, this.#lineOf(place));
-    }
+    this.#places.push(place);
   }
 
   finish(): (string | Entry)[] {
+    if (!this.#isExport) doubtKeywords(this.#file, () => this.#keywords(), this.#lineOf);
     const conflicts = [...this.#repeats.values()].filter(({ entries }) => {
       const isExact = !this.#file.options.wildcards || joinWildcards(entries);
       return !isExact || new Set(entries.map((entry) => this.#detailsOf(entry))).size > 1;
@@ -82,6 +79,12 @@ export class Collector {
     return this.#entries;
   }
 
+  *#keywords(): Generator<Line> {
+    for (const [i, entry] of this.#entries.entries()) {
+      yield { text: typeof entry === 'string' ? entry : entry.keyword, line: this.#places[i] };
+    }
+  }
+
   #addEntry(entry: Entry, place: number): void {
     const { keyword, caseSensitive } = normalizeEntry(entry, this.#caseSensitive, undefined);
     // A keyword is trimmed, so none starts with the space that marks a case-sensitive spelling.
@@ -96,26 +99,6 @@ export class Collector {
   #detailsOf(entry: Entry): string {
     return JSON.stringify(normalizeEntry(entry, this.#caseSensitive, undefined));
   }
-}
-
-/** For a list of lines, which is not collected. */
-export function doubtWildcards(file: ListFile): void {
-  if (file.options.wildcards !== undefined || !file.text.includes('*')) return;
-  for (const { text, line } of file.lines()) {
-    if (LIKELY_WILDCARD.test(text)) {
-      warnOfWildcard(file, text, line);
-      return;
-    }
-  }
-}
-
-function warnOfWildcard(file: ListFile, keyword: string, line: number): void {
-  file.warn(line, `${quote(keyword)} matches only with its asterisk`, {
-    fixes: [
-      { action: 'read * as a wildcard', options: { wildcards: true } },
-      { action: 'keep it', options: { wildcards: false } },
-    ],
-  });
 }
 
 function readWildcards(entry: Entry): Entry {

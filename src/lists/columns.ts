@@ -88,12 +88,15 @@ export function warnOfLeftOut(file: ListFile, kind: 'column' | 'field', names: s
 /** @throws RangeError, with a reason for the reader to place. */
 export function entryOf(keyword: string, fields: Field[]): Entry {
   const entry: Entry = { keyword };
-  const others: [string, unknown][] = [];
+  let others: Record<string, unknown> | undefined;
   const filled: Role[] = [];
   for (const field of fields) {
     const { name, role, value } = field;
     if (role === undefined) {
-      others.push([name, value]);
+      others ??= {};
+      // Assigning to `__proto__` would make no field.
+      if (name === '__proto__') others = { ...others, [name]: value };
+      else others[name] = value;
       continue;
     }
     if (filled.includes(role)) throw new RangeError(`${quote(name)} is given twice`);
@@ -104,10 +107,9 @@ export function entryOf(keyword: string, fields: Field[]): Entry {
     else if (role === 'wholeWord') entry.wholeWord = readWholeWord(field);
     else entry[role] = readBoolean(field, 'TRUE, FALSE, yes, no or nothing');
   }
-  if (others.length > 0) {
+  if (others) {
     const { data } = entry;
-    const own = isEntryObject(data) ? Object.entries(data) : data === undefined ? [] : [['data', data]];
-    entry.data = Object.fromEntries(own.length === 0 ? others : [...own, ...others]);
+    entry.data = data === undefined ? others : { ...(isEntryObject(data) ? data : { data }), ...others };
   }
   return entry;
 }

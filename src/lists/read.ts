@@ -1,14 +1,14 @@
 // Chooses a list's format, and reads it.
 import type { Entry } from '../format/entry.js';
 import { exportedCasePolicy } from './cells.js';
-import { doubtWildcards, type Reading } from './collector.js';
+import type { Reading } from './collector.js';
 import { isKeywordName } from './columns.js';
 import { readJson, readJsonMapping } from './formats/json.js';
 import { readHosts, readLines, readMapping, recordLines } from './formats/lines.js';
 import { ListFile } from './list-file.js';
 import { type ListFormat, type ReadListOptions, requireListOptions } from './options.js';
 import { ListError, type ListProblem, problemOf } from './problems.js';
-import { checkComments, checkShape } from './shapes.js';
+import { checkComments, checkShape, refuseDocument } from './shapes.js';
 
 export interface List {
   /** In the file's order and spelling, and each of them valid. */
@@ -62,6 +62,7 @@ export async function openList(
   const other = OTHER_FILES.find(([extension]) => extension.test(options.name ?? ''));
   if (other) throw new ListError(problemOf(options.name, undefined, other[1]));
   const file = new ListFile(await contentOf(source), options);
+  if (options.format !== 'lines') refuseDocument(file);
   const format = options.format ?? formatOf(file);
   const {
     entries,
@@ -118,7 +119,6 @@ async function readAs(format: ListFormat, file: ListFile): Promise<Reading> {
       if (file.options.format === undefined) {
         checkShape(file, recordLines(file));
         checkComments(file, file.lines());
-        if (!file.options.entries) doubtWildcards(file);
       }
       return readLines(file);
   }

@@ -29,7 +29,6 @@ const SKIP_COMMENTS: ListFix = { action: 'skip comments', options: { comments: t
 
 /** In order: a hosts file may have tabs, and the right side of a mapping may have commas. */
 const DETECTORS: Detector[] = [
-  findDocument,
   byPattern(
     /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f:]*::[\w:%]*)[ \t]+[\w-]+(?:\.[\w-]|$)/m,
     'a line of a hosts file',
@@ -51,6 +50,20 @@ const DETECTORS: Detector[] = [
   byShare(/^".*"$/, 'a quoted value', { action: 'drop the quotes', options: { format: 'separated' } }),
   byShare(/^(?:[-*•]|\d+[.)])\s+\S/, 'an item of a list with bullets or numbers, which must be removed'),
 ];
+
+/** What a download or an editor gives in place of the list. */
+const DOCUMENTS = [
+  [/^```/, 'is a Markdown fence, which must be removed'],
+  [/^<(?:!doctype|html|\?xml)\b/i, 'starts a web page or XML, not a list'],
+  [/^\{\\rtf/, 'starts rich text. Save the list as plain text'],
+  [/^version https:\/\/git-lfs\./, 'starts a Git LFS pointer, not the list that it points to'],
+] as const;
+
+export function refuseDocument(file: ListFile): void {
+  const [first] = file.lines();
+  const kind = first && DOCUMENTS.find(([pattern]) => pattern.test(first.text));
+  if (kind) throw file.error(first.line, `${quote(first.text)} ${kind[1]}`, { fixes: [KEEP_LINES] });
+}
 
 /** `lines` are those that would become keywords. */
 export function checkShape(file: ListFile, lines: Iterable<Line>): void {
@@ -123,19 +136,6 @@ function looksLike(at: Line, shape: string): Pick<Finding, 'at' | 'reason'> {
 
 function isNearlyAll(some: Line[], all: Line[]): boolean {
   return some.length >= all.length * 0.8;
-}
-
-/** What a download or an editor gives in place of the list. */
-function findDocument([at]: Line[]): Finding | undefined {
-  const kind = (
-    [
-      [/^```/, 'is a Markdown fence, which must be removed'],
-      [/^<(?:!doctype|html|\?xml)\b/i, 'starts a web page or XML, not a list'],
-      [/^\{\\rtf/, 'starts rich text. Save the list as plain text'],
-      [/^version https:\/\/git-lfs\./, 'starts a Git LFS pointer, not the list that it points to'],
-    ] as const
-  ).find(([pattern]) => pattern.test(at.text));
-  return kind && { at, reason: `${quote(at.text)} ${kind[1]}`, fixes: [], isCertain: true };
 }
 
 /** Cells pasted from a spreadsheet. */

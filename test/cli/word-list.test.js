@@ -1,6 +1,10 @@
-import { afterEach, describe, expect, it, vi } from 'vitest';
+import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
+import { Command } from 'commander';
+import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
 import { UsageError } from '../../dist/cli/failures.js';
-import { readWordLists } from '../../dist/cli/word-list/read.js';
+import { wordListFlags } from '../../dist/cli/word-list/flags.js';
+import { readAllowedPhrases, readLists, readWordLists } from '../../dist/cli/word-list/read.js';
 import { scratchFolder } from './run-acor.js';
 
 const folder = scratchFolder();
@@ -8,6 +12,10 @@ const read = (name, content, flags = {}) => readWordLists([folder.write(name, co
 const bytes = (...values) => Buffer.from(values);
 const term = { column: 'term' };
 
+let stderr;
+beforeEach(() => {
+  stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
+});
 afterEach(() => vi.restoreAllMocks());
 
 describe('gives spam and café from', () => {
@@ -129,7 +137,6 @@ describe('refuses', () => {
 });
 
 it('says so when it takes the first row of a numbered column for a keyword', async () => {
-  const stderr = vi.spyOn(process.stderr, 'write').mockReturnValue(true);
   expect(await read('a.csv', 'id,term\n1,spam', { column: '2' })).toEqual(['term', 'spam']);
   expect(stderr.mock.calls[0][0]).toMatch(/line 1: reading "term" as a keyword.*--header/);
 });
@@ -137,4 +144,47 @@ it('says so when it takes the first row of a numbered column for a keyword', asy
 it('joins several lists', async () => {
   const paths = [folder.write('a.txt', 'a'), folder.write('b.json', '["b"]')];
   expect(await readWordLists(paths, {})).toEqual(['a', 'b']);
+});
+
+describe('the sample files', () => {
+  const pathOf = (name) => fileURLToPath(new URL(`../fixtures/list-files/${name}`, import.meta.url));
+  const keywordsOf = async (name, args) => {
+    const command = new Command();
+    for (const flag of wordListFlags()) command.addOption(flag);
+    const { entries } = await readLists([pathOf(name)], command.parse(args, { from: 'user' }).opts());
+    return Array.from(entries, (entry) => entry.keyword ?? entry);
+  };
+
+  it.each(JSON.parse(readFileSync(pathOf('expected.json'), 'utf8')))(
+    '$file is read with its flags, and without them names one',
+    async ({ file, flags, keywords }) => {
+      expect(await keywordsOf(file, flags)).toEqual(keywords);
+      const error = await keywordsOf(file, []).catch((thrown) => thrown);
+      expect(error).toBeInstanceOf(UsageError);
+      expect(error.message).toContain(flags[0] === '--format' ? `--format ${flags[1]}` : flags[0]);
+    },
+  );
+});
+
+it('says which columns it left out, and which flags end the warning', async () => {
+  await read('a.csv', 'term,level\na,1', term);
+  expect(stderr.mock.calls).toEqual([
+    [expect.stringMatching(/left out the column "level".*--entries.*--no-entries/)],
+  ]);
+});
+
+it("quotes a file's own names for the shell in its advice", async () => {
+  await expect(read('a.json', '{"it\'s $HOME": ["a"]}')).rejects.toThrow("--column 'it'\\''s $HOME'");
+});
+
+it('refuses rules and data where only keywords can go', async () => {
+  await expect(read('a.txt', 'a=>b', { format: 'mapping' })).rejects.toThrow(
+    /"a" has rules or data.*--no-entries/,
+  );
+});
+
+it('advises the flags of an allowed list for it', async () => {
+  const paths = [folder.write('allowed.txt', 'a,b,c')];
+  await expect(readAllowedPhrases(paths, { format: 'lines' })).rejects.toThrow('--allow-format separated');
+  expect(await readAllowedPhrases(paths, { allowFormat: 'separated' })).toEqual(['a', 'b', 'c']);
 });

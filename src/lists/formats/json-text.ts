@@ -37,7 +37,9 @@ function parseJsonLines(file: ListFile): JsonText | undefined {
 function refuse(file: ListFile, { message }: Error): never {
   const [cause, position] = message.split(/ (?:in JSON )?at position /);
   const line = position === undefined ? undefined : file.lineAt(Number.parseInt(position, 10));
-  const fixes = /^\s*[[{]\s*["[{]/.test(file.text) ? [KEEP_LINES] : [AS_TABLE, KEEP_LINES];
+  // A file that both is named as JSON and starts as JSON is not likely to be anything else.
+  const fixes = /^\s*(?:[[{]\s*["[{]|\/\/|$)/.test(file.text) ? [] : [KEEP_LINES, AS_TABLE];
+  if (fixes.length === 0 && !/\.json$/i.test(file.options.name ?? '')) fixes.push(KEEP_LINES);
   throw file.error(line, `not valid JSON (${cause.replace(/\s+/g, ' ').slice(0, 100)})`, { fixes });
 }
 

@@ -90,6 +90,9 @@ function readItems(
       throw file.error(lineOf(place), reason);
     }
     const fields = readsEntries ? fieldsOf(item, others) : undefined;
+    const unknown = isExport ? fields?.find(({ role }) => role === undefined) : undefined;
+    if (unknown)
+      throw file.error(lineOf(place), `an entry has no field ${quote(unknown.name)}. Put it in "data"`);
     if (!isExport && fields?.some(({ value }) => isRounded(value))) {
       throw file.error(lineOf(place), 'a number has more digits than JavaScript keeps. Write it as a string');
     }

@@ -2,6 +2,7 @@
 import { trimWhiteSpace } from '../../format/keyword.js';
 import { Collector, type Reading } from '../collector.js';
 import type { Field } from '../columns.js';
+import { doubtKeywords } from '../doubts.js';
 import { KEEP_LINES, type Line, type ListFile } from '../list-file.js';
 import { quote } from '../problems.js';
 
@@ -30,8 +31,11 @@ function* withoutComments(lines: Iterable<Line>): Generator<Line> {
 
 export function readLines(file: ListFile): Reading {
   const { entries, wildcards } = file.options;
-  // A million lines that are held at once cost more to collect than to compile.
-  if (!entries && !wildcards) return { entries: textsOf(recordLines(file)) };
+  if (!entries && !wildcards) {
+    doubtKeywords(file, () => recordLines(file));
+    // A million lines that are held at once cost more to collect than to compile.
+    return { entries: textsOf(recordLines(file)) };
+  }
   const collector = new Collector(file);
   for (const { text, line } of recordLines(file)) collector.add(text, line);
   return { entries: collector.finish() };
@@ -67,9 +71,14 @@ export function readMapping(file: ListFile): Reading {
     });
   }
   const collector = new Collector(file);
+  let hasDoubted = false;
   for (const { text, line } of recordLines(file)) {
     const at = text.indexOf(delimiter);
     const keyword = at < 0 ? text : trimWhiteSpace(text.slice(0, at));
+    if (!hasDoubted && keyword.includes(',')) {
+      hasDoubted = true;
+      file.warn(line, `${quote(keyword)} was read as one keyword. If it is several, give each a line`);
+    }
     const value = at < 0 ? text : trimWhiteSpace(text.slice(at + delimiter.length));
     collector.add(keyword, line, entries === false ? undefined : [{ name: 'data', role: 'data', value }]);
   }

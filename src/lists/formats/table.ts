@@ -17,6 +17,10 @@ interface OtherColumn {
   role: Role | undefined;
 }
 
+const LIKE_A_NUMBER = /^[+-]?\p{Nd}[\p{Nd}\s.,．]*(?:e[+-]?\d+)?$/iu;
+const FRACTION = /^-?\d+[.,]\d+$/;
+const TOTAL = /^(?:grand )?totals?:?$/i;
+
 export function readTable(file: ListFile, isTsv: boolean): Reading {
   const { options } = file;
   const caseSensitive = exportedCasePolicy(file.text);
@@ -44,6 +48,7 @@ export function readTable(file: ListFile, isTsv: boolean): Reading {
     const keyword = isExport ? unguard(row.cells[index]) : row.cells[index];
     collector.add(keyword, row.line, readsEntries ? fieldsOf(file, row, used, isExport) : undefined);
   }
+  for (const other of used) if (other.role === undefined) doubtNumbers(file, body, other);
   const leftOut = others
     .filter((other) => !used.includes(other))
     .map(({ name, index }) => (heading && name ? quote(name) : String(index + 1)));
@@ -98,10 +103,24 @@ function doubtRows(file: ListFile, body: Row[], index: number, isBare: boolean):
   const { format, delimiter } = file.options;
   if (isBare && !format && !delimiter && !file.text.includes('"')) checkShape(file, keywords());
   checkComments(file, keywords(), { action: 'keep them', options: { comments: false } });
+  const last = body.at(-1);
+  if (last && !isBare && TOTAL.test(last.cells[index])) {
+    file.warn(last.line, `${quote(last.cells[index])} may be a row of sums, and was read as a keyword`);
+  }
   const guarded = body.find(({ cells }) => /^'[=+\-@]\w/.test(cells[index]));
   if (guarded) {
-    const reason = `${quote(guarded.cells[index])} keeps its apostrophe, which is dropped only where an export's last heading is present`;
+    const reason = `${quote(guarded.cells[index])} keeps its apostrophe, which is dropped only under an export's acor: heading`;
     file.warn(guarded.line, reason);
+  }
+}
+
+/** `severity === 3` is false for the text `3.0`. */
+function doubtNumbers(file: ListFile, body: Row[], { index, name }: OtherColumn): void {
+  const isNumber = ({ cells }: Row) => typeof readValue(cells[index] ?? '', false) === 'number';
+  const odd = body.find((row) => LIKE_A_NUMBER.test(row.cells[index] ?? '') && !isNumber(row));
+  if (odd && (FRACTION.test(odd.cells[index]) || body.some(isNumber))) {
+    const reason = `${quote(odd.cells[index])} in ${quote(name)} stays text. A number is written as 3, -2 or 0.5`;
+    file.warn(odd.line, reason);
   }
 }
 

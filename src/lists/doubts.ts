@@ -1,0 +1,48 @@
+// Keywords that are valid, and unlikely to match what their author meant. Each kind gets one warning.
+import type { Line, ListFile } from './list-file.js';
+import { type ListFix, quote } from './problems.js';
+
+interface Doubt {
+  /** A file that has none of these needs no look at its keywords. */
+  marks: string[];
+  pattern: RegExp;
+  reason: string;
+  fixes?: ListFix[];
+}
+
+const WILDCARD: Doubt = {
+  marks: ['*'],
+  // `f**k` and `a**` are censored spellings, and not likely to be patterns.
+  pattern: /^(?:\*[^*]+\*?|[^*]+\*)$/,
+  reason: 'matches only with its asterisk',
+  fixes: [
+    { action: 'read * as a wildcard', options: { wildcards: true } },
+    { action: 'keep it', options: { wildcards: false } },
+  ],
+};
+/** What copying from a web page leaves. */
+const UNSEEN_SPACE: Doubt = {
+  marks: ['\u00a0', '\u200b'],
+  pattern: /[\u00a0\u200b]/,
+  reason: 'holds a no-break or zero-width space, and matches only text that has the same',
+};
+
+/** `keywords` is called only for a file that may have a doubtful one. */
+export function doubtKeywords(
+  file: ListFile,
+  keywords: () => Iterable<Line>,
+  lineOf = (line: number) => line,
+): void {
+  const { format, wildcards } = file.options;
+  if (format === 'lines') return;
+  for (const { marks, pattern, reason, fixes } of wildcards === undefined
+    ? [WILDCARD, UNSEEN_SPACE]
+    : [UNSEEN_SPACE]) {
+    if (!marks.some((mark) => file.text.includes(mark))) continue;
+    for (const { text, line } of keywords()) {
+      if (!pattern.test(text)) continue;
+      file.warn(lineOf(line), `${quote(text)} ${reason}`, fixes && { fixes });
+      break;
+    }
+  }
+}
