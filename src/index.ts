@@ -14,6 +14,8 @@ export {
   type RequestContext,
 } from './api/edge-dictionary.js';
 export { openDictionary } from './api/open-dictionary.js';
+export { type DictionaryPool, dictionaryPool, type PoolStatus } from './api/pool/dictionary-pool.js';
+export type { DictionaryPoolOptions } from './api/pool/pool-options.js';
 export type { Snapshot } from './api/read/listing.js';
 export type * from './api/read/types.js';
 export {

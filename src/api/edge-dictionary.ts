@@ -33,6 +33,20 @@ export interface RequestContext {
   waitUntil(promise: Promise<unknown>): unknown;
 }
 
+/** @internal */
+export type Freshness = Required<Pick<EdgeDictionaryOptions, 'revalidateMs' | 'maxStaleMs'>>;
+
+/** @internal */
+export function toFreshness({
+  revalidateMs = 10_000,
+  maxStaleMs = Number.POSITIVE_INFINITY,
+}: Partial<Freshness>): Freshness {
+  for (const [name, value] of Object.entries({ revalidateMs, maxStaleMs })) {
+    if (value !== Number.POSITIVE_INFINITY) requireIntegers({ [name]: value }, 0);
+  }
+  return { revalidateMs, maxStaleMs };
+}
+
 /** A dictionary that requests drive. Between them it has no timer and no connection. */
 export class EdgeDictionary extends Dictionary {
   readonly #origin: Origin;
@@ -41,8 +55,8 @@ export class EdgeDictionary extends Dictionary {
   readonly #maxStaleMs: number;
 
   /** @internal */
-  constructor(origin: Origin, revalidateMs: number, maxStaleMs: number) {
-    const refresher = new RequestRefresher(origin.source, origin.lifetime, origin.settings);
+  constructor(origin: Origin, { revalidateMs, maxStaleMs }: Freshness) {
+    const refresher = new RequestRefresher(origin);
     super({ ...origin, refresher });
     this.#origin = origin;
     this.#refresher = refresher;
@@ -102,12 +116,9 @@ export function edgeDictionary(options: EdgeDictionaryOptions): EdgeDictionary {
   if (options?.store === undefined) throw new TypeError('edgeDictionary takes options with a store');
   const inapplicable = INAPPLICABLE.find((name) => (options as DictionaryOptions)[name] !== undefined);
   if (inapplicable) throw new TypeError(`${inapplicable} does not apply to edgeDictionary`);
-  const { revalidateMs = 10_000, maxStaleMs = Number.POSITIVE_INFINITY } = options;
-  for (const [name, value] of Object.entries({ revalidateMs, maxStaleMs })) {
-    if (value !== Number.POSITIVE_INFINITY) requireIntegers({ [name]: value }, 0);
-  }
+  const freshness = toFreshness(options);
   // A Worker's start-up has a far larger allowance of CPU than its first request.
   warmUpEngine();
   const known = { ...DICTIONARY_OPTIONS, revalidateMs: true, maxStaleMs: true } as const;
-  return new EdgeDictionary(toOrigin({ ...options, create: false }, known), revalidateMs, maxStaleMs);
+  return new EdgeDictionary(toOrigin({ ...options, create: false }, known), freshness);
 }

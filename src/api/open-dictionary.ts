@@ -27,7 +27,7 @@ export async function openFollowed(
   signal: AbortSignal | undefined,
 ): Promise<Dictionary> {
   const { settings, lifetime, source, storedDictionary } = origin;
-  const refresher = new Refresher(source, lifetime, settings);
+  const refresher = new Refresher(origin);
   const load = async (signal: AbortSignal): Promise<void> => {
     try {
       if (settings.subscribe && storedDictionary) await follower.subscribe(storedDictionary.reader, signal);

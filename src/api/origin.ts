@@ -21,6 +21,8 @@ export interface Origin {
   readonly source: VersionSource;
   /** Absent for a published folder. */
   readonly storedDictionary?: StoredDictionary;
+  /** Called when the dictionary's memory has changed: it serves another matcher, or has gained folds. */
+  readonly onResize?: () => void;
 }
 
 export function toOrigin(

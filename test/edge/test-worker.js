@@ -1,6 +1,14 @@
 // The Worker of workerd.test.js. The first part of a path names a dictionary, the second what to do with it.
 import { env } from 'cloudflare:workers';
-import { edgeDictionary, kvCache, loadMatcher, publishedStore, r2Cache, webCache } from 'acor-wasm';
+import {
+  dictionaryPool,
+  edgeDictionary,
+  kvCache,
+  loadMatcher,
+  publishedStore,
+  r2Cache,
+  webCache,
+} from 'acor-wasm';
 import { upstashStore } from 'acor-wasm/upstash';
 import file from '../fixtures/snapshots/v1-keywords.acor';
 
@@ -24,7 +32,12 @@ const dictionaries = {
   folder: declare({ store: publishedStore(env.FOLDER), revalidateMs: 0 }),
 };
 
+const pool =
+  globalThis.WeakRef && dictionaryPool({ store: upstashStore(env.UPSTASH), revalidateMs: 0, maxBytes: 1 });
+
 const actions = {
+  /** `text` is a tenant's name. */
+  pooled: async (_, text, ctx) => (await pool.get(text, ctx)).size,
   bundled: (_, text) => atStartUp.find(text),
   find: async (dictionary, text, ctx) => (await dictionary.ready(ctx)).find(text),
   add: async (dictionary, text) => (await dictionary.update({ add: [text] })).added,

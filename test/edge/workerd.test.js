@@ -1,4 +1,6 @@
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { openDictionary } from '../../dist/index.js';
+import { upstashStore } from '../../dist/upstash.js';
 import { waitUntil } from '../support/wait.js';
 import { startWorker } from '../support/workerd.js';
 import { gate, hostedFolder } from './scratch.js';
@@ -88,6 +90,25 @@ describe('in workerd', () => {
       await call('/eager/find', `<${i}>`),
     ]);
     expect(written).toEqual([0, 1, 2, 3, 4, 5].map((i) => [1, [`<${i}>`]]));
+  });
+
+  test('a pool shares a load among requests, follows writes and drops tenants', async () => {
+    const { call } = await start({ compatibilityDate: '2025-05-05' });
+    const other = await openDictionary({
+      store: upstashStore(upstash.bridge.credentials),
+      name: 'other',
+      load: false,
+    });
+    onTestFinished(() => other.close());
+    upstash.bridge.resetStats();
+    upstash.bridge.latencyMs = 100;
+    expect(await times(5, () => call('/none/pooled', 'banned'))).toEqual(Array(5).fill(WORDS.length));
+    expect(coldLoads()).toBe(1);
+    upstash.bridge.latencyMs = 0;
+    expect(await call('/none/pooled', 'mistyped')).toMatchObject({ code: 'NOT_FOUND' });
+    expect(await call('/none/pooled', 'other')).toBe(0);
+    await upstash.writer.update({ add: ['fresh'] });
+    await waitUntil(async () => (await call('/none/pooled', 'banned')) === WORDS.length + 1);
   });
 
   test.each(['web', 'kv', 'r2'])(

@@ -2,6 +2,7 @@ import { ACTIVE_KEY } from '../../format/v3/keys.js';
 import type { CollectionReader, Store } from '../store.js';
 import { StoreError } from '../store-error.js';
 import { dictionaryKeys, eventsChannel, type KeyMaker } from './keys.js';
+import { PointerReads } from './pointer-reads.js';
 import { requireReplies, type Transport } from './transport.js';
 import { RedisWriter, toPairs } from './writer.js';
 
@@ -16,15 +17,16 @@ export interface RedisStore extends Store {
  * @internal
  */
 export function redisStore(transport: Transport): RedisStore {
+  const pointerReads = new PointerReads(transport);
   return {
     transport,
-    reader: (name) => redisReader(transport, dictionaryKeys(name)),
+    reader: (name) => redisReader(transport, pointerReads, dictionaryKeys(name)),
     writer: (name) => new RedisWriter(transport, dictionaryKeys(name)),
   };
 }
 
 /** Sends HGETALL, MGET and SUBSCRIBE only, so that a replica or a read-only token is enough. */
-function redisReader(transport: Transport, keys: KeyMaker): CollectionReader {
+function redisReader(transport: Transport, pointerReads: PointerReads, keys: KeyMaker): CollectionReader {
   return {
     maxPayloadBytes: Number.isFinite(transport.maxPayloadBytes) ? transport.maxPayloadBytes : undefined,
 
@@ -46,7 +48,10 @@ function redisReader(transport: Transport, keys: KeyMaker): CollectionReader {
       const commands = groups.map(
         (group) => ['MGET', ...keys(group.shard, ...group.keys)] as [string, string],
       );
-      const outcomes = await transport.batchBytes(commands, options);
+      const isPoll = groups.length === 1 && groups[0].keys.length === 1 && groups[0].keys[0] === ACTIVE_KEY;
+      const outcomes = isPoll
+        ? [await pointerReads.send(commands[0], options)]
+        : await transport.batchBytes(commands, options);
       return outcomes.map((outcome) =>
         outcome instanceof StoreError
           ? outcome

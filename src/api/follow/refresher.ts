@@ -7,6 +7,7 @@ import { callSafely, toError } from '../../support/callbacks.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import { observe } from '../activity.js';
+import type { Origin } from '../origin.js';
 import type { Settings } from '../settings.js';
 import {
   failedShardOf,
@@ -25,19 +26,27 @@ const MAX_VERSIONS_TRIED = 5;
 /** `held`: the source named an older version, and it is too soon to tell lag from a restore. */
 export type RefreshOutcome = 'current' | 'held' | 'failed';
 export type RefreshStatus = Omit<DictionaryStatus, 'activeLeases'>;
-type RefreshSettings = Pick<
-  Settings,
-  'name' | 'maxReplicaLagMs' | 'accept' | 'onVersion' | 'onRefreshError' | 'onActivity'
->;
+
+/** A set that says when something is added to it. */
+class Preparers extends Set<Preparer> {
+  onAdd: (() => void) | undefined;
+
+  override add(preparer: Preparer): this {
+    super.add(preparer);
+    this.onAdd?.();
+    return this;
+  }
+}
 
 export class Refresher {
   readonly source: VersionSource;
   /** Told of every refresh that ends, whoever asked for it. */
   onOutcome: ((outcome: RefreshOutcome) => void) | undefined;
   /** Run on each matcher before it serves. Nothing is awaited between them and the swap, so none can miss a version. */
-  readonly preparers = new Set<Preparer>();
+  readonly preparers = new Preparers();
   readonly #lifetime: Lifetime;
-  readonly #settings: RefreshSettings;
+  readonly #settings: Settings;
+  readonly #onResize: Origin['onResize'];
   #serving: LoadedVersion | undefined;
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
@@ -73,10 +82,12 @@ export class Refresher {
     failedShard: -1,
   };
 
-  constructor(source: VersionSource, lifetime: Lifetime, settings: RefreshSettings) {
+  constructor({ source, lifetime, settings, onResize }: Origin) {
     this.source = source;
     this.#lifetime = lifetime;
     this.#settings = settings;
+    this.#onResize = onResize;
+    this.preparers.onAdd = onResize;
   }
 
   get serving(): LoadedVersion | undefined {
@@ -294,6 +305,7 @@ export class Refresher {
       deltaKeywords,
       deltaSearch: deltaKeywords > 0,
     });
+    this.#onResize?.();
   }
 
   #report(error: Error): void {
