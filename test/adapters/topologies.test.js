@@ -34,6 +34,31 @@ describe.each(Object.keys(BACKENDS))('%s', (backendName) => {
     await expectEveryKeyPrefixed();
   });
 
+  test('the dictionaries of a store share one subscriber on each server, which closes with the last', async () => {
+    const subscribers = async () => {
+      const lists = await Promise.all(
+        backend.servers.map(({ admin }) => admin.client('LIST', 'TYPE', 'pubsub')),
+      );
+      return lists
+        .join('')
+        .split('\n')
+        .filter((line) => line && !line.includes('name=sentinel')).length;
+    };
+    await waitUntil(async () => (await subscribers()) === 0);
+    const store = backend.store();
+    const names = Array.from({ length: 9 }, (_, index) => `tenant ${index}`);
+    const readers = await Promise.all(names.map((name) => openUnpolled({ store, name, shardCount: 2 })));
+    await waitUntil(async () => (await subscribers()) <= (backendName === 'Ring' ? 3 : 1), 'one subscriber');
+    await readers[0].close();
+    for (const index of [1, 8]) {
+      const writer = await openUnpolled({ store: backend.store(), name: names[index], subscribe: false });
+      await writer.update({ add: ['spam'] });
+      await waitUntil(() => readers[index].size === 1, 'a notification');
+    }
+    await Promise.all(readers.map((reader) => reader.close()));
+    await waitUntil(async () => (await subscribers()) === 0, 'the subscriber to close');
+  });
+
   test('a V1 collection goes to V2 and V3', async () => {
     await exerciseLegacy(backend.store);
     await expectEveryKeyPrefixed();

@@ -19,6 +19,13 @@ const PLACES = {
     const { servers } = await started(startCluster());
     return { args: ['-addrs', servers.map(({ address }) => address).join(',')] };
   },
+  'a Cluster whose certificate names only a host': async () => {
+    const { servers } = await started(startCluster({ tls: 'by-name' }));
+    const env = { NODE_EXTRA_CA_CERTS: servers[0].caFile };
+    const byAddress = await acor(['--tls', '--addrs', servers[0].address, 'info'], { env });
+    expect(byAddress).toEqual(failure(1, /cannot use the Cluster/));
+    return { args: ['--tls', '--addrs', `localhost:${servers[0].port}`], env };
+  },
   Ring: async () => {
     const { shards } = await started(startRing());
     return {

@@ -38,7 +38,7 @@ export async function stored(store, options) {
   return keywords;
 }
 
-export const CONTRACT_BACKENDS = ['memory', 'ioredis 6', 'ioredis 5', '@upstash/redis 1.41'];
+export const CONTRACT_BACKENDS = ['memory', 'ioredis 6', 'ioredis 5', 'node-redis 6', '@upstash/redis 1.41'];
 
 /** Gives each test of the suite an empty `store`. Over Redis there is also `redis`, and perhaps `bridge`. */
 export function useBackend(name) {

@@ -6,10 +6,12 @@ import { Cluster as Cluster5, Redis as Redis5 } from 'ioredis5';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { dictionaryKeys } from '../../dist/adapters/redis/keys.js';
 import { ioredisRingStore, ioredisStore } from '../../dist/ioredis.js';
+import { nodeRedisStore } from '../../dist/node-redis.js';
 import { listAll, openUnpolled } from '../support/every-operation.js';
 import { openForTest } from '../support/legacy.js';
 import { startRedis } from '../support/redis-server.js';
 import { startCluster, startRing, startSentinel } from '../support/topologies.js';
+import { connectNodeRedis } from '../support/transports.js';
 import { waitUntil } from '../support/wait.js';
 
 const TIMEOUT = { timeout: 180_000 };
@@ -19,13 +21,19 @@ const [ACTIVE] = keysOf(undefined, 'active');
 const pairOf = (id) => [`<${id}:left>`, `<${id}:right>`];
 const manyPairs = (prefix) => Array.from({ length: 40 }, (_, index) => pairOf(`${prefix}${index}`)).flat();
 
-/** Starts a topology, and gives it with a function for each ioredis version that makes a store on it. */
+/** Starts a topology, and gives it with a function for each ioredis version, and one for node-redis, that makes a store on it. */
 async function deploy(start, clients, toStore = ioredisStore) {
   const topology = await start();
   onTestFinished(() => topology.stop());
+  const stores = clients.map((Client) => (options) => toStore(topology.connect(options, Client)));
+  if (toStore === ioredisStore) {
+    const client = await connectNodeRedis(topology);
+    onTestFinished(() => client.destroy());
+    stores.push(() => nodeRedisStore(client));
+  }
   return {
     topology,
-    stores: clients.map((Client) => (options) => toStore(topology.connect(options, Client))),
+    stores,
   };
 }
 

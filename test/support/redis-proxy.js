@@ -5,6 +5,7 @@ import { HOST } from './redis-server.js';
 /**
  * A TCP proxy in front of a test's Redis. `cutNext('request', marker)` breaks the connection before Redis
  * sees the next bytes that hold `marker`; `cutNext('reply', marker)` lets Redis run them and loses its answer.
+ * `silence()` leaves the present connections open and passes nothing more on them, as a dead route does.
  */
 export async function startRedisProxy(redis) {
   const sockets = new Set();
@@ -32,6 +33,9 @@ export async function startRedisProxy(redis) {
     /** Whether the cut last asked for has yet to happen. */
     get isArmed() {
       return cut !== undefined;
+    },
+    silence() {
+      for (const socket of sockets) socket.removeAllListeners('data');
     },
     cutNext(side, marker = '') {
       cut = { side, marker };

@@ -25,7 +25,8 @@ export async function freePort() {
 }
 
 /**
- * Options: `config` (lines of redis.conf), `password`, `tls`, `cluster`, `sentinel`, and `persist` to keep
+ * Options: `config` (lines of redis.conf), `password`, `tls` (`true`, or `'by-name'` for a certificate that
+ * names only `localhost`), `cluster`, `sentinel`, and `persist` to keep
  * the data across `restart()`.
  */
 export async function startRedis(options = {}) {
@@ -55,7 +56,7 @@ class RedisServer {
 
   constructor(options) {
     this.#options = options;
-    if (options.tls) this.caFile = writeCertificate(this.directory);
+    if (options.tls) this.caFile = writeCertificate(this.directory, options.tls);
   }
 
   get address() {
@@ -69,7 +70,7 @@ class RedisServer {
 
   /** What an ioredis client needs to connect. */
   get clientOptions() {
-    const tls = this.caFile && { ca: readFileSync(this.caFile, 'utf8') };
+    const tls = this.caFile && { ca: readFileSync(this.caFile, 'utf8'), servername: 'localhost' };
     return { host: HOST, port: this.port, password: this.#options.password, tls };
   }
 
@@ -157,15 +158,20 @@ class RedisServer {
   }
 }
 
-let certificateAndKey;
+const certificatesAndKeys = new Map();
 
 /** One self-signed certificate for all servers of a test file, so that those of a topology trust each other. */
-function writeCertificate(directory) {
+function writeCertificate(directory, kind) {
   const request = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 1 -subj /CN=localhost
-    -addext subjectAltName=IP:${HOST},DNS:localhost -keyout key.pem -out certificate.pem`;
+    -addext subjectAltName=${kind === 'by-name' ? '' : `IP:${HOST},`}DNS:localhost -keyout key.pem -out certificate.pem`;
   const files = ['certificate.pem', 'key.pem'].map((name) => join(directory, name));
-  if (!certificateAndKey) execFileSync('openssl', request.split(/\s+/), { cwd: directory, stdio: 'pipe' });
-  certificateAndKey ??= files.map((file) => readFileSync(file));
-  for (const [index, file] of files.entries()) writeFileSync(file, certificateAndKey[index]);
+  if (!certificatesAndKeys.has(kind)) {
+    execFileSync('openssl', request.split(/\s+/), { cwd: directory, stdio: 'pipe' });
+    certificatesAndKeys.set(
+      kind,
+      files.map((file) => readFileSync(file)),
+    );
+  }
+  for (const [index, file] of files.entries()) writeFileSync(file, certificatesAndKeys.get(kind)[index]);
   return files[0];
 }

@@ -131,7 +131,7 @@ class UpstashBridge {
     if (fault === 'drop-request') return response.destroy();
     if (fault?.status) return this.#answer(response, fault.status, fault.body ?? '');
     for (const [name] of commands) stats.commands.push(name.toUpperCase());
-    if (path.startsWith('/subscribe/')) return this.#subscribe(response, commands[0][1], readOnly);
+    if (/^\/p?subscribe\//.test(path)) return this.#subscribe(response, commands[0], readOnly);
 
     const { answers, billed, syncToken } = await this.#database.run(commands, {
       readOnly,
@@ -149,7 +149,7 @@ class UpstashBridge {
     this.#answer(response, answer.error ? 400 : 200, text, { 'upstash-sync-token': syncToken });
   }
 
-  async #subscribe(response, channel, readOnly) {
+  async #subscribe(response, [command, channel], readOnly) {
     if (readOnly && !this.readOnlyMaySubscribe) {
       const error = "NOPERM this user has no permissions to run the 'subscribe' command";
       return this.#answer(response, 400, { error });
@@ -163,11 +163,12 @@ class UpstashBridge {
     });
     subscriber.on('end', () => response.end());
     subscriber.on('message', (_, payload) => emit('message', channel, payload));
-    await subscriber.subscribe(channel);
+    subscriber.on('pmessage', (...fields) => emit('pmessage', ...fields));
+    await subscriber[command](channel);
     if (response.destroyed) return subscriber.disconnect();
     this.#subscriptions.add(response);
     response.writeHead(200, { ...CORS_HEADERS, 'content-type': 'text/event-stream' });
-    emit('subscribe', channel, 1);
+    emit(command, channel, 1);
   }
 
   #refuseSize(response, size) {

@@ -1,13 +1,16 @@
 import { isScriptCall } from '../redis/connection.js';
+import type { RedisStoreOptions } from '../redis/socket-client.js';
 import type { Command, Outcome, Transport } from '../redis/transport.js';
 import { StoreError } from '../store-error.js';
-import { type IoredisClient, requireIoredisClient } from './client.js';
 import { ringPlacement } from './ring-placement.js';
-import { ioredisTransport } from './transport.js';
+import { type IoredisClient, ioredisTransport } from './transport.js';
 
-/** A key never moves off a shard that is down, as it does in Go: there it would read as missing. */
-export function ringTransport(shards: Readonly<Record<string, IoredisClient>>): Transport {
-  const transports = toTransports(shards);
+/** Go sends the keys of a shard that is down to the others, where they read as missing. Here they fail. */
+export function ringTransport(
+  shards: Readonly<Record<string, IoredisClient>>,
+  options?: RedisStoreOptions,
+): Transport {
+  const transports = toTransports(shards, options);
   const shardOf = ringPlacement([...transports.keys()]);
   const transportOf = (shard: string): Transport => transports.get(shard) as Transport;
 
@@ -40,17 +43,20 @@ export function ringTransport(shards: Readonly<Record<string, IoredisClient>>): 
   };
 }
 
-function toTransports(shards: Readonly<Record<string, IoredisClient>>): Map<string, Transport> {
+function toTransports(
+  shards: Readonly<Record<string, IoredisClient>>,
+  options?: RedisStoreOptions,
+): Map<string, Transport> {
   // An array would name its shards "0", "1"…, and so place keys where Go does not look for them.
   const isRecord = typeof shards === 'object' && shards !== null && !(Symbol.iterator in shards);
   if (!isRecord || 'duplicate' in shards || Object.keys(shards).length === 0) {
     throw new TypeError('shards must be an object of at least one shard name and its ioredis client');
   }
   return new Map(
-    Object.entries(shards).map(([name, client]) => {
-      requireIoredisClient(client, `shards[${JSON.stringify(name)}]`);
-      return [name, ioredisTransport(client)];
-    }),
+    Object.entries(shards).map(([name, client]) => [
+      name,
+      ioredisTransport(client, options, `shards[${JSON.stringify(name)}]`),
+    ]),
   );
 }
 

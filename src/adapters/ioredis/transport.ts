@@ -1,75 +1,91 @@
-import { Buffer } from 'node:buffer';
-import { transportOver, type WireCommand } from '../redis/connection.js';
-import type { Argument, Outcome, Reply, Transport } from '../redis/transport.js';
-import { type IoredisClient, requireIoredisClient, toStoreError } from './client.js';
-import { listenOverIoredis } from './listen.js';
+// ioredis as a `SocketClient`. It is described by shape, so that versions 5 and 6 both fit and this package
+// never loads a copy of ioredis other than the caller's.
+import {
+  type RedisStoreOptions,
+  type SocketEvents,
+  type SocketSubscriber,
+  socketTransport,
+} from '../redis/socket-client.js';
+import type { Transport } from '../redis/transport.js';
 
-type Decode<Text> = (bytes: Buffer) => Text;
-type CommandMethods = Record<string, (args: (string | number | Buffer)[]) => Promise<unknown>>;
-
-const asText: Decode<string> = (bytes) => bytes.toString();
-const asBytes: Decode<Uint8Array> = (bytes) => bytes;
-
-export function ioredisTransport(client: IoredisClient): Transport {
-  requireIoredisClient(client, 'client');
-  return transportOver({
-    maxPayloadBytes: Number.POSITIVE_INFINITY,
-    sendForText: (commands) => sendAll(client, commands, asText),
-    sendForBytes: (commands) => sendAll(client, commands, asBytes),
-    listen: (channel, events) => listenOverIoredis(client, channel, events),
-  });
+/** An ioredis `Redis` (standalone or Sentinel) or `Cluster`, version 5 or 6. */
+export interface IoredisClient {
+  readonly isCluster: boolean;
+  readonly status: string;
+  duplicate(): unknown;
 }
 
+interface RedisNode extends IoredisClient, SocketSubscriber {
+  readonly stream?: { unref(): void };
+  duplicate(options?: object): RedisNode;
+  on(event: 'message', listener: (channel: string, payload: string) => void): unknown;
+  on(event: 'error' | 'end', listener: (error: unknown) => void): unknown;
+}
+
+interface RedisCluster extends IoredisClient {
+  nodes(role: 'all'): RedisNode[];
+  ping(): Promise<unknown>;
+}
+
+type CommandMethods = Record<string, (args: unknown[]) => Promise<unknown>>;
+
+const SINGLE_ATTEMPT = {
+  lazyConnect: true,
+  retryStrategy: () => null,
+  sentinelRetryStrategy: () => null,
+  failoverDetector: false,
+  enableReadyCheck: false,
+  enableOfflineQueue: true,
+  enableAutoPipelining: false,
+  keepAlive: 30_000,
+};
+
 /**
- * Every command is written before any reply is awaited, which is one round trip to each node. An ioredis
- * pipeline would do no better, and on a Cluster it is confined to one node and fails whole on a moved slot.
+ * `name` is what an error calls the client.
+ * @internal
  */
-function sendAll<Text>(
+export function ioredisTransport(
   client: IoredisClient,
-  commands: WireCommand[],
-  decode: Decode<Text>,
-): Promise<Outcome<Text>[]> {
-  return Promise.all(
-    commands.map((command) =>
-      call(client, command).then(
-        (reply) => toReply(command, reply, decode),
-        (error) => toStoreError(command[0], error),
-      ),
-    ),
+  options?: RedisStoreOptions,
+  name = 'client',
+): Transport {
+  if (typeof client?.duplicate !== 'function' || !('mgetBuffer' in client)) {
+    throw new TypeError(`${name} must be an ioredis Redis or Cluster instance`);
+  }
+  return socketTransport(
+    {
+      // By the command's own method: in version 5, `callBuffer` loses the command's name under auto-pipelining.
+      call: (command, args) => (client as unknown as CommandMethods)[`${command.toLowerCase()}Buffer`](args),
+      isErrorReply: (error) => error.name === 'ReplyError',
+      createSubscriber: (events) => createSubscriber(client, events),
+    },
+    options,
   );
 }
 
-/** By the command's own method: in version 5, `callBuffer` loses the command's name under auto-pipelining. */
-function call(client: IoredisClient, [name, ...args]: WireCommand): Promise<unknown> {
-  return (client as unknown as CommandMethods)[`${name.toLowerCase()}Buffer`](args.map(toIoredisArgument));
+async function createSubscriber(client: IoredisClient, events: SocketEvents): Promise<SocketSubscriber> {
+  const node = client.isCluster ? await anyNode(client as RedisCluster) : (client as RedisNode);
+  const subscriber = node.duplicate(SINGLE_ATTEMPT);
+  subscriber.on('message', events.onMessage);
+  subscriber.on('error', events.onError);
+  subscriber.on('end', () => events.onError(new Error('the connection closed')));
+  return {
+    connect: () => subscriber.connect().then(() => subscriber.stream?.unref()),
+    subscribe: (channel) => subscriber.subscribe(channel),
+    unsubscribe: (channel) => subscriber.unsubscribe(channel),
+    ping: () => subscriber.ping(),
+    // On a connection that has ended, disconnect() leaves a timer that holds the process for two seconds.
+    disconnect: () => subscriber.status === 'end' || subscriber.disconnect(),
+  };
 }
 
-/** ioredis would send a plain Uint8Array as the text "65,66". */
-function toIoredisArgument(argument: Argument): string | number | Buffer {
-  if (typeof argument !== 'object') return argument;
-  return Buffer.from(argument.buffer, argument.byteOffset, argument.byteLength);
-}
-
-/** Undoes what the options `stringNumbers` and `replyMapping: 'resp3'` do to a reply. */
-function toReply<Text>(command: WireCommand, reply: unknown, decode: Decode<Text>): Reply<Text> {
-  if (!hasScores(command)) return toResp2(reply, decode);
-  const withTextScores = (value: unknown): unknown =>
-    value === null || value instanceof Buffer ? value : Buffer.from(String(value));
-  return toResp2(Array.isArray(reply) ? reply.flat().map(withTextScores) : withTextScores(reply), decode);
-}
-
-function hasScores(command: WireCommand): boolean {
-  return /^ZM?SCORE$/i.test(command[0]) || (/^Z/i.test(command[0]) && command.includes('WITHSCORES', 2));
-}
-
-/** Strings were asked for as Buffers, so a JavaScript string here can only be an integer. */
-function toResp2<Text>(reply: unknown, decode: Decode<Text>): Reply<Text> {
-  if (reply instanceof Buffer) return decode(reply);
-  if (reply === null) return null;
-  if (typeof reply !== 'object') return Number(reply);
-  if (Array.isArray(reply)) return reply.map((item) => toResp2(item, decode));
-  return Object.entries(reply).flatMap(([field, value]) => [
-    decode(Buffer.from(field)),
-    toResp2(value, decode),
-  ]);
+/** A Cluster passes each published message to all its nodes, so any one that is up will do. */
+async function anyNode(cluster: RedisCluster): Promise<RedisNode> {
+  // The command only makes a lazy client discover its nodes; an ACL may well refuse it.
+  if (cluster.status !== 'ready') await cluster.ping().catch(() => {});
+  const known = cluster.nodes('all');
+  const connected = known.filter((node) => node.status === 'ready');
+  const candidates = connected.length > 0 ? connected : known;
+  if (candidates.length === 0) throw new Error('no node of the Cluster is reachable');
+  return candidates[Math.floor(Math.random() * candidates.length)];
 }

@@ -1,9 +1,9 @@
-// Turns what is particular to one client (a Connection) into a Transport, by adding what all clients need
-// alike: the script cache, cancellation and resubscribing.
+// Turns a way of reaching Redis (a Connection: sockets, or Upstash's HTTP) into a Transport, by adding what
+// all need alike: the script cache, cancellation and the shared subscription.
 import { abortable } from '../../support/abort.js';
 import { StoreError } from '../store-error.js';
 import { hashTag } from './hash-tag.js';
-import { keepSubscribed, type Listen } from './resubscribe.js';
+import { type OpenSubscriber, Subscriptions } from './subscriptions.js';
 import type { Command, Outcome, PlainCommand, ScriptCall, Transport } from './transport.js';
 
 /** A command as Redis takes it. EVAL and EVALSHA have their script where the others have a key. */
@@ -13,21 +13,24 @@ export interface Connection {
   readonly maxPayloadBytes: number;
   sendForText(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome[]>;
   sendForBytes(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome<Uint8Array>[]>;
-  listen: Listen;
+  openSubscriber: OpenSubscriber;
 }
 
 type Send<Text> = (commands: WireCommand[], signal: AbortSignal | undefined) => Promise<Outcome<Text>[]>;
 
+const READ_COMMAND =
+  /^(M?GET|GETRANGE|STRLEN|EXISTS|TYPE|P?TTL|HM?GET|HGETALL|HLEN|HSTRLEN|[HSZ]SCAN|SMEMBERS|[SZ]CARD|ZM?SCORE|ZCOUNT|ZRANGE(BY\w+)?)$/;
+
 export function transportOver(connection: Connection): Transport {
   const scripts = new ScriptCache();
+  const subscriptions = new Subscriptions(connection.openSubscriber);
   return {
     maxPayloadBytes: connection.maxPayloadBytes,
     batch: (commands, { signal } = {}) =>
       abortable(() => scripts.run(commands, connection.sendForText, signal), signal),
     batchBytes: (commands, { signal } = {}) =>
       abortable(() => scripts.run(commands, connection.sendForBytes, signal), signal),
-    subscribe: (channel, listener, { signal } = {}) =>
-      keepSubscribed(connection.listen, channel, listener, signal),
+    subscribe: (channel, listener, { signal } = {}) => subscriptions.add(channel, listener, signal),
   };
 }
 
@@ -77,6 +80,11 @@ class ScriptCache {
       return withSource(command);
     });
   }
+}
+
+/** Whether the command changes nothing, so that it may be repeated or sent to a replica. */
+export function isReadCommand(name: string): boolean {
+  return READ_COMMAND.test(name);
 }
 
 export function isScriptCall(command: Command): command is ScriptCall {

@@ -60,6 +60,15 @@ function redisReader(transport: Transport, pointerReads: PointerReads, keys: Key
     },
 
     watch: (onChange, options) =>
-      transport.subscribe(eventsChannel(keys), { onMessage: onChange, onResume: onChange }, options),
+      transport.subscribe(
+        eventsChannel(keys),
+        {
+          onMessage: onChange,
+          onResume: onChange,
+          // The read that follows reports an outage without waiting for the next poll.
+          onInterrupt: (_, wasListening) => wasListening && onChange(),
+        },
+        options,
+      ),
   };
 }

@@ -1,6 +1,9 @@
-// The few things that the Redis protocols need from a client. Keys and Lua are written once over this;
-// ioredis and Upstash each implement it.
+// What the Redis protocols need from a client. Keys and Lua are written once over this. A client does not
+// implement it, but gets it from `socketTransport` or `transportOver`.
 import { StoreError } from '../store-error.js';
+
+/** The most words in one command, its name included, that ElastiCache Serverless takes. */
+export const MAX_ARGUMENTS = 3999;
 
 /** Bytes must be valid UTF-8, since Upstash carries arguments as JSON text. */
 export type Argument = string | number | Uint8Array;
@@ -35,8 +38,8 @@ export interface SubscriptionListener {
   onMessage(payload: string): void;
   /** Listening again after a gap, in which messages may have been lost. */
   onResume?(): void;
-  /** The subscription was lost, or an attempt to make it failed. Another attempt follows by itself. */
-  onInterrupt?(error: StoreError): void;
+  /** The subscription was lost (`wasListening`), or an attempt to make it failed. Another attempt follows. */
+  onInterrupt?(error: StoreError, wasListening: boolean): void;
 }
 
 export interface Subscription {
@@ -47,8 +50,8 @@ export interface Subscription {
 }
 
 /**
- * Any command may run twice: ioredis resends what a broken connection left unanswered. So even a refusal
- * speaks only of the last attempt.
+ * Any command may run twice: ioredis resends what a broken connection left unanswered. So a command that was
+ * refused may still have run on an earlier attempt.
  */
 export interface Transport {
   /**
@@ -70,7 +73,8 @@ export interface Transport {
   batchBytes(commands: readonly Command[], options?: CallOptions): Promise<Outcome<Uint8Array>[]>;
 
   /**
-   * Listens until closed, reconnecting with backoff. Resolves once the first attempt has been confirmed or
+   * Listens until closed, on a connection that all channels share and that reconnects with backoff.
+   * Resolves once the first attempt has been confirmed or
    * has failed (see `listening`), so a store that forbids SUBSCRIBE is still usable by polling. `signal`
    * covers only that wait.
    */

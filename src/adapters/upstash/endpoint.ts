@@ -1,4 +1,5 @@
 // Where an Upstash database is, and one authenticated request to it.
+import { uncached } from '../../support/uncached-fetch.js';
 import { refusal, StoreError } from '../store-error.js';
 
 export interface UpstashCredentials {
@@ -17,14 +18,14 @@ interface ClientInternals {
   client?: {
     baseUrl?: string;
     headers?: { authorization?: string };
-    options?: { cache?: RequestCache; backend?: string };
+    options?: { backend?: string };
   };
 }
 
 const HEADER_SAFE = /^[!-~]+$/;
 
 /**
- * A client lends only its address, token and platform options. Its request path parses values as JSON,
+ * Only the address, the token and Fastly's backend are taken from a client. Its request path parses values as JSON,
  * resends writes five times, turns an abort into a missing key and quotes arguments in its errors.
  *
  * @internal
@@ -32,7 +33,7 @@ const HEADER_SAFE = /^[!-~]+$/;
 export class UpstashEndpoint {
   readonly #url: string;
   readonly #token: string;
-  readonly #platformOptions: RequestInit;
+  readonly #platformOptions: { backend?: string };
 
   constructor(source: UpstashClient | UpstashCredentials) {
     if (typeof source !== 'object' || source === null) {
@@ -51,14 +52,15 @@ export class UpstashEndpoint {
         : source;
     this.#url = requireRestUrl(url);
     this.#token = requireToken(token);
-    const { cache, backend } = client?.options ?? {};
-    this.#platformOptions = { ...(cache && { cache }), ...(backend && { backend }) };
+    const backend = client?.options?.backend;
+    this.#platformOptions = backend ? { backend } : {};
   }
 
   /** Resolves only to a 2xx response. */
   async post(path: string, label: string, init: RequestInit & { headers: object }): Promise<Response> {
     const response = await fetch(`${this.#url}/${path}`, {
       ...this.#platformOptions,
+      ...uncached(),
       ...init,
       method: 'POST',
       redirect: 'manual',

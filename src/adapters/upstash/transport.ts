@@ -1,11 +1,11 @@
 import { withDeadline } from '../../support/abort.js';
 import { MAX_TIMER_MS, requireInteger } from '../../support/options.js';
 import { withRetries } from '../../support/tasks.js';
-import { transportOver, type WireCommand } from '../redis/connection.js';
+import { isReadCommand, transportOver, type WireCommand } from '../redis/connection.js';
 import type { Outcome, Transport } from '../redis/transport.js';
 import { StoreError } from '../store-error.js';
 import { type UpstashClient, type UpstashCredentials, UpstashEndpoint } from './endpoint.js';
-import { listenOverUpstash } from './listen.js';
+import { UpstashSubscriber } from './subscriber.js';
 import {
   BRACKET_BYTES,
   decodeOutcomes,
@@ -25,8 +25,6 @@ export interface UpstashOptions {
 /** Escaping JSON inside JSON can double it, base64 adds a third, and keys and scripts need some room. */
 const PAYLOAD_SHARE = 0.45;
 const READ_RETRY_DELAYS_MS = [20, 200];
-const READ_COMMAND =
-  /^(M?GET|GETRANGE|STRLEN|EXISTS|TYPE|P?TTL|HM?GET|HGETALL|HLEN|HSTRLEN|[HSZ]SCAN|SMEMBERS|[SZ]CARD|ZM?SCORE|ZCOUNT|ZRANGE(BY\w+)?)$/;
 
 interface RequestOptions {
   signal: AbortSignal | undefined;
@@ -47,7 +45,7 @@ export function upstashTransport(
     sendForText: (commands, signal) => rest.pipeline(commands, { signal }),
     sendForBytes: async (commands, signal) =>
       (await rest.pipeline(commands, { signal, base64: true })).map(toBytesOutcome),
-    listen: (channel, events) => listenOverUpstash(endpoint, channel, events),
+    openSubscriber: async (events, signal) => new UpstashSubscriber(endpoint, events, signal),
   });
 }
 
@@ -81,11 +79,11 @@ class RestSession {
     return outcomes;
   }
 
-  /** A pooled connection that the other side has closed fails its next request, so one failure says little. */
+  /** Reads are retried, since a pooled connection that the other side has closed fails its next request. */
   async #sendRetryingReads(commands: EncodedCommand[], options: RequestOptions): Promise<Outcome[]> {
-    const onlyReads = commands.every(({ name }) => READ_COMMAND.test(name));
+    const onlyReads = commands.every(({ name }) => isReadCommand(name));
     const delaysMs = onlyReads ? READ_RETRY_DELAYS_MS : [];
-    return withRetries(() => this.#send(commands, onlyReads, options), delaysMs, options.signal, mayPass);
+    return withRetries(() => this.#send(commands, onlyReads, options), delaysMs, options.signal, isTransient);
   }
 
   async #send(
@@ -129,7 +127,7 @@ class RestSession {
   }
 }
 
-function mayPass(error: unknown): boolean {
+function isTransient(error: unknown): boolean {
   if (!(error instanceof StoreError) || error.outcome === 'refused') return false;
   return error.reason === 'NETWORK' || error.reason === 'BAD_RESPONSE';
 }

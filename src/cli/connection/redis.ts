@@ -1,6 +1,7 @@
 // Connects ioredis to each topology. Importing this file needs the optional peer.
 
 import { isIP } from 'node:net';
+import { type ConnectionOptions, checkServerIdentity } from 'node:tls';
 import { Cluster, Redis, type RedisOptions } from 'ioredis';
 import type { Store } from '../../adapters/store.js';
 import { ioredisRingStore, ioredisStore } from '../../ioredis.js';
@@ -31,27 +32,32 @@ export async function connectRedis(target: RedisTarget, signal: AbortSignal): Pr
     throw new Error(`cannot use ${describeTarget(target)}: ${causeOf(error)}`, { cause: error });
   }
   connected = true;
-  if (target.kind !== 'ring') return { store: ioredisStore(clients[0]), close };
+  const options = { timeoutMs: target.settings.timeoutMs };
+  if (target.kind !== 'ring') return { store: ioredisStore(clients[0], options), close };
   const shards = target.nodes.map(({ shard }, i) => [shard, clients[i] as Redis] as const);
-  return { store: ioredisRingStore(Object.fromEntries(shards)), close };
+  return { store: ioredisRingStore(Object.fromEntries(shards), options), close };
 }
 
 function createClients(target: RedisTarget, retry: (attempt: number) => number | null): (Redis | Cluster)[] {
   const { db, username, password, tls, keyPrefix, timeoutMs } = target.settings;
   // Node sends no server name unless told to, and hosted services route by it.
-  const tlsFor = (host?: string) =>
-    tls ? { servername: host && !isIP(host) ? host : undefined } : undefined;
-  const shared = { username, password, keyPrefix, connectTimeout: timeoutMs, commandTimeout: timeoutMs };
+  const tlsFor = (host: string) => (tls ? { servername: isIP(host) ? undefined : host } : undefined);
+  // `commandTimeout` only reports a silent connection. `socketTimeout` replaces it.
+  const timeouts = { connectTimeout: timeoutMs, commandTimeout: timeoutMs, socketTimeout: timeoutMs };
+  const shared = { username, password, keyPrefix, ...timeouts };
   const single = { ...shared, db, lazyConnect: true, retryStrategy: retry } satisfies RedisOptions;
+  const discoveredTls = tls ? tlsForDiscoveredNodes(target.nodes.map(({ host }) => host)) : undefined;
   switch (target.kind) {
     case 'cluster': {
-      const redisOptions = { ...shared, tls: tlsFor() };
+      const redisOptions = { ...shared, tls: discoveredTls };
       return [
         new Cluster(target.nodes, {
           redisOptions,
           keyPrefix,
           lazyConnect: true,
           clusterRetryStrategy: retry,
+          // ioredis would swap each host name for its address, which the certificate may not name.
+          dnsLookup: (host, done) => done(null, host),
         }),
       ];
     }
@@ -64,8 +70,8 @@ function createClients(target: RedisTarget, retry: (attempt: number) => number |
           sentinelPassword: process.env.ACOR_SENTINEL_PASSWORD || undefined,
           sentinelRetryStrategy: retry,
           sentinelCommandTimeout: timeoutMs,
-          tls: tlsFor(),
-          sentinelTLS: tlsFor(),
+          tls: discoveredTls,
+          sentinelTLS: discoveredTls,
           enableTLSForSentinelMode: tls,
           // After a failover the old master answers READONLY until we ask the Sentinels again.
           reconnectOnError: ({ message }) => message.startsWith('READONLY'),
@@ -74,6 +80,20 @@ function createClients(target: RedisTarget, retry: (attempt: number) => number |
     default:
       return target.nodes.map(({ host, port }) => new Redis({ ...single, host, port, tls: tlsFor(host) }));
   }
+}
+
+/**
+ * A Cluster or a Sentinel may announce its nodes by address. Such a node is trusted if its certificate names that
+ * address, or one of the hosts that the user gave.
+ */
+function tlsForDiscoveredNodes(givenHosts: string[]): ConnectionOptions {
+  return {
+    checkServerIdentity(host, certificate) {
+      const error = checkServerIdentity(host, certificate);
+      const isGiven = isIP(host) && givenHosts.some((given) => !checkServerIdentity(given, certificate));
+      return isGiven ? undefined : error;
+    },
+  };
 }
 
 /** `connect()` rejects with "Connection is closed", and gives the reason as an event. */
