@@ -43,6 +43,24 @@ beforeAll(async () => {
 beforeEach(reset);
 afterAll(() => bridge?.stop());
 
+test('no command has more arguments than ElastiCache Serverless takes, in a migration, a write or a flush', async () => {
+  const keywords = Array.from({ length: 2100 }, (_, index) => `${index.toString(36)}한:`);
+  const counts = [];
+  bridge.intercept = ({ commands }) => void counts.push(...commands.map(({ length }) => length));
+  await admin.flushall();
+  await loadKeyspace(admin, v1Keyspace('words', keywords));
+  await (await open()).flush();
+  expect(await storedKeys()).toEqual([]);
+
+  await loadKeyspace(admin, v1Keyspace('words', keywords));
+  const collection = await open();
+  await collection.migrateV1ToV2();
+  expect(await storedKeys()).toEqual(V2_KEYS);
+  await collection.add('1:😀');
+  await expectWholeV2(admin, 'words', [...keywords, '1:😀']);
+  expect(Math.max(...counts)).toBeLessThanOrEqual(3999);
+});
+
 test('leaves three keys that do not expire', async () => {
   await (await open()).migrateV1ToV2();
   expect(await storedKeys()).toEqual(V2_KEYS);

@@ -3,7 +3,7 @@
 import { nanosecondTime } from '../../format/legacy-trie.js';
 import { AcorError } from '../../support/errors.js';
 import type { Argument, CallOptions, ScriptCall } from '../redis/transport.js';
-import { BEGIN_MIGRATION, END_MIGRATION, type ScriptAnswer, STAGE, SWAP } from './scripts.js';
+import { BEGIN_MIGRATION, END_MIGRATION, type ScriptAnswer, STAGE, SWAP, SWEEP } from './scripts.js';
 import type { LegacySession } from './session.js';
 
 export const V2_HASHES = ['trie', 'outputs', 'nodes'] as const;
@@ -54,6 +54,14 @@ export class MigrationSteps {
     this.#require(
       await this.#session.commit(this.#call(SWAP, keys, [...stagedSizes, ...sourceSizes]), options),
     );
+  }
+
+  /** Deletes more of V1's keys, after the swap. Nothing reads them by then, but nothing else could find them. */
+  async sweep(keys: string[]): Promise<void> {
+    await this.#step(this.#call(SWEEP, keys), {}).catch((cause) => {
+      const message = `The migration of ${this.#session.describe()} is complete, but some of V1's output and node keys remain`;
+      throw new AcorError('UNAVAILABLE', message, { cause });
+    });
   }
 
   /** Deletes what is still staged, and the lock if it is still ours. */

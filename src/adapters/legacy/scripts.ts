@@ -1,5 +1,5 @@
 // The Lua of V1 and V2. Each script answers with one word, checks everything before its first write since
-// Lua does not roll back, and is safe to run twice. None needs cjson: lists arrive as flat arguments.
+// Lua does not roll back, and is safe to run twice. None needs cjson: lists arrive as flat arguments, or packed in one.
 
 export type ScriptAnswer = 'done' | 'conflict' | 'is-v1' | 'is-v2' | 'missing' | 'locked' | 'lock-lost';
 
@@ -27,10 +27,20 @@ end
 return 'done'
 `;
 
-/** KEYS: trie, outputs, V1's prefix. ARGV: version read, new version, keywords, prefixes, output pairs. */
+/**
+ * KEYS: trie, outputs, V1's prefix. ARGV: version read, new version, keywords, prefixes, and the output pairs in one
+ * argument, since a server may cap their number. Each name or value there is its length in bytes, a colon and itself.
+ */
 export const WRITE = `${HELPERS}
 local trie, outputs = KEYS[1], KEYS[2]
-if #ARGV < 4 or #ARGV % 2 == 1 then return redis.error_reply('ERR malformed write') end
+local packed, fields, at = ARGV[5] or '', {}, 1
+while at <= #packed do
+  local _, colon, length = string.find(packed, '^(%d+):', at)
+  if not length then break end
+  at = colon + length + 1
+  fields[#fields + 1] = string.sub(packed, colon + 1, at - 1)
+end
+if #ARGV ~= 5 or at ~= #packed + 1 or #fields % 2 == 1 then return redis.error_reply('ERR malformed write') end
 local version = redis.call('HGET', trie, 'version') or ''
 if version == ARGV[2] then return 'done' end
 if version ~= ARGV[1] then return 'conflict' end
@@ -40,7 +50,7 @@ if refusal then return refusal end
 
 redis.call('HSET', trie, 'keywords', ARGV[3], 'prefixes', ARGV[4], 'version', ARGV[2])
 delete(outputs)
-inSlices(ARGV, 5, #ARGV, function(...) redis.call('HSET', outputs, ...) end)
+inSlices(fields, 1, #fields, function(...) redis.call('HSET', outputs, ...) end)
 return 'done'
 `;
 
@@ -124,6 +134,13 @@ for index = 2, 4 do
   end
 end
 inSlices(KEYS, 10, #KEYS, delete)
+return 'done'
+`;
+
+/** More KEYS: those of V1 that did not fit in the swap. */
+export const SWEEP = `${HELPERS}${WHILE_LOCK_IS_OURS}
+redis.call('EXPIRE', KEYS[1], ARGV[2])
+inSlices(KEYS, 5, #KEYS, delete)
 return 'done'
 `;
 

@@ -1,9 +1,11 @@
 import { nanosecondTime, randomToken } from '../../format/legacy-trie.js';
 import { pause } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
+import { inRuns } from '../../support/tasks.js';
 import {
   type CallOptions,
   type Command,
+  MAX_ARGUMENTS,
   type Reply,
   requireReplies,
   type ScriptCall,
@@ -19,18 +21,30 @@ const ANNOUNCE_TIMEOUT_MS = 3_000;
 /** Keeps one script, during which Redis serves nobody else, to a few tens of milliseconds. */
 const MAX_SCRIPT_BYTES = 4_000_000;
 const MAX_BYTES_PER_UNIT = 3;
+/** Room for a call's name, script, and the keys and arguments that it always has. */
+const MAX_FIXED_ARGUMENTS = 32;
 
 /** One V1 or V2 collection in one store. */
 export class LegacySession {
   readonly keys: LegacyKeys;
   readonly transport: Transport;
   /** The most UTF-16 units of arguments to give one script, where the work can be divided. */
-  readonly maxScriptLength: number;
+  readonly #maxScriptLength: number;
 
   constructor(transport: Transport, name: string) {
     this.transport = transport;
     this.keys = legacyKeys(name);
-    this.maxScriptLength = Math.min(transport.maxPayloadBytes, MAX_SCRIPT_BYTES) / MAX_BYTES_PER_UNIT;
+    this.#maxScriptLength = Math.min(transport.maxPayloadBytes, MAX_SCRIPT_BYTES) / MAX_BYTES_PER_UNIT;
+  }
+
+  /** Divides items, each of one or more arguments, among scripts that are neither too long nor of too many arguments. */
+  inScripts<Item extends string | string[]>(items: Iterable<Item>): Generator<Item[]> {
+    const leastLength = this.#maxScriptLength / (MAX_ARGUMENTS - MAX_FIXED_ARGUMENTS);
+    const weigh = (item: string | string[]): number =>
+      typeof item === 'string'
+        ? Math.max(item.length, leastLength)
+        : item.reduce((sum, text) => sum + weigh(text), 0);
+    return inRuns(items, this.#maxScriptLength, weigh);
   }
 
   /** A key of the wrong type is damage to the collection, not a fault of the store. */

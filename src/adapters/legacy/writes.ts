@@ -1,6 +1,7 @@
 import { encodeGoJson } from '../../format/go-json.js';
 import { encodeLists, nanosecondTime, outputsOf, type Trie, writeVersion } from '../../format/legacy-trie.js';
 import { AcorError } from '../../support/errors.js';
+import { utf8Length } from '../../support/text-length.js';
 import type { CallOptions, ScriptCall } from '../redis/transport.js';
 import { CREATE, FLUSH_V1, FLUSH_V2, ROLL_BACK, type ScriptAnswer, WRITE } from './scripts.js';
 import type { LegacySession } from './session.js';
@@ -26,8 +27,11 @@ export async function writeTrie(
 ): Promise<string | undefined> {
   const { v1, v2 } = session.keys;
   const version = writeVersion();
-  const outputs = encodeLists(outputsOf(trie)).flat();
-  const args = [expected, version, encodeGoJson(trie.keywords), encodeGoJson(trie.prefixes), ...outputs];
+  const outputs = encodeLists(outputsOf(trie))
+    .flat()
+    .map((text) => `${utf8Length(text)}:${text}`)
+    .join('');
+  const args = [expected, version, encodeGoJson(trie.keywords), encodeGoJson(trie.prefixes), outputs];
   const answer = await session.commit(
     { script: WRITE, keys: [v2.trie, v2.outputs, v1.prefix], args },
     options,

@@ -2,7 +2,6 @@ import { readNodeSets, readV1Keywords } from '../../adapters/legacy/reads.js';
 import type { LegacySession } from '../../adapters/legacy/session.js';
 import { deleteV1Keys, finishV1Flush, flushV2 } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/redis/transport.js';
-import { inRuns } from '../../support/tasks.js';
 
 /** Empties whichever schema is there, and starts over if a migration or a rollback changes that meanwhile. */
 export async function flush(session: LegacySession, options: CallOptions): Promise<void> {
@@ -20,7 +19,7 @@ async function flushV1(session: LegacySession, options: CallOptions): Promise<bo
   for await (const nodeSets of readNodeSets(session, await readV1Keywords(session, options), options)) {
     const outputKeys = new Set(nodeSets.flatMap(([, states]) => states.map(output)));
     const keys = [...outputKeys, ...nodeSets.map(([keyword]) => node(keyword))];
-    for (const run of inRuns(keys, session.maxScriptLength, (key) => key.length)) {
+    for (const run of session.inScripts(keys)) {
       if (!(await deleteV1Keys(session, run, options))) return false;
     }
   }

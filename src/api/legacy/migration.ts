@@ -13,7 +13,7 @@ import {
   type Trie,
 } from '../../format/legacy-trie.js';
 import { abortable } from '../../support/abort.js';
-import { cleanUp, inRuns } from '../../support/tasks.js';
+import { cleanUp } from '../../support/tasks.js';
 import type { MigrationOptions, MigrationResult } from './types.js';
 
 interface Converted extends Trie {
@@ -82,10 +82,9 @@ export class Migrator {
     };
     const sizes = V2_HASHES.map((hash) => hashes[hash].length);
     const total = sizes.reduce((sum, size) => sum + size);
-    const lengthOf = ([name, value]: Field): number => name.length + value.length;
     let completed = 0;
     for (const hash of V2_HASHES) {
-      for (const fields of inRuns(hashes[hash], this.#session.maxScriptLength, lengthOf)) {
+      for (const fields of this.#session.inScripts(hashes[hash])) {
         await steps.stage(hash, fields, { signal });
         completed += fields.length;
         onProgress?.({ phase: 'stage', completed, total });
@@ -97,12 +96,15 @@ export class Migrator {
   async #swap(steps: MigrationSteps, converted: Converted, options: MigrationOptions): Promise<void> {
     const { keepOldKeys, signal, onProgress } = options;
     const stagedSizes = await this.#stage(steps, converted, options);
-    const obsoleteKeys = keepOldKeys ? [] : this.#v1Keys(converted);
+    const [obsoleteKeys = [], ...laterRuns] = this.#session.inScripts(
+      keepOldKeys ? [] : this.#v1Keys(converted),
+    );
     onProgress?.({ phase: 'swap', completed: 0, total: 1 });
     await steps.swap({ stagedSizes, sourceSizes: converted.sourceSizes, obsoleteKeys }, { signal });
+    for (const keys of laterRuns) await steps.sweep(keys);
   }
 
-  /** The node sets also name outputs that a V1 remove left behind. */
+  /** Those that searches read come first, to go in the swap. The node sets also name outputs that a V1 remove left behind. */
   #v1Keys({ outputs, nodes }: Converted): string[] {
     const { keyword, prefix, suffix, output, node } = this.#session.keys.v1;
     const states = new Set([...outputs.keys(), ...[...nodes.values()].flat()]);
