@@ -2,18 +2,31 @@
 export { NO_MEMORY, TOO_LARGE } from './build/arena';
 export { NOT_CANONICAL, TOO_MANY, UNSORTED } from './build/chunks';
 export { STRIPE_BYTES } from './checksum';
+export {
+  BYTE_LENGTH_FIELD,
+  CASE_SENSITIVE_FIELD,
+  CELL_COUNT_FIELD,
+  FILTER_BITS_FIELD,
+  FILTER_OFFSET_FIELD,
+  KEYWORD_COUNT_FIELD,
+  LONGEST_KEYWORD_FIELD,
+  MAX_KEYWORD_UNITS,
+  MAX_NESTED,
+} from './header';
 export { ENGINE_REVISION } from './image';
 export {
   CARRY,
   CASE_DIRECTORY,
   CASE_PAGES,
   FILLER_UNIT,
+  FIXED_END,
+  HOST_SCRATCH,
   OFFSETS,
   RAW,
   RAW_TEXT,
   TEXT_START,
-  UTF8_INPUT,
   WINDOW_UNITS,
 } from './layout';
-export { BASE_IMAGE, MAX_KEYWORD_UNITS, MAX_PATCH_KEYWORD_UNITS, OUT_OF_MEMORY } from './scan/installed';
 export { ID_BATCH, IDS, LENGTHS } from './scan/keywords';
+export { MAX_PATCH_KEYWORD_UNITS, PATCH_HEADER_BYTES } from './scan/patch';
+export { END_FIELD, ID_FIELD, LENGTH_FIELD, MATCH_FIELDS } from './scan/results';

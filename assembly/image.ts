@@ -13,8 +13,8 @@ export const ROOT: u32 = 1;
 export const TERMINAL: u32 = 1;
 /** One keyword runs on from this cell, as text. The payload is the offset of its tail header. */
 export const TAIL: u32 = 2;
-/** The installed patch has removed this cell's keyword. Never set in a stored image. */
-export const REMOVED: u32 = 4;
+/** The builder's mark on a tail that it has written. Never set in a finished image. */
+export const WRITTEN: u32 = 4;
 /** The cell has children. The payload is their base. */
 export const BRANCH: u32 = 8;
 export const PAYLOAD_SHIFT: u32 = 4;

@@ -1,5 +1,5 @@
 // The fixed part of an instance's memory. What follows FIXED_END depends on the instance's job: a
-// serving instance holds an image and its result buffers, a building instance holds an arena.
+// scanning instance holds images and result buffers where the host puts them, a building instance an arena.
 
 /** Most UTF-16 units that one scan reads. */
 export const WINDOW_UNITS: u32 = 4096;
@@ -61,10 +61,10 @@ export const LATEST_START_BITS: u32 = 7;
 /** u16 by unit of new text, and one more: its offset in the window, in bytes or code points. */
 export const OFFSETS: usize = LATEST_STARTS + (2 << LATEST_START_BITS);
 
-export const FIXED_END: usize = OFFSETS + POSITIONS * 2;
+export const FIXED_END: usize = (OFFSETS + POSITIONS * 2 + 63) & ~63;
 
-/** UTF-8 waits here to be decoded. No walk is under way then. */
-export const UTF8_INPUT: usize = WALKS;
+/** Between scans, the host may put 32 KiB here: UTF-8 to decode, or bytes to checksum. */
+export const HOST_SCRATCH: usize = WALKS;
 
 /** Grows memory to hold `end` bytes. False when the platform refuses. */
 export function ensureMemory(end: u64): bool {

@@ -19,6 +19,21 @@ function writeLoaders(wasm) {
   );
 }
 
+/** A thread is started from a string, so that it needs no file of its own and no bundler rewrites it. */
+async function buildThreadProgram() {
+  const { outputFiles } = await build({
+    entryPoints: ['src/runtime/parallel/thread.ts'],
+    bundle: true,
+    minify: true,
+    write: false,
+    target: 'es2022',
+  });
+  writeFileSync(
+    'src/runtime/parallel/thread.generated.ts',
+    `// Written by scripts/build.js, from thread.ts.\nexport const THREAD_PROGRAM: string = ${JSON.stringify(outputFiles[0].text)};\n`,
+  );
+}
+
 /** One output file for each source file, so that a user's bundler drops what they do not import. */
 async function buildJavaScript() {
   const sources = readdirSync('src', { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
@@ -50,6 +65,7 @@ function buildTypes() {
 
 rmSync('dist', { recursive: true, force: true });
 writeLoaders(await buildEngine());
+await buildThreadProgram();
 await buildJavaScript();
 await buildStandalone();
 buildTypes();

@@ -38,14 +38,16 @@ export {
   foldSeparators,
 } from './runtime/folds/folds.js';
 export { type FoldedSearcher, withFolds } from './runtime/folds/with-folds.js';
-export { type LoadOptions, loadMatcher } from './runtime/matcher/load-matcher.js';
+export { combine } from './runtime/layers/combine.js';
+export { type LoadOptions, loadMatcher, loadMatcherSync } from './runtime/matcher/load-matcher.js';
 export {
   createMatcher,
+  createMatcherSync,
   type Matcher,
   type MatcherOptions,
   type ToBytesOptions,
 } from './runtime/matcher/matcher.js';
 export type { SnapshotSource } from './runtime/matcher/snapshot-input.js';
-export type { Searcher } from './runtime/search/searcher.js';
+export type { Searcher } from './runtime/searcher.js';
 export type * from './runtime/types.js';
 export { AcorError, type AcorErrorCode } from './support/errors.js';

@@ -1,4 +1,4 @@
-// A building instance allocates upwards and frees nothing: the host copies the image out and drops the rest.
+// A building instance allocates upwards and frees nothing: the host copies the image out, and then resets or drops it.
 import { Image } from '../image';
 import { alignTo64, ensureMemory, FIXED_END } from '../layout';
 
@@ -11,6 +11,9 @@ export let failure = NO_FAILURE;
 
 /** The end of what is allocated. */
 export let top: usize = FIXED_END;
+
+/** Nothing above this has been written. */
+export let highWater: usize = 0;
 
 /** The image under construction. It is the last allocation, and grows table by table. */
 export let image = changetype<Image>(0);
@@ -27,9 +30,17 @@ export function fail(reason: i32): void {
 export function reserve(bytes: u64): void {
   const end = u64(top) + bytes + 128;
   const size = u64(memory.size()) << 16;
-  if (end <= size) return;
-  if (end > u32.MAX_VALUE || !(ensureMemory(max(end, size + (size >> 1))) || ensureMemory(end)))
-    fail(NO_MEMORY);
+  if (end > size) {
+    if (end > u32.MAX_VALUE || !(ensureMemory(max(end, size + (size >> 1))) || ensureMemory(end)))
+      fail(NO_MEMORY);
+  }
+  highWater = max(highWater, usize(end));
+}
+
+/** Zeroes the arena from `start`. The gaps between an image's tables must not show an earlier build's keywords. */
+export function wipeFrom(start: usize): void {
+  if (highWater > start) memory.fill(start, 0, highWater - start);
+  highWater = 0;
 }
 
 export function setTop(address: usize): void {

@@ -6,7 +6,7 @@ import { buildDense } from './dense';
 import { beginFilter, beginGramSurvey, shrinkFilter, surveyKeyword } from './grams';
 import { buildJumps, chooseJumpDepth } from './jumps';
 import { beginLinks, followIfOverlapping, growLinks } from './links';
-import { firstRecord, KeywordRecord, longest, recordCount, shortest, stage } from './records';
+import { firstRecord, forgetRecords, KeywordRecord, longest, recordCount, shortest, stage } from './records';
 import { beginTails, clearTailMarks, writeTail } from './tails';
 import { addItem, allocateTrieScratch, beginTrie, growTrie, ITEM_BYTES, items } from './trie';
 
@@ -32,6 +32,12 @@ let minFilterBits: u32 = 0;
 let maxFilterBits: u32 = 0;
 let filterSparsity: u32 = 0;
 let maxDenseBytes: u32 = 0;
+
+/** Makes an instance that has built an image, or taken keywords without fault, as good as new. */
+export function resetBuilder(): void {
+  forgetRecords();
+  phase = Phase.Items;
+}
 
 /** The last four arguments are a preset's: see `shrinkFilter` and `buildDense`. */
 export function beginBuild(

@@ -6,8 +6,9 @@ import { CELL_SHIFT, MAX_PAYLOAD, ROOT } from '../image';
 import { TAIL_WALKS } from '../layout';
 import { addTable, fail, image, reserve, setTop, TOO_LARGE, top } from './arena';
 
-/** u32 by size of node: the lowest base still tried. Borrowed, zeroed, from the scanner's part of memory. */
+/** u32 by size of node: the lowest base still tried. Borrowed from the scanner's part of memory. */
 const CURSORS = TAIL_WALKS;
+const MAX_SIZE_CLASS: u32 = 40;
 /** Bases tried at once: the bits that an unaligned 64-bit load is sure to cover. */
 const BASES_AT_ONCE: u32 = 56;
 
@@ -50,7 +51,10 @@ export function occupy(cell: u32, parent: u32): void {
 
 export function beginCells(): void {
   image.cellsOffset = addTable(0);
+  memory.fill(CURSORS, 0, (MAX_SIZE_CLASS + 1) << 2);
   occupied = top;
+  cellCapacity = 0;
+  highestBase = 0;
   firstVacant = image.classCount;
   reach(0);
   occupy(0, 0);
@@ -72,7 +76,7 @@ export function baseForOne(unitClass: u32): u32 {
 
 /** A base at which the cells of all `count` u32 classes are vacant. */
 export function baseForMany(classes: usize, count: u32): u32 {
-  const cursor = CURSORS + (min(count, 40 - clz(count)) << 2);
+  const cursor = CURSORS + (min(count, MAX_SIZE_CLASS - clz(count)) << 2);
   let base = load<u32>(cursor);
   while (true) {
     reach(base);

@@ -28,6 +28,7 @@ let imageEnd: usize = 0;
 
 export function beginGramSurvey(): void {
   imageEnd = top;
+  sampleLength = 0;
   shortestBelow = allocateZeroed(image.cellCount);
 }
 

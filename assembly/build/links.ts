@@ -30,6 +30,8 @@ export function beginLinks(): void {
   followersEnd = items;
   nextFollower = items;
   keptEnd = items;
+  level = SHALLOW_DEPTH;
+  linkCount = 0;
 }
 
 export function followIfOverlapping(record: KeywordRecord): void {

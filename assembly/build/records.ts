@@ -1,7 +1,7 @@
 // The keywords as given, one record after another, before duplicates are found.
 import { FIXED_END } from '../layout';
 import { isHighSurrogate, isLowSurrogate, lowerBlock } from '../text/lowercase';
-import { reserve, setTop, top } from './arena';
+import { reserve, setTop, top, wipeFrom } from './arena';
 
 /** A header, then the keyword's units. */
 @unmanaged
@@ -33,6 +33,16 @@ export let unitTotal: u32 = 0;
 export let unitBits: u32 = 0;
 export let shortest: u32 = u32.MAX_VALUE;
 export let longest: u32 = 0;
+
+export function forgetRecords(): void {
+  memory.fill(UNIT_COUNTS, 0, (unitBits + 1) << 2);
+  wipeFrom(FIRST_RECORD);
+  recordCount = 0;
+  unitTotal = 0;
+  unitBits = 0;
+  shortest = u32.MAX_VALUE;
+  longest = 0;
+}
 
 export function firstRecord(): KeywordRecord {
   return changetype<KeywordRecord>(FIRST_RECORD);

@@ -2,22 +2,20 @@
 import {
   MAX_PAYLOAD,
   PAYLOAD_SHIFT,
-  REMOVED,
   TAIL,
   TAIL_HEADER_BYTES,
   TAIL_LENGTH_SHIFT,
   WIDE_TAIL,
+  WRITTEN,
 } from '../image';
 import { addTable, fail, image, reserve, setTop, TOO_LARGE, top } from './arena';
 import { KeywordRecord } from './records';
-
-/** Marks a written tail, so that a duplicate record passes it by. `clearTailMarks` takes it off. */
-const WRITTEN = REMOVED;
 
 export function beginTails(): void {
   image.tailsOffset = addTable(0);
 }
 
+/** A duplicate record finds its tail marked as WRITTEN, and passes it by. */
 export function writeTail(record: KeywordRecord): void {
   const link = image.linkOf(record.cell);
   if ((link & (TAIL | WRITTEN)) !== TAIL) return;

@@ -3,7 +3,7 @@
 import { BRANCH, PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
 import { allocate, allocateZeroed, image } from './arena';
 import { baseForMany, baseForOne, beginCells, endCells, occupy } from './cells';
-import { KeywordRecord, recordCount, unitBits } from './records';
+import { KeywordRecord, recordCount, unitBits, unitTotal } from './records';
 
 /** A keyword being partitioned. `key` caches its next classes (0 past its end), to spare a cache miss a level. */
 @unmanaged
@@ -43,8 +43,9 @@ export let stateCount: u32 = 0;
 export function allocateTrieScratch(): void {
   itemsBytes = recordCount * ITEM_BYTES;
   items = allocate(u64(itemsBytes) * 2);
-  partSizes = allocateZeroed((unitBits + 2) << 2);
-  partClasses = allocate((unitBits + 2) << 2);
+  const mostClasses = min(unitBits + 1, unitTotal) + 1;
+  partSizes = allocateZeroed(mostClasses << 2);
+  partClasses = allocate(mostClasses << 2);
   // Waiting tasks are disjoint and hold two items or more.
   tasks = allocate(u64(recordCount / 2 + 1) * offsetof<Task>());
 }
@@ -80,6 +81,7 @@ export function addItem(index: u32, record: KeywordRecord): void {
 
 export function beginTrie(): void {
   classBits = image.classCount <= 0x100 ? 8 : 16;
+  stateCount = 0;
   beginCells();
   tasksEnd = tasks;
   if (recordCount !== 0) pushTask(items, items + itemsBytes, 0, ROOT);

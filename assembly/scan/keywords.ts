@@ -1,8 +1,6 @@
 // Keywords are not stored apart from the trie: these functions go between a keyword's text and its id.
-import { addToFilter } from '../filter';
-import { PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
+import { Image, PAYLOAD_SHIFT, ROOT, TAIL, TERMINAL } from '../image';
 import { WALKS, WINDOW_UNITS } from '../layout';
-import { base } from './installed';
 import { spare, spareBytes } from './results';
 
 /** u32 lists, of up to ID_BATCH entries, that the host and these functions hand each other between scans. */
@@ -11,8 +9,7 @@ export const IDS = WALKS;
 export const LENGTHS = IDS + ID_BATCH * 4;
 
 /** Writes a keyword at `target` and returns its length: the labels up to the root, reversed, then the tail. */
-function spellAt(id: u32, target: usize): u32 {
-  const image = base();
+export function spellAt(image: Image, id: u32, target: usize): u32 {
   const longest = image.longestKeyword;
   let length: u32 = 0;
   for (let cell = id; cell !== ROOT; length++) {
@@ -35,44 +32,41 @@ function spellAt(id: u32, target: usize): u32 {
 }
 
 /** Writes one keyword to `spare` and returns its length. The window's matches stay as they are. */
-export function spell(id: u32): u32 {
-  return spellAt(id, spare);
+export function spell(address: usize, id: u32): u32 {
+  return spellAt(changetype<Image>(address), id, spare);
 }
 
 /** Writes to `spare`, end to end, as many of the first `count` IDS as fit, at least one. Fills LENGTHS. */
-export function spellBatch(count: u32): u32 {
-  const lastStart = spare + spareBytes - (base().longestKeyword << 1);
+export function spellBatch(address: usize, count: u32): u32 {
+  const image = changetype<Image>(address);
+  const lastStart = spare + spareBytes - (image.longestKeyword << 1);
   let spelled: u32 = 0;
   for (let target = spare; spelled < count && target <= lastStart; spelled++) {
-    const length = spellAt(load<u32>(spelled << 2, IDS), target);
+    const length = spellAt(image, load<u32>(spelled << 2, IDS), target);
     store<u32>(spelled << 2, length, LENGTHS);
     target += length << 1;
   }
   return spelled;
 }
 
+export function isKeywordId(address: usize, cell: u32): bool {
+  return (changetype<Image>(address).linkOf(cell) & (TERMINAL | TAIL)) !== 0;
+}
+
 /** Lists in IDS the keywords among the ID_BATCH cells from `firstCell`, and counts them. */
-export function listIds(firstCell: u32): u32 {
-  const end = min(firstCell + ID_BATCH, base().cellCount);
+export function listIds(address: usize, firstCell: u32): u32 {
+  const image = changetype<Image>(address);
+  const end = min(firstCell + ID_BATCH, image.cellCount);
   let count: u32 = 0;
   for (let cell = firstCell; cell < end; cell++) {
-    if (base().linkOf(cell) & (TERMINAL | TAIL)) store<u32>(count++ << 2, cell, IDS);
+    if (isKeywordId(address, cell)) store<u32>(count++ << 2, cell, IDS);
   }
   return count;
 }
 
 /** The id of the keyword whose `length` units the host wrote to `spare`, or 0. */
-export function lookUp(length: u32): u32 {
-  const cell = base().descend(spare, length);
-  return cell !== 0 && base().isKeyword(cell, length) ? cell : 0;
-}
-
-/**
- * Makes the base's filter pass the keyword in `spare`, if one of its grams is short enough. The bit stays for
- * good, which is harmless to other versions: a filter may always pass more.
- */
-export function admitToFilter(length: u32): bool {
-  const fits = length >= u32(ctz(base().gramLengths)) && base().gramLengths !== 0;
-  if (fits) addToFilter(base(), spare, length);
-  return fits;
+export function lookUp(address: usize, length: u32): u32 {
+  const image = changetype<Image>(address);
+  const cell = image.descend(spare, length);
+  return cell !== 0 && image.isKeyword(cell, length) ? cell : 0;
 }

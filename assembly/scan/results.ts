@@ -1,4 +1,4 @@
-// The buffers that matches pass through. Their size depends on the dictionary, so they follow its image.
+// The buffers that matches pass through. Their size depends on the images, so the host places them.
 import { alignTo64, WINDOW_UNITS } from '../layout';
 
 /** What the host reads. Lists of them are ordered by end, then longest first. */
@@ -12,6 +12,11 @@ export class Match {
 }
 
 export const MATCH_BYTES: u32 = offsetof<Match>();
+// The same layout in u32 words, for the host.
+export const MATCH_FIELDS: u32 = MATCH_BYTES >> 2;
+export const END_FIELD: u32 = offsetof<Match>('end') >> 2;
+export const LENGTH_FIELD: u32 = offsetof<Match>('length') >> 2;
+export const ID_FIELD: u32 = offsetof<Match>('id') >> 2;
 
 // A Walk is a u64: `cell << 32 | depth << 16 | position`, where position is that of the next unit to read.
 export const WALK_BYTES: u32 = 8;

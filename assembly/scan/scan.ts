@@ -1,13 +1,13 @@
 // Scans one window: lowercase, filter, then the walks and the deep run, or the dense automaton.
 import { findCandidates } from '../filter';
-import { DeepState, Image, REMOVED } from '../image';
+import { DeepState, Image } from '../image';
 import { BASE_STATE, FILLER_UNIT, PATCH_STATE, RAW, TEXT_START } from '../layout';
 import { prepareText } from '../text/prepare';
 import { longestPending, runDeep } from './deep';
 import { runDense } from './dense';
-import { base, hasAdditions, hasRemovals, patch, sharesFilter } from './installed';
 import { orderHits } from './order';
-import { matchAt, matches, mergeSpare, spare, writeMatch } from './results';
+import { dropRemoved, hasAdditions, Patch, sharesFilter } from './patch';
+import { matches, mergeSpare, spare } from './results';
 import { clearSeeds, hasSeeds } from './seeds';
 import { walkCandidates } from './walk';
 
@@ -28,36 +28,11 @@ function addDeep(image: Image, state: DeepState, count: i32, end: u32, firstId: 
   return mergeSpare(count, deepCount, firstId);
 }
 
-function dropRemoved(count: i32): i32 {
-  let kept = 0;
-  for (let i = 0; i < count; i++) {
-    const match = matchAt(matches, i);
-    if (base().linkOf(match.id) & REMOVED) continue;
-    if (kept !== i) writeMatch(matches, kept, match.end, match.length, match.id);
-    kept++;
-  }
-  return kept;
-}
-
-/**
- * Finds the matches that end in the `unitCount` units at RAW_TEXT, and returns their number or OVERFLOW.
- * With `resumes`, the text continues from the carry, whose states are then moved to the end of the window.
- */
-export function scanWindow(unitCount: u32, resumes: bool): i32 {
-  const from = resumes ? 0 : TEXT_START;
-  const end = TEXT_START + unitCount;
-  const image = base();
+/** Finds the matches that end in the prepared text, from the states in the carry. */
+export function scanPrepared(image: Image, patch: Patch, from: u32, end: u32): i32 {
   const state = changetype<DeepState>(BASE_STATE);
-  const patchState = changetype<DeepState>(PATCH_STATE);
-  if (!resumes) {
-    state.cell = 0;
-    patchState.cell = 0;
-    store<u16>((TEXT_START - 1) << 1, FILLER_UNIT, RAW);
-  }
-  prepareText(from, end, image.caseSensitive !== 0);
-
   let candidateCount = findCandidates(image, from, end);
-  if (candidateCount === 0 && state.cell === 0 && !hasAdditions) return 0;
+  if (candidateCount === 0 && state.cell === 0 && !hasAdditions(patch)) return 0;
   let count: i32;
   if (prefersDense(image, candidateCount, end - from)) {
     count = runDense(image, state, from, end);
@@ -65,20 +40,42 @@ export function scanWindow(unitCount: u32, resumes: bool): i32 {
     count = orderHits(walkCandidates(image, candidateCount, end), end, matches);
     count = addDeep(image, state, count, end, 0);
   }
-  if (hasRemovals && count > 0) count = dropRemoved(count);
-  if (hasAdditions && count >= 0) {
-    if (!sharesFilter) candidateCount = findCandidates(patch(), from, end);
-    const added = orderHits(walkCandidates(patch(), candidateCount, end), end, spare);
-    count = addDeep(patch(), patchState, mergeSpare(count, added, image.cellCount), end, image.cellCount);
-  }
-  return count;
+  count = dropRemoved(patch, count);
+  if (!hasAdditions(patch) || count < 0) return count;
+
+  if (!sharesFilter(image, patch)) candidateCount = findCandidates(patch.image, from, end);
+  const added = orderHits(walkCandidates(patch.image, candidateCount, end), end, spare);
+  count = mergeSpare(count, added, image.cellCount);
+  return addDeep(patch.image, changetype<DeepState>(PATCH_STATE), count, end, image.cellCount);
+}
+
+/** Makes the next scan begin a text. */
+export function forgetCarry(): void {
+  changetype<DeepState>(BASE_STATE).cell = 0;
+  changetype<DeepState>(PATCH_STATE).cell = 0;
+  store<u16>((TEXT_START - 1) << 1, FILLER_UNIT, RAW);
+}
+
+/**
+ * Finds the matches that end in the `unitCount` units at RAW_TEXT, and returns their number or OVERFLOW. `patch`
+ * may be 0. With `resumes`, the text continues from the carry, whose states are then moved to the window's end.
+ */
+export function scanWindow(address: usize, patch: usize, unitCount: u32, resumes: bool): i32 {
+  const image = changetype<Image>(address);
+  const from = resumes ? 0 : TEXT_START;
+  const end = TEXT_START + unitCount;
+  if (!resumes) forgetCarry();
+  prepareText(from, end, image.caseSensitive !== 0);
+  return scanPrepared(image, changetype<Patch>(patch), from, end);
 }
 
 /** The length, at most `limit`, of the longest suffix of the carried text that could still become a match. */
-export function pendingLength(limit: u32): u32 {
-  prepareText(0, TEXT_START, base().caseSensitive !== 0);
-  const pending = longestPending(base(), changetype<DeepState>(BASE_STATE), limit);
-  return hasAdditions
-    ? max(pending, longestPending(patch(), changetype<DeepState>(PATCH_STATE), limit))
+export function pendingLength(address: usize, patchAddress: usize, limit: u32): u32 {
+  const image = changetype<Image>(address);
+  const patch = changetype<Patch>(patchAddress);
+  prepareText(0, TEXT_START, image.caseSensitive !== 0);
+  const pending = longestPending(image, changetype<DeepState>(BASE_STATE), limit);
+  return hasAdditions(patch)
+    ? max(pending, longestPending(patch.image, changetype<DeepState>(PATCH_STATE), limit))
     : pending;
 }

@@ -1,5 +1,5 @@
 // Fills the window from UTF-8, and measures it in the units that callers want offsets in.
-import { OFFSETS, RAW_TEXT, UTF8_INPUT } from '../layout';
+import { HOST_SCRATCH, OFFSETS, RAW_TEXT } from '../layout';
 import { isHighSurrogate, isLowSurrogate } from './lowercase';
 import { CODE_POINT_MASK, decodeSequence, WIDTH_SHIFT, writeUtf16 } from './utf8';
 
@@ -7,17 +7,17 @@ import { CODE_POINT_MASK, decodeSequence, WIDTH_SHIFT, writeUtf16 } from './utf8
 const TO_OFFSET: usize = OFFSETS - RAW_TEXT;
 
 /**
- * Decodes the sequences that start in the first `byteCount` bytes of UTF8_INPUT and returns the number of
+ * Decodes the sequences that start in the first `byteCount` bytes of HOST_SCRATCH and returns the number of
  * units. OFFSETS then holds each unit's byte offset and, last, the number of bytes used.
  */
 export function decodeWindow(byteCount: u32): u32 {
   let offset: u32 = 0;
   let target = RAW_TEXT;
   while (offset < byteCount) {
-    const lead = u32(load<u8>(offset, UTF8_INPUT));
+    const lead = u32(load<u8>(offset, HOST_SCRATCH));
     if (lead < 0x80) {
       // Writes 16 units and keeps those before the first byte that is not ASCII.
-      const bytes = v128.load(offset, UTF8_INPUT);
+      const bytes = v128.load(offset, HOST_SCRATCH);
       const offsets = i16x8.add(i16x8.splat(i16(offset)), i16x8(0, 1, 2, 3, 4, 5, 6, 7));
       v128.store(target, i16x8.extend_low_i8x16_u(bytes));
       v128.store(target, i16x8.extend_high_i8x16_u(bytes), 16);
@@ -33,7 +33,7 @@ export function decodeWindow(byteCount: u32): u32 {
         target += kept << 1;
       }
     } else {
-      const decoded = inline.always(decodeSequence(UTF8_INPUT + offset));
+      const decoded = inline.always(decodeSequence(HOST_SCRATCH + offset));
       store<u16>(target, offset, TO_OFFSET);
       target = writeUtf16(target, decoded & CODE_POINT_MASK);
       offset += decoded >> WIDTH_SHIFT;
@@ -43,6 +43,13 @@ export function decodeWindow(byteCount: u32): u32 {
   return u32(target - RAW_TEXT) >> 1;
 }
 
+/** Each u16 lane becomes the sum of itself and the lanes before it. */
+function runningSums(lanes: v128): v128 {
+  const pairs = i16x8.add(lanes, i64x2.shl(lanes, 16));
+  const halves = i16x8.add(pairs, i64x2.shl(pairs, 32));
+  return i16x8.add(halves, v128.shuffle<u16>(halves, i16x8.splat(0), 8, 8, 8, 8, 3, 3, 3, 3));
+}
+
 /**
  * Fills OFFSETS for the window's units, in UTF-8 bytes or else in code points. A lone surrogate counts as
  * the U+FFFD that encoding it would give.
@@ -50,12 +57,17 @@ export function decodeWindow(byteCount: u32): u32 {
 export function measureWindow(unitCount: u32, inBytes: bool): void {
   const end = RAW_TEXT + (unitCount << 1);
   let offset: u32 = 0;
-  // Units below this count for one each.
-  const plainLimit = i16x8.splat(i16(inBytes ? 0x80 : 0xd800));
   for (let at = RAW_TEXT; at < end; at += 2) {
-    if ((at & 15) === 0 && at + 16 <= end && i16x8.all_true(i16x8.lt_u(v128.load(at), plainLimit))) {
-      v128.store(at, i16x8.add(i16x8.splat(i16(offset)), i16x8(0, 1, 2, 3, 4, 5, 6, 7)), TO_OFFSET);
-      offset += 8;
+    const units = v128.load(at);
+    const surrogates = i16x8.eq(i16x8.shr_u(units, 11), i16x8.splat(i16(0xd800 >> 11)));
+    if (at + 16 <= end && !v128.any_true(surrogates)) {
+      // A true comparison is -1, so subtracting it adds a byte.
+      const isWide = i16x8.ge_u(units, i16x8.splat(0x80));
+      const extra = inBytes ? i16x8.add(isWide, i16x8.ge_u(units, i16x8.splat(0x800))) : i16x8.splat(0);
+      const widths = i16x8.sub(i16x8.splat(1), extra);
+      const sums = runningSums(widths);
+      v128.store(at, i16x8.add(i16x8.splat(i16(offset)), i16x8.sub(sums, widths)), TO_OFFSET);
+      offset += i16x8.extract_lane_u(sums, 7);
       at += 14;
       continue;
     }

@@ -1,7 +1,7 @@
 import type { CollectionWriter } from '../adapters/store.js';
 import { requireVersion } from '../format/version.js';
+import { LiveSearcher, type Preparer } from '../runtime/matcher/live-searcher.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
-import { LiveSearcher, type Preparer } from '../runtime/search/searcher.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
 import { requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';

@@ -33,7 +33,6 @@ export interface RequestContext {
   waitUntil(promise: Promise<unknown>): unknown;
 }
 
-/** @internal */
 export type Freshness = Required<Pick<EdgeDictionaryOptions, 'revalidateMs' | 'maxStaleMs'>>;
 
 /** @internal */

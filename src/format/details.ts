@@ -15,6 +15,14 @@ import { corrupt, fromUtf8, toUtf8 } from './stored-json.js';
 export type Details = string;
 export const NO_DETAILS: Details = '';
 
+const LINE_FEED = 0x0a;
+const PIECE_BYTES = 1 << 16;
+
+/** Whether some entry has more than data. The order of fields and of entries shows it without parsing. */
+export function hasRules(details: Details): boolean {
+  return details !== NO_DETAILS && !details.startsWith('{"data":');
+}
+
 /** The keyword that is stored for a normalised entry, and that Go sees. */
 export function storedKeywordOf(entry: Entry): string {
   return entry.caseSensitive ? toLowercase(entry.keyword) : entry.keyword;
@@ -77,22 +85,28 @@ export function encodeDetailsText(
 }
 
 export function decodeDetailsText(bytes: Uint8Array): Map<string, Details> {
-  const text = fromUtf8(bytes, 'a text of details');
-  const records = new Map<string, Details>();
-  for (let at = 0; at < text.length; at = text.indexOf('\n', at) + 1) {
-    const keywordEnd = endOfString(text, at + 2);
-    const lineEnd = text.indexOf('\n', at);
-    if (
-      !text.startsWith('["', at) ||
-      !text.startsWith('",{', keywordEnd) ||
-      !text.startsWith('}]\n', lineEnd - 2) ||
-      keywordEnd > lineEnd
-    ) {
-      throw corrupt('a line of details is malformed');
+  return new Map(readDetailsText(bytes));
+}
+
+/** A line at a time. A long text is decoded in pieces, so it is never held twice. */
+export function* readDetailsText(bytes: Uint8Array): Generator<[keyword: string, details: Details]> {
+  for (let start = 0, end = 0; start < bytes.length; start = end) {
+    end = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
+    const text = fromUtf8(bytes.subarray(start, end), 'a text of details');
+    for (let at = 0, lineEnd = 0; at < text.length; at = lineEnd + 1) {
+      const keywordEnd = endOfString(text, at + 2);
+      lineEnd = text.indexOf('\n', at);
+      if (
+        !text.startsWith('["', at) ||
+        !text.startsWith('",{', keywordEnd) ||
+        !text.startsWith('}]\n', lineEnd - 2) ||
+        keywordEnd > lineEnd
+      ) {
+        throw corrupt('a line of details is malformed');
+      }
+      yield [parseKeyword(text.slice(at + 2, keywordEnd)), text.slice(keywordEnd + 2, lineEnd - 1)];
     }
-    records.set(parseKeyword(text.slice(at + 1, keywordEnd + 1)), text.slice(keywordEnd + 2, lineEnd - 1));
   }
-  return records;
 }
 
 /** The closing quote of the JSON string whose characters begin at `from`. */
@@ -102,9 +116,9 @@ function endOfString(text: string, from: number): number {
   return at;
 }
 
-function parseKeyword(json: string): string {
+function parseKeyword(escaped: string): string {
   try {
-    return JSON.parse(json);
+    return escaped.includes('\\') ? JSON.parse(`"${escaped}"`) : escaped;
   } catch {
     throw corrupt('a line of details has a malformed keyword');
   }

@@ -1,8 +1,12 @@
 // The parts of a snapshot file. docs/snapshot-format.md is their specification.
 import { AcorError } from '../support/errors.js';
 
-export const FORMAT_VERSION = 1;
+/** A file without details has the first format, which every release reads. */
+export const PLAIN_FORMAT = 1;
+export const DETAILS_FORMAT = 2;
 export const HEADER_BYTES = 40;
+/** In the second format, the length of the details follows the header's checksum, as a u32. */
+export const DETAILS_LENGTH_BYTES = 4;
 export const CHECKSUM_BYTES = 8;
 export const MAX_FILE_BYTES = 2 ** 30;
 export const MAX_VERSION_BYTES = 255;
@@ -49,8 +53,10 @@ export function decodeHeader({ buffer, byteOffset }: Uint8Array): SnapshotHeader
   ) as SnapshotHeader;
 }
 
-export function fileLength({ versionBytes, tableBytes, keywordBytes }: SnapshotHeader): number {
-  return HEADER_BYTES + versionBytes + tableBytes + keywordBytes + 2 * CHECKSUM_BYTES;
+export function fileLength(header: SnapshotHeader, detailBytes: number): number {
+  const { formatVersion, versionBytes, tableBytes, keywordBytes } = header;
+  const detailsPart = formatVersion === DETAILS_FORMAT ? DETAILS_LENGTH_BYTES + detailBytes : 0;
+  return HEADER_BYTES + versionBytes + tableBytes + keywordBytes + detailsPart + 2 * CHECKSUM_BYTES;
 }
 
 /** `start` is the file's first bytes, however few there are. */

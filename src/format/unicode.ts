@@ -4,6 +4,8 @@ import { LOWERCASE_RUNS, WHITE_SPACE, WORD_EDGE_GAPS } from './unicode.generated
 
 let lowercase: Map<number, number> | undefined;
 let wordEdges: number[] | undefined;
+/** 1 for each word character below U+10000. Made with `wordEdges`. */
+let wordUnits: Uint8Array;
 
 /** Every code point that lowercasing changes, with its result. Neither side changes UTF-16 length. */
 export function lowercaseTable(): ReadonlyMap<number, number> {
@@ -24,11 +26,9 @@ export function isWhiteSpace(codePoint: number): boolean {
 
 /** A letter, a decimal digit, a mark or `_`. */
 export function isWordCharacter(codePoint: number): boolean {
-  if (codePoint < 0x80) {
-    const isLetter = ((codePoint | 0x20) - 0x61) >>> 0 < 26;
-    return isLetter || (codePoint - 0x30) >>> 0 < 10 || codePoint === 0x5f;
-  }
+  if (codePoint < 0x80) return isAsciiLetterOrDigit(codePoint) || codePoint === 0x5f;
   const edges = wordEdges ?? decodeWordEdges();
+  if (codePoint < 0x10000) return wordUnits[codePoint] === 1;
   let low = 0;
   for (let high = edges.length; low < high; ) {
     const middle = (low + high) >> 1;
@@ -41,7 +41,13 @@ export function isWordCharacter(codePoint: number): boolean {
 function decodeWordEdges(): number[] {
   wordEdges = [];
   for (const gap of WORD_EDGE_GAPS) wordEdges.push((wordEdges.at(-1) ?? 0) + gap);
+  wordUnits = new Uint8Array(0x10000);
+  for (let i = 0; i < wordEdges.length; i += 2) wordUnits.fill(1, wordEdges[i], wordEdges[i + 1]);
   return wordEdges;
+}
+
+export function isAsciiLetterOrDigit(unit: number): boolean {
+  return ((unit | 0x20) - 0x61) >>> 0 < 26 || (unit - 0x30) >>> 0 < 10;
 }
 
 export function isHighSurrogate(unit: number): boolean {

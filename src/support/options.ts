@@ -9,8 +9,9 @@ export type OptionNames<Options> = Record<keyof Options, true>;
 /** A misspelt option that passed unnoticed would leave a filter that lets through what it should stop. */
 export function requireKnownOptions(options: unknown, known: Record<string, true>): void {
   if (typeof options !== 'object' || options === null) throw new TypeError('options must be an object');
-  for (const name of Object.keys(options)) {
-    if (known[name] !== true) {
+  // Unlike Object.keys, this makes no array, and a search checks its options for every message.
+  for (const name in options) {
+    if (known[name] !== true && Object.hasOwn(options, name)) {
       throw new TypeError(
         `unknown option ${JSON.stringify(name)}. Choose from ${Object.keys(known).join(', ')}`,
       );

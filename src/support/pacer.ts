@@ -27,3 +27,29 @@ export class Pacer {
     return pause(0, this.#options.signal);
   }
 }
+
+/** Long work, written once to run at a stretch or in slices. It yields the work done, or a promise to wait for. */
+export type Steps<Result = void> = Generator<number | Promise<unknown>, Result, undefined>;
+
+/** For steps that wait on nothing. */
+export function runNow<Result>(steps: Steps<Result>, signal?: AbortSignal): Result {
+  signal?.throwIfAborted();
+  for (let next = steps.next(); ; next = signal?.aborted ? steps.throw(signal.reason) : steps.next()) {
+    if (next.done) return next.value;
+  }
+}
+
+/** An abort, or a promise that fails, is thrown inside the steps, so that they clean up. */
+export async function runPaced<Result>(steps: Steps<Result>, pacer: Pacer): Promise<Result> {
+  for (let next = steps.next(); ; ) {
+    if (next.done) return next.value;
+    try {
+      const wait = typeof next.value === 'number' ? pacer.spend(next.value) : next.value;
+      if (wait) await wait;
+    } catch (error) {
+      next = steps.throw(error);
+      continue;
+    }
+    next = steps.next();
+  }
+}

@@ -132,7 +132,7 @@ describe('a snapshot file', () => {
 
 describe('the format', () => {
   const read = (name) => readFileSync(new URL(name, FIXTURES));
-  const names = readdirSync(FIXTURES).filter((name) => /\.acor(\.gz)?$/.test(name));
+  const names = readdirSync(FIXTURES).filter((name) => /^v1-.*\.acor(\.gz)?$/.test(name));
 
   // A failure for the current engine revision means that the tables changed and ENGINE_REVISION did not.
   test.each(names)('%s still loads', async (name) => {
@@ -210,7 +210,7 @@ test('what is not a snapshot file is named', async () => {
     [broken, /^UNAVAILABLE: the download broke off/],
     [gzipSync(FILES.tables), /^CORRUPT: .* is gzipped/],
     [Buffer.from('spam\neggs\n'), /^CORRUPT: .* needs `acor compile`/],
-    [withField(FILES.tables, 'formatVersion', 2), /^CORRUPT: .* format 2, which needs a newer/],
+    [withField(FILES.tables, 'formatVersion', 3), /^CORRUPT: .* format 3, which needs a newer/],
     [withField(FILES.keywords, 'keywordCount', 2), /^CORRUPT: .* disagrees with its header/],
     [edited(FILES.keywords, (file) => file.fill(0xc0, 49, 50)), /^CORRUPT: .* malformed keyword/],
   ];

@@ -1,7 +1,7 @@
 // Holds the serving version, and replaces it with the one that the source names. It has no timer: it acts when asked.
 
 import { dictionaryIdOf } from '../../format/version.js';
-import type { Preparer } from '../../runtime/search/searcher.js';
+import type { Preparer } from '../../runtime/matcher/live-searcher.js';
 import { abortable } from '../../support/abort.js';
 import { callSafely, toError } from '../../support/callbacks.js';
 import { AcorError } from '../../support/errors.js';

@@ -1,6 +1,6 @@
 import type { CallOptions } from '../../adapters/redis/transport.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
-import type { Chunks } from '../../runtime/search/match-stream.js';
+import type { Chunks } from '../../runtime/results/match-stream.js';
 import type {
   FilterOptions,
   Match,

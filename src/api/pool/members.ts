@@ -2,7 +2,9 @@
 //
 // Dropping closes nothing, since a caller may be holding the dictionary. It stays live for as long as anyone does,
 // and the garbage collector tells when nobody does.
+
 import { BUCKET_COUNT } from '../../format/v3/bucket.js';
+import { foldedBytesOf } from '../../runtime/folds/with-folds.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import type { Dictionary } from '../dictionary.js';
 
@@ -105,5 +107,5 @@ export class Members {
 function memoryOf(dictionary: Dictionary): number {
   const { matcher } = dictionary;
   const manifestBytes = Math.min(matcher.size, BUCKET_COUNT) * BUCKET_BYTES;
-  return DICTIONARY_BYTES + manifestBytes + matcher.memoryBytes;
+  return DICTIONARY_BYTES + manifestBytes + matcher.memoryBytes + foldedBytesOf(dictionary);
 }

@@ -1,5 +1,5 @@
 // `acor scan`. Files go to the engine as bytes, and matches go from those bytes to the output.
-import type { MatchStream } from '../../runtime/search/match-stream.js';
+import type { MatchStream } from '../../runtime/results/match-stream.js';
 import type { Match } from '../../runtime/types.js';
 import { decode, wrongEncoding } from '../decode.js';
 import { EXIT_USAGE, UsageError } from '../failures.js';

@@ -1,7 +1,7 @@
 // The folds, allowed phrases and boundary rule that the flags name.
 import type { Fold } from '../../runtime/folds/folds.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
-import type { Searcher } from '../../runtime/search/searcher.js';
+import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions } from '../../runtime/types.js';
 import type { MatchFlags } from '../flags.js';
 import { readAllowedPhrases } from '../word-list/read.js';

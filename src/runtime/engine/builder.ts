@@ -1,10 +1,11 @@
 // Compiles keywords into an image, in an instance of its own. WebAssembly memory never shrinks, so the scratch
-// of a build can only be given back by dropping the instance that holds it.
+// of a large build can only be given back by dropping the instance that holds it. A small one is used again.
 
 import { normalizeKeywordAt, trimWhiteSpace } from '../../format/keyword.js';
 import { AcorError } from '../../support/errors.js';
-import { type Pacer, SLICE_WORK } from '../../support/pacer.js';
+import { SLICE_WORK, type Steps } from '../../support/pacer.js';
 import {
+  BYTE_LENGTH_FIELD,
   MAX_KEYWORD_UNITS,
   NO_MEMORY,
   NOT_CANONICAL,
@@ -13,7 +14,8 @@ import {
   UNSORTED,
 } from './interface.generated.js';
 import type { PresetSettings } from './presets.js';
-import { outOfMemory, WasmInstance } from './wasm.js';
+import { Instance, outOfMemory } from './wasm/instance.js';
+import { engineProgram } from './wasm/program.js';
 
 export const MAX_KEYWORDS = 1 << 24;
 export { MAX_KEYWORD_UNITS };
@@ -24,6 +26,13 @@ const BATCH_UNITS = 1 << 16;
 /** About what the records, the trie's scratch and the image take together. */
 const BUILD_BYTES_A_KEYWORD = 68;
 const BUILD_BYTES_A_UNIT = 3;
+
+const MAX_REUSED_BYTES = 2 << 20;
+/** A list this short is mostly one of many, and its dense automaton would be most of its memory. */
+const TINY_LIST = 64;
+const TINY_DENSE_SHARE = 1 / 256;
+
+let spareInstance: Instance | undefined;
 
 const BUCKET_FAULTS: Record<number, string> = {
   [NOT_CANONICAL]: "is not in ACOR's JSON encoding",
@@ -37,9 +46,14 @@ export interface BucketChunks {
   count: number;
   /** JSON arrays whose hashes the caller has verified. None for an empty bucket. */
   chunks: Uint8Array[];
+  /** Its details text. A line whose keyword is not in the chunks is left over from an earlier version. */
+  details?: Uint8Array;
 }
 
-/** Views of the builder's memory. */
+/** Gives the keyword to compile for an item of a list that is not a string. `index` is its place in the list. */
+export type ItemReader = (item: unknown, index: number) => string;
+
+/** Views of the builder's memory, valid until it is released. */
 export interface BuiltImage {
   image: Uint8Array;
   /** The id of each keyword, in the order added. */
@@ -47,23 +61,31 @@ export interface BuiltImage {
 }
 
 export class ImageBuilder {
-  readonly #wasm = new WasmInstance();
+  readonly #wasm = spareInstance ?? new Instance(engineProgram());
   readonly #caseSensitive: boolean;
   /** Keywords added, duplicates included. */
   count = 0;
 
   constructor(caseSensitive: boolean) {
     this.#caseSensitive = caseSensitive;
+    spareInstance = undefined;
+  }
+
+  /** Lets the next build use this one's instance. Never call it after a failure. */
+  release(): void {
+    if (this.#wasm.bytes.length > MAX_REUSED_BYTES) return;
+    this.#wasm.exports.resetBuilder();
+    spareInstance = this.#wasm;
   }
 
   /** Adds keywords as a user gives them, or, with `areNormalized`, exactly as they are. */
-  async addKeywords(keywords: Iterable<string>, areNormalized: boolean, pacer: Pacer): Promise<void> {
+  *addKeywords(keywords: Iterable<unknown>, areNormalized: boolean, readItem?: ItemReader): Steps {
     if (Array.isArray(keywords)) this.#expect(keywords);
     const iterator = keywords[Symbol.iterator]();
     try {
       for (let added = 1; added > 0; ) {
-        added = this.#addBatch(iterator, areNormalized);
-        await pacer.spend(added * 4);
+        added = this.#addBatch(iterator, areNormalized, readItem);
+        yield added * 4;
       }
     } catch (error) {
       iterator.return?.();
@@ -96,20 +118,24 @@ export class ImageBuilder {
     this.count += added;
   }
 
-  async finish(settings: PresetSettings, pacer: Pacer): Promise<BuiltImage> {
-    const { exports } = this.#wasm;
-    const { minFilterBits, maxFilterBits, filterSparsity, maxDenseBytes } = settings;
+  *finish(settings: PresetSettings): Steps<BuiltImage> {
+    const engine = this.#wasm.exports;
+    const { minFilterBits, maxFilterBits, filterSparsity } = settings;
+    const maxDenseBytes = settings.maxDenseBytes * (this.count <= TINY_LIST ? TINY_DENSE_SHARE : 1);
     this.#requireWithinLimits(0, 0);
     this.#guard(() =>
-      exports.beginBuild(this.#caseSensitive, minFilterBits, maxFilterBits, filterSparsity, maxDenseBytes),
+      engine.beginBuild(this.#caseSensitive, minFilterBits, maxFilterBits, filterSparsity, maxDenseBytes),
     );
-    const stepWork = Math.min(SLICE_WORK, exports.unitTotal.value >>> 2);
-    while (!this.#guard(() => exports.continueBuild(SLICE_WORK))) await pacer.spend(stepWork);
+    const stepWork = Math.min(SLICE_WORK, engine.unitTotal.value >>> 2);
+    while (!this.#guard(() => engine.continueBuild(SLICE_WORK))) yield stepWork;
 
-    const image = exports.builtImage() >>> 0;
-    const ids = exports.builtIds() >>> 2;
+    const image = engine.builtImage() >>> 0;
+    const ids = engine.builtIds() >>> 2;
     return {
-      image: this.#wasm.bytes.subarray(image, image + (exports.imageByteLength(image) >>> 0)),
+      image: this.#wasm.bytes.subarray(
+        image,
+        image + (this.#wasm.words[(image >>> 2) + BYTE_LENGTH_FIELD] >>> 0),
+      ),
       ids: this.#wasm.words.subarray(ids, ids + this.count),
     };
   }
@@ -128,15 +154,16 @@ export class ImageBuilder {
   }
 
   /** One string is copied for a whole batch; the engine lowercases it and checks its surrogates. */
-  #addBatch(iterator: Iterator<string>, areNormalized: boolean): number {
+  #addBatch(iterator: Iterator<unknown>, areNormalized: boolean, readItem: ItemReader | undefined): number {
     const given: string[] = [];
     const trimmed: string[] = [];
     let unitCount = 0;
     while (given.length < BATCH_KEYWORDS && unitCount < BATCH_UNITS) {
-      const { done, value } = iterator.next();
+      const { done, value: item } = iterator.next();
       if (done) break;
+      const value = typeof item !== 'string' && readItem ? readItem(item, this.count + given.length) : item;
       const keyword = typeof value !== 'string' ? '' : areNormalized ? value : trimWhiteSpace(value);
-      given.push(value);
+      given.push(value as string);
       if (keyword === '') this.#refuse(given);
       trimmed.push(keyword);
       unitCount += keyword.length;
@@ -146,10 +173,12 @@ export class ImageBuilder {
     this.#requireWithinLimits(count, unitCount, trimmed[count - 1].length);
 
     const staged = this.#stage(count, unitCount, count * 4 + unitCount * 2);
-    const { words, exports } = this.#wasm;
+    const { words } = this.#wasm;
     for (let i = 0, first = staged >>> 2; i < count; i++) words[first + i] = trimmed[i].length;
     this.#wasm.writeString(staged + count * 4, trimmed.join(''), 0, unitCount);
-    if (exports.addKeywords(staged, count, unitCount, !areNormalized && !this.#caseSensitive) < count) {
+    if (
+      this.#wasm.exports.addKeywords(staged, count, unitCount, !areNormalized && !this.#caseSensitive) < count
+    ) {
       this.#refuse(given);
     }
     this.count += count;

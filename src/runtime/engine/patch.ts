@@ -1,17 +1,12 @@
-// A small change is served as a patch: a second, tiny automaton for the additions, and marks on the removals.
-// It shares the base's memory and prefilter, so it costs a search almost nothing.
-
-import { Pacer } from '../../support/pacer.js';
-import { type BucketChunks, ImageBuilder } from './builder.js';
-import type { Engine, Patch } from './engine.js';
-import { MAX_PATCH_KEYWORD_UNITS } from './interface.generated.js';
+// A small change is served as a patch: a second, tiny image for the additions, and a set of the removals.
+// It shares the base's scanner and prefilter, so it costs a search almost nothing.
+import type { Steps } from '../../support/pacer.js';
+import { ImageBuilder } from './builder.js';
+import type { Image } from './image.js';
+import { PATCH_HEADER_BYTES } from './interface.generated.js';
 import type { PresetSettings } from './presets.js';
-
-/** How one bucket differs from the base image. */
-export interface BucketChange {
-  added: string[];
-  removedIds: number[];
-}
+import { Guest } from './wasm/guest.js';
+import { alignTo64 } from './wasm/scanner.js';
 
 const PATCH_SETTINGS: PresetSettings = {
   minFilterBits: 12,
@@ -21,42 +16,31 @@ const PATCH_SETTINGS: PresetSettings = {
   cachedKeywords: 0,
 };
 
-/**
- * Compares a bucket, which a builder has checked, with the ids that it has in the base. Undefined when a patch
- * cannot express the difference.
- */
-export function compareBucket(
-  engine: Engine,
-  baseIds: Int32Array,
-  { chunks }: BucketChunks,
-): BucketChange | undefined {
-  const missing = new Set(baseIds);
-  const added: string[] = [];
-  for (const chunk of chunks) {
-    for (const keyword of JSON.parse(new TextDecoder().decode(chunk)) as string[]) {
-      const id = engine.lookUp(keyword);
-      if (id === 0) added.push(keyword);
-      if (id === 0 ? keyword.length > MAX_PATCH_KEYWORD_UNITS : !missing.delete(id)) return undefined;
-    }
-  }
-  return { added, removedIds: [...missing] };
+export interface CompiledPatch {
+  guest: Guest;
+  /** The id that each added keyword's matches carry, in the order given. */
+  ids: number[];
 }
 
-export async function compilePatch(engine: Engine, changes: BucketChange[]): Promise<Patch> {
-  const keywords = changes.flatMap((change) => change.added);
-  const patch: Patch = {
-    image: undefined,
-    added: new Map(),
-    removedIds: new Set(changes.flatMap((change) => change.removedIds)),
-    sharesFilter: keywords.every((keyword) => engine.admitToFilter(keyword)),
-  };
-  if (keywords.length > 0) {
-    const pacer = new Pacer({});
-    const builder = new ImageBuilder(engine.caseSensitive);
-    await builder.addKeywords(keywords, true, pacer);
-    const { image, ids } = await builder.finish(PATCH_SETTINGS, pacer);
-    patch.image = image.slice();
-    for (const [i, keyword] of keywords.entries()) patch.added.set(engine.cellCount + ids[i], keyword);
+/** Lays a patch out as `Patch` in assembly/scan/patch.ts. `added` are normalised. */
+export function* compilePatch(base: Image, added: string[], removedIds: Set<number>): Steps<CompiledPatch> {
+  // At most a quarter full, since most ids that are asked for are not there.
+  const slotCount = removedIds.size && 4 << (32 - Math.clz32(removedIds.size));
+  const imageOffset = alignTo64(PATCH_HEADER_BYTES + slotCount * 4);
+  const builder = new ImageBuilder(base.caseSensitive);
+  yield* builder.addKeywords(added, true);
+  const built = added.length > 0 ? yield* builder.finish(PATCH_SETTINGS) : undefined;
+
+  const words = new Int32Array((imageOffset + (built?.image.length ?? 0)) >>> 2);
+  words.set([slotCount, built ? imageOffset : 0]);
+  const slots = words.subarray(PATCH_HEADER_BYTES >>> 2);
+  for (const id of removedIds) {
+    let slot = id & (slotCount - 1);
+    while (slots[slot] !== 0) slot = (slot + 1) & (slotCount - 1);
+    slots[slot] = id;
   }
-  return patch;
+  if (built) new Uint8Array(words.buffer).set(built.image, imageOffset);
+  const ids = Array.from(built?.ids ?? [], (id) => base.cellCount + id);
+  builder.release();
+  return { guest: new Guest(words), ids };
 }

@@ -1,5 +1,7 @@
 import { requireOneOf } from '../../support/options.js';
-import type { Preset } from '../types.js';
+
+/** Trades memory for speed, and never changes a result. */
+export type Preset = 'speed' | 'balanced' | 'memory-efficient';
 
 export interface PresetSettings {
   /** The prefilter's table has from `1 << minFilterBits` to `1 << maxFilterBits` bytes. */

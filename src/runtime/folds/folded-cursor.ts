@@ -1,14 +1,24 @@
 // Folds a text a window at a time, gives the letters to the engines, and maps their finds back to the source.
 import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import { unitsToString } from '../../support/units.js';
+import type { Cursor } from '../engine/cursor.js';
 import { WINDOW_UNITS } from '../engine/interface.generated.js';
-import type { WindowSource } from '../engine/text-window.js';
-import type { TextHistory } from '../search/history.js';
-import { type Cursor, MATCH_FIELDS } from '../search-index.js';
-import type { FoldedIndex } from './folded-index.js';
-import { type FoldedText, withRoom } from './folded-text.js';
+import { MatchList } from '../engine/match-list.js';
+import { sharedScanner } from '../engine/wasm/program.js';
+import type { WindowSource } from '../engine/wasm/text-window.js';
+import type { VersionIndex } from '../matcher/version-index.js';
+import type { FoldedText } from './folded-text.js';
 import { isNumber, meetsTraits } from './keyword-forms.js';
 import { ID_UNITS, keywordIdAt, type Lexicon } from './lexicon.js';
+
+interface FoldedIndex {
+  stored: VersionIndex;
+  lexicons: readonly Lexicon[];
+  longestForm: number;
+  keyword(id: number): string;
+  borrowText(): FoldedText;
+  returnText(text: FoldedText): void;
+}
 
 interface Span {
   start: number;
@@ -21,16 +31,11 @@ interface Find extends Span {
   lexicon: Lexicon;
 }
 
-/** Every cursor reports here, as an engine's cursors do in its memory: a reader takes its matches at once. */
-let sharedMatches = new Int32Array(0);
-
 export class FoldedCursor implements Cursor {
-  matches = sharedMatches;
-  matchCount = 0;
-  origin = 0;
+  readonly found = new MatchList();
+  settledEnd = 0;
   position = 0;
   readonly #index: FoldedIndex;
-  readonly #history: TextHistory | undefined;
   /** One for each lexicon. */
   readonly #cursors: Cursor[];
   /** The end of the text read. Undefined before the first window and after the last. */
@@ -43,22 +48,20 @@ export class FoldedCursor implements Cursor {
   /** Matches not yet reported, in source positions. */
   #found: Span[] = [];
 
-  constructor(index: FoldedIndex, history: TextHistory | undefined) {
+  constructor(index: FoldedIndex) {
     this.#index = index;
-    this.#history = history;
-    this.#cursors = index.lexicons.map((lexicon) => lexicon.index.open());
+    this.#cursors = index.lexicons.map((lexicon) => lexicon.index.automaton.open());
   }
 
-  read(source: WindowSource, from: number, isLast: boolean): number {
+  read(source: WindowSource, from: number, isLast: boolean, to = source.length): number {
     const index = this.#index;
-    const { window } = index.stored.engine;
-    const next = window.fill(source, from, WINDOW_UNITS);
+    const { window } = sharedScanner();
+    const next = window.fill(source, from, Math.min(from + WINDOW_UNITS, to));
     const isEnd = isLast && next === source.length;
-    this.#history?.record(window, source, from);
     this.#text ??= index.borrowText();
     const text = this.#text;
     text.append(window.units());
-    this.origin = this.position;
+    this.found.clear(this.position);
     this.position += window.length;
 
     const isLastHeld = !isEnd && text.mayCompose;
@@ -73,7 +76,7 @@ export class FoldedCursor implements Cursor {
       const lexicon = index.lexicons[i];
       const units = lexicon.isFolded
         ? letters
-        : text.source.subarray(text.sourceLength - (this.position - this.origin), text.sourceLength);
+        : text.source.subarray(text.sourceLength - (this.position - this.found.origin), text.sourceLength);
       this.#scan(text, lexicon, this.#cursors[i], units, isEnd, openEnd);
     }
     // Matches go out by end, so none may pass one that the last letter can still make.
@@ -109,6 +112,10 @@ export class FoldedCursor implements Cursor {
     return letter < text.count ? Math.min(start, sourceStart + text.startOf(letter)) : start;
   }
 
+  close(): void {
+    for (const cursor of this.#cursors) cursor.close();
+  }
+
   #sourceStart(text: FoldedText): number {
     return this.position - text.sourceLength;
   }
@@ -123,11 +130,11 @@ export class FoldedCursor implements Cursor {
   ): void {
     for (let at = 0; at < units.length; ) {
       at = cursor.read(units, at, isEnd);
-      const { matches, origin } = cursor;
-      for (let i = 0; i < cursor.matchCount * MATCH_FIELDS; i += MATCH_FIELDS) {
-        const end = origin + matches[i];
-        const start = end - matches[i + 1];
-        const id = matches[i + 2];
+      const { found } = cursor;
+      for (let i = 0; i < found.count; i++) {
+        const end = found.end(i);
+        const start = found.start(i);
+        const id = found.id(i);
         if (!lexicon.isFolded) this.#add(start, end, keywordIdAt(lexicon.records, lexicon.offsets[id]));
         else if (end === openEnd) this.#unfinished.push({ lexicon, start, end, id });
         else this.#accept(text, lexicon, start, end, id);
@@ -156,29 +163,24 @@ export class FoldedCursor implements Cursor {
   }
 
   #add(start: number, end: number, id: number): void {
-    if (!this.#index.stored.patch?.removedIds.has(id)) this.#found.push({ start, end, id });
+    if (!this.#index.stored.overlay.removedIds.has(id)) this.#found.push({ start, end, id });
   }
 
   /** Reports the matches that end before `limit`. */
   #report(text: FoldedText, limit: number): void {
     const found = this.#found;
-    this.matchCount = 0;
+    this.settledEnd = Math.min(limit - 1, this.position);
     if (found.length === 0) return;
     if (found.some((match, i) => i > 0 && compareSpans(found[i - 1], match) >= 0)) {
       found.sort((a, b) => compareSpans(a, b) || this.#compareRivals(text, a, b));
     }
-    sharedMatches = withRoom(sharedMatches, found.length * MATCH_FIELDS);
-    this.matches = sharedMatches;
     let taken = 0;
     for (; taken < found.length && found[taken].end < limit; taken++) {
       const { start, end, id } = found[taken];
       // Two forms of one keyword can fit the same letters.
       if (taken > 0 && found[taken - 1].id === id && compareSpans(found[taken - 1], found[taken]) === 0)
         continue;
-      const at = this.matchCount++ * MATCH_FIELDS;
-      this.matches[at] = end - this.origin;
-      this.matches[at + 1] = end - start;
-      this.matches[at + 2] = id;
+      this.found.push(start, end, id);
     }
     this.#found = found.slice(taken);
   }

@@ -1,9 +1,8 @@
 // An engine over the forms of some keywords, and the way back from its finds to those keywords.
 
-import type { Pacer } from '../../support/pacer.js';
+import type { Steps } from '../../support/pacer.js';
 import { ImageBuilder } from '../engine/builder.js';
-import { Engine } from '../engine/engine.js';
-import { EngineIndex } from '../engine/engine-index.js';
+import { copyImage, type Image } from '../engine/image.js';
 import type { PresetSettings } from '../engine/presets.js';
 import type { FoldTable } from './fold-table.js';
 import { FoldedText, withRoom } from './folded-text.js';
@@ -18,7 +17,7 @@ const PLACE_BATCH = 1 << 13;
 const BATCH_UNITS = 1 << 14;
 
 export interface Lexicon {
-  readonly index: EngineIndex;
+  readonly index: Image;
   /** Whether it searches the folded text, or the source. */
   readonly isFolded: boolean;
   /** The forms that the engine knows by one id lie side by side, from `offsets[id]` to `offsets[id + 1]`. */
@@ -37,12 +36,11 @@ export function keywordIdAt(records: Uint16Array, at: number): number {
 }
 
 /** At most two lexicons: of the keywords that are folded, and of those that must stay as written. */
-export async function compileLexicons(
+export function* compileLexicons(
   keywords: Keywords,
   table: FoldTable,
   settings: PresetSettings,
-  pacer: Pacer,
-): Promise<Lexicon[]> {
+): Steps<Lexicon[]> {
   const text = new FoldedText(table);
   const traitsOf = table.comparesTraits ? (letter: number) => text.traitsOf(letter) : undefined;
   // Other folds lowercase all of a text themselves, so their engine need not.
@@ -59,12 +57,11 @@ export async function compileLexicons(
         folded.add(id, form.units, 0, form.units.length, (letter) => form.traits[letter]);
       }
     }
-    const pause = pacer.spend(units.length * UNIT_WORK);
-    if (pause) await pause;
+    yield units.length * UNIT_WORK;
   }
   const lexicons: Lexicon[] = [];
   for (const builder of [folded, asWritten]) {
-    if (builder.count > 0) lexicons.push(await builder.finish(settings, pacer));
+    if (builder.count > 0) lexicons.push(yield* builder.finish(settings));
   }
   return lexicons;
 }
@@ -107,29 +104,30 @@ class LexiconBuilder {
     if (this.#unitCount >= BATCH_UNITS) this.#flush();
   }
 
-  async finish(settings: PresetSettings, pacer: Pacer): Promise<Lexicon> {
-    const { image, ids } = await this.#flush().finish(settings, pacer);
-    const engine = await Engine.fromImage(image, settings, pacer);
+  *finish(settings: PresetSettings): Steps<Lexicon> {
+    const { image, ids } = yield* this.#flush().finish(settings);
+    const engine = yield* copyImage(image);
     const starts = this.#recordStarts;
     // A counting sort by id. Each offset begins at the end of its records, and moves down as they are placed.
     const offsets = new Int32Array(engine.cellCount + 1);
-    await this.#forEachForm(pacer, (form) => {
+    yield* this.#forEachForm((form) => {
       offsets[ids[form]] += starts[form + 1] - starts[form];
     });
     for (let id = 1; id < offsets.length; id++) offsets[id] += offsets[id - 1];
     const records = new Uint16Array(starts[this.count]);
-    await this.#forEachForm(pacer, (form) => {
+    yield* this.#forEachForm((form) => {
       for (let at = starts[form + 1]; at > starts[form]; )
         records[--offsets[ids[form]]] = this.#records[--at];
     });
-    return { index: new EngineIndex(engine), isFolded: this.#isFolded, offsets, records };
+    this.#image?.release();
+    return { index: engine, isFolded: this.#isFolded, offsets, records };
   }
 
-  async #forEachForm(pacer: Pacer, visit: (form: number) => void): Promise<void> {
+  *#forEachForm(visit: (form: number) => void): Steps {
     for (let first = 0; first < this.count; first += PLACE_BATCH) {
       const end = Math.min(first + PLACE_BATCH, this.count);
       for (let form = first; form < end; form++) visit(form);
-      await pacer.spend((end - first) * PLACE_WORK);
+      yield (end - first) * PLACE_WORK;
     }
   }
 

@@ -1,24 +1,26 @@
 // The public face of folds, and how they follow a dictionary from version to version.
 import { AcorError } from '../../support/errors.js';
-import { type PaceOptions, Pacer } from '../../support/pacer.js';
-import type { Engine } from '../engine/engine.js';
-import type { EngineIndex } from '../engine/engine-index.js';
+import { type PaceOptions, Pacer, runPaced } from '../../support/pacer.js';
+import type { Image } from '../engine/image.js';
 import { PRESETS } from '../engine/presets.js';
+import { Combination } from '../layers/combine.js';
+import { LiveSearcher } from '../matcher/live-searcher.js';
 import { Matcher } from '../matcher/matcher.js';
-import { INDEX } from '../search/rules.js';
-import { LiveSearcher, Searcher } from '../search/searcher.js';
+import type { VersionIndex } from '../matcher/version-index.js';
+import { INDEX } from '../search/search-index.js';
+import { Searcher } from '../searcher.js';
 import { FoldTable, requireFolds } from './fold-table.js';
 import { FoldedIndex } from './folded-index.js';
 import type { Fold } from './folds.js';
 import { compileLexicons, type Keywords, type Lexicon } from './lexicon.js';
 
 /** Every search method, seeing through disguises. Matches name the stored keyword and span the original text. */
-export class FoldedSearcher extends Searcher {
+export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   readonly #source: Matcher | LiveSearcher;
   readonly #folds: readonly Fold[];
   readonly #indexes = new WeakMap<Matcher, FoldedIndex>();
   /** Versions that are patches of one engine share its folded keywords, and compile only their additions. */
-  readonly #bases = new WeakMap<Engine, Lexicon[]>();
+  readonly #bases = new WeakMap<Image, Lexicon[]>();
   #table: FoldTable | undefined;
 
   /** @internal */
@@ -31,6 +33,12 @@ export class FoldedSearcher extends Searcher {
   /** What the folds add to the memory of the matcher or dictionary. */
   get memoryBytes(): number {
     return this[INDEX]().memoryBytes;
+  }
+
+  /** @internal 0 while the serving version is not folded. */
+  get preparedBytes(): number {
+    const matcher = servingOf(this.#source);
+    return (matcher && this.#indexes.get(matcher)?.memoryBytes) ?? 0;
   }
 
   /** @internal */
@@ -59,9 +67,9 @@ export class FoldedSearcher extends Searcher {
       this.#table?.caseSensitive === caseSensitive ? this.#table : new FoldTable(this.#folds, caseSensitive);
     this.#table = table;
     const compile = (keywords: Keywords): Promise<Lexicon[]> =>
-      compileLexicons(keywords, table, PRESETS[preset], new Pacer(pace));
-    const base = this.#bases.get(stored.engine) ?? (await compile(baseKeywords(stored.engine)));
-    this.#bases.set(stored.engine, base);
+      runPaced(compileLexicons(keywords, table, PRESETS[preset]), new Pacer(pace));
+    const base = this.#bases.get(stored.base.image) ?? (await compile(baseKeywords(stored.base.image)));
+    this.#bases.set(stored.base.image, base);
     const added = await compile(addedKeywords(stored));
     this.#indexes.set(matcher, new FoldedIndex(stored, table, [...base, ...added]));
   };
@@ -81,7 +89,7 @@ function servingOf(source: Matcher | LiveSearcher): Matcher | undefined {
   }
 }
 
-function* baseKeywords(engine: Engine): Keywords {
+function* baseKeywords(engine: Image): Keywords {
   for (const ids of engine.ids()) {
     let taken = 0;
     for (const batch of engine.spellAll(ids)) {
@@ -96,14 +104,21 @@ function* baseKeywords(engine: Engine): Keywords {
   }
 }
 
-function* addedKeywords({ patch }: EngineIndex): Keywords {
-  for (const [id, keyword] of patch?.added ?? []) {
+function* addedKeywords({ overlay }: VersionIndex): Keywords {
+  for (const [id, keyword] of overlay.added) {
     yield [id, Uint16Array.from({ length: keyword.length }, (_, i) => keyword.charCodeAt(i))];
   }
 }
 
-/** A dictionary works for its folded searchers until it is closed, so it has one for each choice of folds. */
-const followers = new WeakMap<LiveSearcher, Map<string, FoldedSearcher>>();
+/** A source has one searcher for each choice of folds, so its keywords are folded once however many ask. */
+const searchersBySource = new WeakMap<object, Map<string, FoldedSearcher>>();
+
+/** @internal What all the folded searchers of a matcher or dictionary add to its memory. */
+export function foldedBytesOf(source: object): number {
+  let bytes = 0;
+  for (const searcher of searchersBySource.get(source)?.values() ?? []) bytes += searcher.preparedBytes;
+  return bytes;
+}
 
 /**
  * Makes a searcher that finds the keywords of a matcher or dictionary in disguise. It follows a dictionary:
@@ -113,19 +128,34 @@ const followers = new WeakMap<LiveSearcher, Map<string, FoldedSearcher>>();
  * const filter = await withFolds(await createMatcher(['bad']), [foldCompatibility, foldLeet]);
  * filter.maskText('so ｂ4ｄ').text; // 'so ***'
  */
+export function withFolds<Data = unknown>(
+  source: Matcher<Data> | LiveSearcher<Data>,
+  folds: Iterable<Fold>,
+  options?: { signal?: AbortSignal },
+): Promise<FoldedSearcher<Data>>;
+/** Folds each layer of a combination. */
+export function withFolds<Data = unknown>(
+  source: Searcher<Data>,
+  folds: Iterable<Fold>,
+  options?: { signal?: AbortSignal },
+): Promise<Searcher<Data>>;
 export async function withFolds(
-  source: Matcher | LiveSearcher,
+  source: Searcher,
   folds: Iterable<Fold>,
   { signal }: { signal?: AbortSignal } = {},
-): Promise<FoldedSearcher> {
-  if (!(source instanceof Matcher || source instanceof LiveSearcher)) {
-    throw new TypeError('source must be a matcher or a dictionary');
+): Promise<Searcher> {
+  if (!(source instanceof Matcher || source instanceof LiveSearcher || source instanceof Combination)) {
+    throw new TypeError('source must be a matcher or a dictionary, or a combination of them');
   }
   signal?.throwIfAborted();
   const chosen = requireFolds(folds);
-  const known =
-    (source instanceof LiveSearcher && followers.get(source)) || new Map<string, FoldedSearcher>();
-  if (source instanceof LiveSearcher) followers.set(source, known);
+  if (source instanceof Combination) {
+    return new Combination(
+      await Promise.all(source.layers.map((layer) => withFolds(layer, chosen, { signal }))),
+    );
+  }
+  const known = searchersBySource.get(source) ?? new Map<string, FoldedSearcher>();
+  searchersBySource.set(source, known);
   const key = chosen.map((fold) => fold.name).join();
   const searcher = known.get(key) ?? new FoldedSearcher(source, chosen);
   known.set(key, searcher);

@@ -1,58 +1,51 @@
 // A matcher whose keywords come in buckets, any of which can be replaced. It keeps no keyword text beside the
-// engine: the ids of each bucket are enough to compare a new bucket with the old, and to spell the others again.
+// image: the ids of each bucket are enough to compare a new bucket with the old, and to spell the others again.
+import { type Details, decodeDetailsText, NO_DETAILS } from '../../format/details.js';
 import { AcorError } from '../../support/errors.js';
-import { type PaceOptions, Pacer } from '../../support/pacer.js';
-import { type BucketChunks, ImageBuilder } from '../engine/builder.js';
-import { Engine } from '../engine/engine.js';
-import { EngineIndex } from '../engine/engine-index.js';
-import { type BucketChange, compareBucket, compilePatch } from '../engine/patch.js';
-import { PRESETS, requirePreset } from '../engine/presets.js';
-import { INDEX } from '../search/rules.js';
-import type { Preset } from '../types.js';
+import { type PaceOptions, Pacer, runPaced, type Steps } from '../../support/pacer.js';
+import type { BucketChunks } from '../engine/builder.js';
+import { PRESETS, type Preset, requirePreset } from '../engine/presets.js';
+import { INDEX } from '../search/search-index.js';
+import { patchedKeywords, type UpdateOptions, wantsCompaction } from './changes.js';
+import { BaseBuilder } from './compile.js';
 import { Matcher } from './matcher.js';
+import { addChanged, canPatch, mostPatched, patchIndex } from './overlay.js';
+import { type Changes, VersionIndex } from './version-index.js';
 
 export type { BucketChunks };
 export type BucketBatches = AsyncIterable<BucketChunks[]> | Iterable<BucketChunks[]>;
 
-export interface UpdateOptions extends PaceOptions {
-  version?: string;
-}
-
-/** A change is patched while it touches at most this share of the keywords, and this many. */
-const PATCH_SHARE = 1 / 16;
-const MAX_PATCHED_KEYWORDS = 4096;
 /** Comparing a keyword costs about twice what rebuilding it does. */
 const COMPARED_SHARE = 1 / 4;
-/** Pacer work for a keyword that is parsed, spelled or compared. */
+/** Pacer work for a keyword that is parsed or compared. */
 const KEYWORD_WORK = 6;
 
-/** Where each bucket's keywords lie in the order that a builder was given them. */
-type BucketRanges = Map<number, [start: number, end: number]>;
-
-interface Base {
-  engine: Engine;
+/** Which of the base's keywords each bucket has. */
+interface Layout {
+  /** In the order that the builder was given them. */
   ids: Int32Array;
-  ranges: BucketRanges;
-  /** Keywords that patches have entered in the prefilter, which never forgets one. */
-  admitted: number;
+  ranges: Map<number, [start: number, end: number]>;
 }
 
 /** Collects buckets for one full build. */
 class Rebuild {
-  readonly builder: ImageBuilder;
-  readonly ranges: BucketRanges = new Map();
+  readonly builder: BaseBuilder;
+  readonly ranges: Layout['ranges'] = new Map();
   readonly pacer: Pacer;
 
   constructor(caseSensitive: boolean, options: PaceOptions) {
-    this.builder = new ImageBuilder(caseSensitive);
+    this.builder = new BaseBuilder(caseSensitive);
     this.pacer = new Pacer(options);
   }
 
   async addAll(batches: BucketBatches, onBucket?: (bucket: BucketChunks) => void): Promise<void> {
+    const { image } = this.builder;
     for await (const batch of batches) {
       for (const bucket of batch) {
-        this.builder.addBucket(bucket);
-        this.ranges.set(bucket.bucket, [this.builder.count - bucket.count, this.builder.count]);
+        image.addBucket(bucket);
+        if (bucket.details?.length) this.builder.addDetailsText(bucket.details);
+        if (bucket.count > 0 || onBucket)
+          this.ranges.set(bucket.bucket, [image.count - bucket.count, image.count]);
         onBucket?.(bucket);
         const pause = this.pacer.spend(bucket.count * KEYWORD_WORK);
         if (pause) await pause;
@@ -60,19 +53,21 @@ class Rebuild {
     }
   }
 
-  async finish(preset: Preset): Promise<Base> {
-    const { image, ids } = await this.builder.finish(PRESETS[preset], this.pacer);
-    const engine = await Engine.fromImage(image, PRESETS[preset], this.pacer);
-    if (engine.keywordCount !== ids.length)
+  async finish(preset: Preset, version: string | undefined): Promise<[Matcher, Layout]> {
+    const layout: Layout = { ids: new Int32Array(0), ranges: this.ranges };
+    const steps = this.builder.finish(PRESETS[preset], (ids) => (layout.ids = ids.slice()));
+    const base = await runPaced(steps, this.pacer);
+    if (base.image.keywordCount !== layout.ids.length)
       throw new AcorError('CORRUPT', 'a keyword is stored in two buckets');
-    return { engine, ids: ids.slice(), ranges: this.ranges, admitted: 0 };
+    return [new Matcher(new VersionIndex(base), preset, version), layout];
   }
 }
 
 export class BucketedMatcher {
   readonly matcher: Matcher;
-  readonly #base: Base;
-  readonly #changes: Map<number, BucketChange>;
+  readonly #layout: Layout;
+  /** How each bucket differs from the base. */
+  readonly #changes: Map<number, Changes>;
 
   static async build(
     batches: BucketBatches,
@@ -81,60 +76,52 @@ export class BucketedMatcher {
     const preset = requirePreset(options.preset);
     const rebuild = new Rebuild(options.caseSensitive, options);
     await rebuild.addAll(batches);
-    const base = await rebuild.finish(preset);
-    return new BucketedMatcher(new Matcher(new EngineIndex(base.engine), preset, options.version), base);
+    return new BucketedMatcher(...(await rebuild.finish(preset, options.version)));
   }
 
-  private constructor(matcher: Matcher, base: Base, changes = new Map<number, BucketChange>()) {
+  private constructor(matcher: Matcher, layout: Layout, changes = new Map<number, Changes>()) {
     this.matcher = matcher;
-    this.#base = base;
+    this.#layout = layout;
     this.#changes = changes;
   }
 
-  /** Keywords that are added or removed by a patch rather than built in. */
   get patchedKeywords(): number {
-    return countChanged(this.#changes);
+    return patchedKeywords(this.matcher);
   }
 
-  /** The patch slows searches: it needs a filter pass of its own, or the shared filter has silted up. */
   get wantsCompaction(): boolean {
-    const { engine, admitted } = this.#base;
-    return this.matcher[INDEX]().patch?.sharesFilter === false || admitted > engine.keywordCount / 4;
+    return wantsCompaction(this.matcher);
   }
 
   /** The next version, given only the buckets that changed. This one stays valid. */
   async update(changed: BucketBatches, options: UpdateOptions = {}): Promise<BucketedMatcher> {
-    const { engine } = this.#base;
-    const rebuild = new Rebuild(engine.caseSensitive, options);
-    const mostPatched = Math.min(engine.keywordCount * PATCH_SHARE, MAX_PATCHED_KEYWORDS);
+    const index = this.matcher[INDEX]();
+    const { image } = index.base;
+    const rebuild = new Rebuild(image.caseSensitive, options);
     // Every bucket goes to the builder, which checks it; the comparing stops once a patch is out of the question.
-    let changes: Map<number, BucketChange> | undefined = new Map(this.#changes);
+    const byBucket = new Map(this.#changes);
     let patched = this.patchedKeywords;
     await rebuild.addAll(changed, (bucket) => {
       const isWorthComparing =
-        patched <= mostPatched && rebuild.builder.count <= engine.keywordCount * COMPARED_SHARE;
-      const change =
-        changes && isWorthComparing && compareBucket(engine, this.#baseIds(bucket.bucket), bucket);
-      if (!changes || !change) {
-        changes = undefined;
-        return;
-      }
-      patched += sizeOf(change) - sizeOf(changes.get(bucket.bucket));
-      if (sizeOf(change) > 0) changes.set(bucket.bucket, change);
-      else changes.delete(bucket.bucket);
+        patched <= mostPatched(index.base) &&
+        rebuild.builder.image.count <= image.keywordCount * COMPARED_SHARE;
+      const changes = isWorthComparing ? this.#compare(bucket) : undefined;
+      patched += (changes?.size ?? Infinity) - (byBucket.get(bucket.bucket)?.size ?? 0);
+      if (changes?.size) byBucket.set(bucket.bucket, changes);
+      else byBucket.delete(bucket.bucket);
     });
-    if (changes === undefined || patched > mostPatched) return this.#complete(rebuild, options.version);
+    const changes = new Map([...byBucket.values()].flatMap((each) => [...each]));
+    if (changes.size !== patched || !canPatch(index.base, changes))
+      return this.#complete(rebuild, options.version);
 
-    const patch = changes.size > 0 ? await compilePatch(engine, [...changes.values()]) : undefined;
+    rebuild.builder.image.release();
+    const next = await runPaced(patchIndex(index, changes), rebuild.pacer);
     options.signal?.throwIfAborted();
-    // Now, so that a lack of memory fails the update and not a search.
-    engine.install(patch);
-    this.#base.admitted += Math.max(
-      0,
-      (patch?.added.size ?? 0) - (this.matcher[INDEX]().patch?.added.size ?? 0),
+    return new BucketedMatcher(
+      new Matcher(next, this.matcher.preset, options.version),
+      this.#layout,
+      byBucket,
     );
-    const matcher = new Matcher(new EngineIndex(engine, patch), this.matcher.preset, options.version);
-    return new BucketedMatcher(matcher, this.#base, changes);
   }
 
   /** The same keywords, built afresh. */
@@ -143,37 +130,41 @@ export class BucketedMatcher {
   }
 
   #baseIds(bucket: number): Int32Array {
-    const [start, end] = this.#base.ranges.get(bucket) ?? [0, 0];
-    return this.#base.ids.subarray(start, end);
+    const [start, end] = this.#layout.ranges.get(bucket) ?? [0, 0];
+    return this.#layout.ids.subarray(start, end);
   }
 
-  /** Adds this version's keywords for every bucket that `rebuild` lacks, and finishes it. */
-  async #complete(rebuild: Rebuild, version: string | undefined): Promise<BucketedMatcher> {
-    const { builder, ranges, pacer } = rebuild;
-    for (const bucket of new Set([...this.#base.ranges.keys(), ...this.#changes.keys()])) {
-      if (ranges.has(bucket)) continue;
-      const start = builder.count;
-      const change = this.#changes.get(bucket);
-      const removed = change && new Set(change.removedIds);
-      const ids = removed ? this.#baseIds(bucket).filter((id) => !removed.has(id)) : this.#baseIds(bucket);
-      for (const { lengths, units } of this.#base.engine.spellAll(ids)) builder.addUnits(lengths, units);
-      if (change) await builder.addKeywords(change.added, true, pacer);
-      ranges.set(bucket, [start, builder.count]);
-      const pause = pacer.spend(ids.length * KEYWORD_WORK * 2);
-      if (pause) await pause;
+  /** Compares a bucket that a builder has checked with the base's. Undefined if it has a keyword of another. */
+  #compare({ bucket, chunks, details }: BucketChunks): Changes | undefined {
+    const { base } = this.matcher[INDEX]();
+    const missing = new Set(this.#baseIds(bucket));
+    const described = details && decodeDetailsText(details);
+    const changes = new Map<string, Details | undefined>();
+    for (const chunk of chunks) {
+      for (const keyword of JSON.parse(new TextDecoder().decode(chunk)) as string[]) {
+        const id = base.image.lookUp(keyword);
+        const now = described?.get(keyword) ?? NO_DETAILS;
+        if (id !== 0 && !missing.delete(id)) return undefined;
+        if (id === 0 || base.detailsOf(id) !== now) changes.set(keyword, now);
+      }
     }
-    const { preset } = this.matcher;
-    const base = await rebuild.finish(preset);
-    return new BucketedMatcher(new Matcher(new EngineIndex(base.engine), preset, version), base);
+    for (const id of missing) changes.set(base.image.spell(id), undefined);
+    return changes;
   }
-}
 
-function sizeOf(change: BucketChange | undefined): number {
-  return change ? change.added.length + change.removedIds.length : 0;
-}
+  async #complete(rebuild: Rebuild, version: string | undefined): Promise<BucketedMatcher> {
+    await runPaced(this.#addOtherBuckets(rebuild), rebuild.pacer);
+    return new BucketedMatcher(...(await rebuild.finish(this.matcher.preset, version)));
+  }
 
-function countChanged(changes: Map<number, BucketChange>): number {
-  let count = 0;
-  for (const change of changes.values()) count += sizeOf(change);
-  return count;
+  /** Adds this version's keywords for every bucket that `rebuild` lacks. */
+  *#addOtherBuckets({ builder, ranges }: Rebuild): Steps {
+    const { base } = this.matcher[INDEX]();
+    for (const bucket of new Set([...this.#layout.ranges.keys(), ...this.#changes.keys()])) {
+      if (ranges.has(bucket)) continue;
+      const start = builder.image.count;
+      yield* addChanged(builder, base, [this.#baseIds(bucket)], this.#changes.get(bucket));
+      ranges.set(bucket, [start, builder.image.count]);
+    }
+  }
 }

@@ -1,27 +1,30 @@
 import {
+  DETAILS_FORMAT,
+  DETAILS_LENGTH_BYTES,
   damagedFile,
   decodeHeader,
   decodeKeywords,
-  FORMAT_VERSION,
   fileLength,
   HEADER_BYTES,
   MAX_FILE_BYTES,
   MAX_VERSION_BYTES,
+  PLAIN_FORMAT,
   requireMagic,
   type SnapshotHeader,
   STORED_PRESETS,
 } from '../../format/snapshot-file.js';
+import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import { type OptionNames, requireKnownOptions, requireLimit } from '../../support/options.js';
-import { type PaceOptions, Pacer } from '../../support/pacer.js';
+import { type PaceOptions, Pacer, runNow, runPaced, type Steps } from '../../support/pacer.js';
 import { MAX_KEYWORDS } from '../engine/builder.js';
 import { engineRevision } from '../engine/checksum.js';
-import { Engine, ImageSlot } from '../engine/engine.js';
-import { compileIndex, EngineIndex } from '../engine/engine-index.js';
-import { PRESETS, requirePreset } from '../engine/presets.js';
-import type { Preset } from '../types.js';
+import { Image, imageSlot } from '../engine/image.js';
+import { PRESETS, type Preset, requirePreset } from '../engine/presets.js';
+import { BaseBuilder, describe, detailsInText } from './compile.js';
 import { Matcher } from './matcher.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
+import { type Base, VersionIndex } from './version-index.js';
 
 export interface LoadOptions {
   /** Default: the file's. Another one is built from the file's keywords. */
@@ -37,7 +40,7 @@ const LOAD_OPTIONS: OptionNames<LoadOptions> = { preset: true, maxBytes: true, s
 export interface ReadSnapshotOptions extends LoadOptions, PaceOptions {
   /** Called as bytes arrive. */
   onProgress?: () => void;
-  /** Called when the file has no tables that serve, and they are built. */
+  /** Called when every byte has come, and tables or details are still to be built. */
   onBuild?: () => void;
 }
 
@@ -47,73 +50,109 @@ export interface ReadSnapshotOptions extends LoadOptions, PaceOptions {
  *
  * @example const matcher = await loadMatcher(fetch('/banned.acor'));
  */
-export async function loadMatcher(
+export async function loadMatcher<Data = unknown>(
   source: SnapshotSource | PromiseLike<SnapshotSource>,
   options: LoadOptions = {},
-): Promise<Matcher> {
-  // First, so that a fetch that fails is never left unhandled.
-  const awaited = await source;
+): Promise<Matcher<Data>> {
+  const arriving = Promise.resolve(source);
+  let awaited: SnapshotSource;
+  try {
+    requireKnownOptions(options, LOAD_OPTIONS);
+    awaited = await abortable(() => arriving, options.signal);
+  } catch (error) {
+    // Whatever still comes is not wanted: a failure must not go unhandled, nor a download run on.
+    arriving.then((late) => new SnapshotInput(late, undefined).close()).catch(() => {});
+    throw error;
+  }
+  return readSnapshot(awaited, options) as Promise<Matcher<Data>>;
+}
+
+/** `loadMatcher`, for a file that is in memory. */
+export function loadMatcherSync<Data = unknown>(
+  bytes: Uint8Array | ArrayBuffer,
+  options: LoadOptions = {},
+): Matcher<Data> {
   requireKnownOptions(options, LOAD_OPTIONS);
-  return readSnapshot(awaited, options);
+  if (typeof bytes?.byteLength !== 'number')
+    throw new TypeError('loadMatcherSync takes a Uint8Array or an ArrayBuffer');
+  return runNow(readFile(new SnapshotInput(bytes, undefined), options), options.signal) as Matcher<Data>;
 }
 
 /** @internal */
 export async function readSnapshot(source: SnapshotSource, options: ReadSnapshotOptions): Promise<Matcher> {
-  const { signal } = options;
-  const input = new SnapshotInput(source, signal, options.onProgress);
+  const input = new SnapshotInput(source, options.signal, options.onProgress);
   try {
-    signal?.throwIfAborted();
-    const maxBytes = Math.min(requireLimit('maxBytes', options.maxBytes, MAX_FILE_BYTES), MAX_FILE_BYTES);
-    const header = await readHeader(input, maxBytes);
-    const storedPreset = STORED_PRESETS[header.preset];
-    const preset = requirePreset(options.preset ?? storedPreset);
-    const usesTables = header.engineRevision === engineRevision() && preset === storedPreset;
-
-    const version = new Uint8Array(header.versionBytes);
-    const slot = usesTables ? new ImageSlot(header.tableBytes) : undefined;
-    const keywords = new Uint8Array(usesTables ? 0 : header.keywordBytes);
-    await input.takeExactly(header.versionBytes, version);
-    await input.takeExactly(header.tableBytes, slot?.bytes);
-    await input.takeExactly(header.keywordBytes, usesTables ? undefined : keywords);
-    await input.verify();
-    if (await input.take(1)) throw damagedFile('has bytes after its end');
-
-    if (!slot) options.onBuild?.();
-    const caseSensitive = header.caseSensitive === 1;
-    const settings = PRESETS[preset];
-    const index = slot
-      ? new EngineIndex(new Engine(slot, settings))
-      : await compileIndex(decodeKeywords(keywords), {
-          caseSensitive,
-          areNormalized: true,
-          settings,
-          pacer: new Pacer(options),
-        }).catch((cause) => {
-          // Bytes that are not UTF-8, or a blank keyword.
-          const isFileAtFault = cause instanceof TypeError || cause?.code === 'INVALID_KEYWORD';
-          throw isFileAtFault ? damagedFile('has a malformed keyword', cause) : cause;
-        });
-    const matcher = new Matcher(index, preset, new TextDecoder().decode(version) || undefined);
-    if (matcher.size !== header.keywordCount || matcher.caseSensitive !== caseSensitive) {
-      throw damagedFile('disagrees with its header');
-    }
-    return matcher;
+    options.signal?.throwIfAborted();
+    return await runPaced(readFile(input, options), new Pacer(options));
   } finally {
     input.close();
   }
 }
 
-async function readHeader(input: SnapshotInput, maxBytes: number): Promise<SnapshotHeader> {
+function* readFile(input: SnapshotInput, options: ReadSnapshotOptions): Steps<Matcher> {
+  const maxBytes = Math.min(requireLimit('maxBytes', options.maxBytes, MAX_FILE_BYTES), MAX_FILE_BYTES);
+  const [header, detailBytes] = yield* readHeader(input, maxBytes);
+  const storedPreset = STORED_PRESETS[header.preset];
+  const preset = requirePreset(options.preset ?? storedPreset);
+  const usesTables = header.engineRevision === engineRevision() && preset === storedPreset;
+
+  const version = new Uint8Array(header.versionBytes);
+  const slot = usesTables ? imageSlot(header.tableBytes) : undefined;
+  const keywords = new Uint8Array(usesTables ? 0 : header.keywordBytes);
+  const details = new Uint8Array(detailBytes);
+  yield* input.takeExactly(header.versionBytes, version);
+  yield* input.takeExactly(header.tableBytes, slot?.bytes);
+  yield* input.takeExactly(header.keywordBytes, usesTables ? undefined : keywords);
+  yield* input.takeExactly(detailBytes, details);
+  yield* input.verify();
+  if (yield* input.take(1)) throw damagedFile('has bytes after its end');
+
+  if (!slot || detailBytes > 0) options.onBuild?.();
+  const caseSensitive = header.caseSensitive === 1;
+  const image = slot ? new Image(slot) : (yield* buildKeywords(keywords, caseSensitive, preset)).image;
+  const base = yield* describe(image, PRESETS[preset], [checkedDetails(image, details)]);
+  const matcher = new Matcher(new VersionIndex(base), preset, new TextDecoder().decode(version) || undefined);
+  if (matcher.size !== header.keywordCount || matcher.caseSensitive !== caseSensitive) {
+    throw damagedFile('disagrees with its header');
+  }
+  return matcher;
+}
+
+function* buildKeywords(section: Uint8Array, caseSensitive: boolean, preset: Preset): Steps<Base> {
+  const builder = new BaseBuilder(caseSensitive);
+  try {
+    yield* builder.image.addKeywords(decodeKeywords(section), true);
+  } catch (cause) {
+    // Bytes that are not UTF-8, or a blank keyword.
+    const { name, code } = Object(cause);
+    throw name === 'TypeError' || code === 'INVALID_KEYWORD'
+      ? damagedFile('has a malformed keyword', cause)
+      : cause;
+  }
+  return yield* builder.finish(PRESETS[preset]);
+}
+
+function* checkedDetails(image: Image, text: Uint8Array): ReturnType<typeof detailsInText> {
+  for (const record of detailsInText(image, text)) {
+    if (record[0] === 0) throw damagedFile('has details for a keyword that it lacks');
+    yield record;
+  }
+}
+
+function* readHeader(input: SnapshotInput, maxBytes: number): Steps<[SnapshotHeader, detailBytes: number]> {
   const bytes = new Uint8Array(HEADER_BYTES);
-  const length = await input.take(HEADER_BYTES, bytes);
+  const length = yield* input.take(HEADER_BYTES, bytes);
   if (length === 0) throw damagedFile('is empty');
   requireMagic(bytes.subarray(0, length));
-  await input.verify();
+  yield* input.verify();
   const header = decodeHeader(bytes);
-  if (header.formatVersion !== FORMAT_VERSION) {
+  const detailsLength = new Uint8Array(DETAILS_LENGTH_BYTES);
+  if (header.formatVersion === DETAILS_FORMAT) yield* input.takeExactly(DETAILS_LENGTH_BYTES, detailsLength);
+  else if (header.formatVersion !== PLAIN_FORMAT) {
     throw damagedFile(`has format ${header.formatVersion}, which needs a newer acor-wasm`);
   }
-  const claimed = fileLength(header);
+  const detailBytes = new DataView(detailsLength.buffer).getUint32(0, true);
+  const claimed = fileLength(header, detailBytes);
   if (claimed > maxBytes) {
     throw new AcorError('INPUT_LIMIT', `the snapshot file claims ${claimed} bytes; the limit is ${maxBytes}`);
   }
@@ -126,5 +165,5 @@ async function readHeader(input: SnapshotInput, maxBytes: number): Promise<Snaps
     throw damagedFile('has an impossible header');
   }
   if (claimed > (input.length ?? claimed)) throw damagedFile('is cut short');
-  return header;
+  return [header, detailBytes];
 }

@@ -1,12 +1,13 @@
-import { requireKeywordList } from '../../format/keyword.js';
+import { decodeDetails } from '../../format/details.js';
+import type { Entries, Entry } from '../../format/entry.js';
 import { type OptionNames, requireBoolean, requireKnownOptions } from '../../support/options.js';
-import { Pacer } from '../../support/pacer.js';
-import { compileIndex, type EngineIndex } from '../engine/engine-index.js';
-import { PRESETS, requirePreset } from '../engine/presets.js';
-import { INDEX } from '../search/rules.js';
-import { Searcher } from '../search/searcher.js';
-import type { Preset } from '../types.js';
+import { runNow } from '../../support/pacer.js';
+import { PRESETS, type Preset, requirePreset } from '../engine/presets.js';
+import { INDEX } from '../search/search-index.js';
+import { Searcher } from '../searcher.js';
+import { BaseBuilder } from './compile.js';
 import { writeSnapshot } from './snapshot-writer.js';
+import { VersionIndex } from './version-index.js';
 
 export interface MatcherOptions {
   /** Default false: keywords and text are lowercased, one code point to one. */
@@ -25,31 +26,31 @@ export interface ToBytesOptions {
 const MATCHER_OPTIONS: OptionNames<MatcherOptions> = { caseSensitive: true, preset: true, signal: true };
 const TO_BYTES_OPTIONS: OptionNames<ToBytesOptions> = { keywordsOnly: true, signal: true };
 
-/** An immutable set of keywords. It needs no closing: its memory goes when it is collected. */
-export class Matcher extends Searcher {
-  readonly #index: EngineIndex;
+/** An immutable list of entries. It needs no closing: its memory goes when it is collected. */
+export class Matcher<Data = unknown> extends Searcher<Data> {
+  readonly #index: VersionIndex;
   readonly preset: Preset;
   /** The dictionary version that it serves, if it came from one. */
   readonly version: string | undefined;
 
   /** @internal */
-  constructor(index: EngineIndex, preset: Preset, version?: string) {
+  constructor(index: VersionIndex, preset: Preset, version?: string) {
     super();
     this.#index = index;
     this.preset = preset;
     this.version = version;
   }
 
-  /** The number of distinct keywords. */
+  /** The number of distinct keywords. Entries that differ only in case share one. */
   get size(): number {
     return this.#index.size;
   }
 
   get caseSensitive(): boolean {
-    return this.#index.engine.caseSensitive;
+    return this.#index.base.image.caseSensitive;
   }
 
-  /** WebAssembly memory and cached strings. Versions that differ by a few keywords share nearly all of it. */
+  /** Compiled tables, details and caches. Versions that differ by a few keywords share nearly all of it. */
   get memoryBytes(): number {
     return this.#index.memoryBytes;
   }
@@ -57,6 +58,11 @@ export class Matcher extends Searcher {
   /** The normalised keywords, in no set order. */
   keywords(): IterableIterator<string> {
     return this.#index.keywords();
+  }
+
+  /** Each entry as a new object, in no set order. */
+  *entries(): IterableIterator<Entry<Data>> {
+    for (const [keyword, details] of this.#index.records()) yield* decodeDetails<Data>(keyword, details);
   }
 
   /** A snapshot file, for `loadMatcher`. */
@@ -67,30 +73,35 @@ export class Matcher extends Searcher {
   }
 
   /** @internal */
-  [INDEX](): EngineIndex {
+  [INDEX](): VersionIndex {
     return this.#index;
   }
 }
 
 /**
- * Compiles keywords into a matcher. They are trimmed, lowercased unless `caseSensitive`, and deduplicated.
+ * Compiles keywords and entries into a matcher. They are trimmed, lowercased unless `caseSensitive`, and
+ * deduplicated.
  *
  * @example
- * const matcher = await createMatcher(['he', 'she', 'hers']);
+ * const matcher = await createMatcher(['he', 'she', { keyword: 'hers', data: 7 }]);
  * matcher.find('Ushers'); // ['she', 'he', 'hers']
  */
-export async function createMatcher(
-  keywords: Iterable<string>,
+export async function createMatcher<Data = unknown>(
+  keywords: Entries<Data>,
+  options?: MatcherOptions,
+): Promise<Matcher<Data>> {
+  return createMatcherSync(keywords, options);
+}
+
+/** `createMatcher`, for where nothing can be awaited. */
+export function createMatcherSync<Data = unknown>(
+  keywords: Entries<Data>,
   options: MatcherOptions = {},
-): Promise<Matcher> {
-  requireKeywordList(keywords);
+): Matcher<Data> {
   requireKnownOptions(options, MATCHER_OPTIONS);
+  const { signal } = options;
   const preset = requirePreset(options.preset);
-  const index = await compileIndex(keywords, {
-    caseSensitive: requireBoolean('caseSensitive', options.caseSensitive),
-    areNormalized: false,
-    settings: PRESETS[preset],
-    pacer: new Pacer({ signal: options.signal }),
-  });
-  return new Matcher(index, preset);
+  const builder = new BaseBuilder(requireBoolean('caseSensitive', options.caseSensitive));
+  runNow(builder.addEntries(keywords), signal);
+  return new Matcher(new VersionIndex(runNow(builder.finish(PRESETS[preset]), signal)), preset);
 }

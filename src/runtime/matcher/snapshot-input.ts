@@ -2,6 +2,7 @@
 
 import { CHECKSUM_BYTES, damagedFile } from '../../format/snapshot-file.js';
 import { AcorError } from '../../support/errors.js';
+import { Pacer, runPaced, type Steps } from '../../support/pacer.js';
 import { Checksum } from '../engine/checksum.js';
 
 export type SnapshotSource = Uint8Array | ArrayBuffer | Response | ReadableStream<Uint8Array>;
@@ -39,6 +40,7 @@ export class SnapshotInput {
   readonly #signal: AbortSignal | undefined;
   readonly #onProgress: (() => void) | undefined;
   #chunk: Uint8Array = new Uint8Array(0);
+  #hasEnded = false;
 
   /** Goes by shape, not by class: a source may come from another realm or a polyfill. */
   constructor(source: SnapshotSource, signal: AbortSignal | undefined, onProgress?: () => void) {
@@ -73,9 +75,11 @@ export class SnapshotInput {
   };
 
   /** Takes up to `length` bytes, into `target` if there is one. Returns how many the file still had. */
-  async take(length: number, target?: Uint8Array): Promise<number> {
+  *take(length: number, target?: Uint8Array): Steps<number> {
     let taken = 0;
-    while (taken < length && (this.#chunk.length > 0 || (await this.#pull()))) {
+    while (taken < length) {
+      while (this.#chunk.length === 0 && this.#reader && !this.#hasEnded) yield this.#pull(this.#reader);
+      if (this.#chunk.length === 0) break;
       const piece = this.#chunk.subarray(0, length - taken);
       this.#chunk = this.#chunk.subarray(piece.length);
       this.#checksum.update(piece);
@@ -85,29 +89,29 @@ export class SnapshotInput {
     return taken;
   }
 
-  async takeExactly(length: number, target?: Uint8Array): Promise<void> {
-    if ((await this.take(length, target)) < length) throw damagedFile('is cut short');
+  *takeExactly(length: number, target?: Uint8Array): Steps {
+    if ((yield* this.take(length, target)) < length) throw damagedFile('is cut short');
   }
 
   /** Takes a checksum, which must be that of every byte before it. */
-  async verify(): Promise<void> {
+  *verify(): Steps {
     const expected = this.#checksum.digest();
     const stored = new Uint8Array(CHECKSUM_BYTES);
-    await this.takeExactly(CHECKSUM_BYTES, stored);
+    yield* this.takeExactly(CHECKSUM_BYTES, stored);
     if (stored.some((byte, i) => byte !== expected[i])) throw damagedFile('is damaged: a checksum is wrong');
   }
 
-  async #pull(): Promise<boolean> {
-    const next = await this.#reader?.read().catch((cause) => {
+  async #pull(reader: Reader): Promise<void> {
+    const next = await reader.read().catch((cause) => {
       this.#signal?.throwIfAborted();
       throw new AcorError('UNAVAILABLE', 'the download broke off', { cause });
     });
     this.#signal?.throwIfAborted();
-    if (!next || next.done) return false;
+    this.#hasEnded = next.done;
+    if (next.done) return;
     if (!ArrayBuffer.isView(next.value)) throw new TypeError('the stream must give bytes');
     this.#chunk = next.value;
     this.#onProgress?.();
-    return true;
   }
 }
 
@@ -119,5 +123,5 @@ export async function readAtMost(
 ): Promise<Uint8Array> {
   const bytes = new Uint8Array(limit);
   const input = new SnapshotInput(source, signal);
-  return bytes.subarray(0, await input.take(limit, bytes).finally(input.close));
+  return bytes.subarray(0, await runPaced(input.take(limit, bytes), new Pacer({})).finally(input.close));
 }

@@ -3,11 +3,11 @@
 
 import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } from '../../support/options.js';
 import { codePointLength, utf8Length } from '../../support/text-length.js';
-import { EngineIndex } from '../engine/engine-index.js';
-import { type Found, MATCH_FIELDS, type SearchIndex } from '../search-index.js';
-import type { OffsetUnit, ParallelOptions, SearchText } from '../types.js';
-import type { Reply } from './thread-program.js';
-import { coreCount, searchOnThread } from './threads.js';
+import type { Automaton } from '../engine/automaton.js';
+import { MatchList } from '../engine/match-list.js';
+import type { SearchIndex } from '../search/search-index.js';
+import type { OffsetUnit, ParallelOptions, SearchText } from '../search/types.js';
+import { coreCount, type Reply, searchOnThread } from './threads.js';
 
 /** Below this, handing a chunk over takes about as long as searching it. Far above, its copies leave the cache. */
 const MIN_CHUNK_UNITS = 1 << 18;
@@ -36,7 +36,7 @@ interface Chunk {
 }
 
 /** Must be done with the part when it returns. */
-export type TakePart = (part: Found) => void;
+export type TakePart = (part: MatchList) => void;
 
 function cut(text: string, chunkCount: number, overlap: number, boundary: RegExp): Chunk[] {
   let end = 0;
@@ -49,23 +49,23 @@ function cut(text: string, chunkCount: number, overlap: number, boundary: RegExp
   });
 }
 
-function ownedBy(chunk: Chunk, matches: Int32Array, matchCount: number, origin: number): Found {
+/** Those of the matches in a chunk's text that are the chunk's own, placed in the whole text. */
+function ownedBy(chunk: Chunk, found: MatchList): MatchList {
   let skipped = 0;
-  while (skipped < matchCount && origin + matches[skipped * MATCH_FIELDS] <= chunk.start) skipped++;
-  return { matches: matches.subarray(skipped * MATCH_FIELDS), matchCount: matchCount - skipped, origin };
+  while (skipped < found.count && chunk.origin + found.end(skipped) <= chunk.start) skipped++;
+  return found.from(skipped, chunk.origin);
 }
 
-function searchHere(index: SearchIndex, chunk: Chunk, take: TakePart): void {
-  const cursor = index.open();
-  for (let at = 0; at < chunk.text.length; ) {
+function searchHere(automaton: Automaton, chunk: Chunk, take: TakePart): void {
+  const cursor = automaton.open();
+  for (let at = 0; at < chunk.text.length; take(ownedBy(chunk, cursor.found)))
     at = cursor.read(chunk.text, at, true);
-    take(ownedBy(chunk, cursor.matches, cursor.matchCount, chunk.origin + cursor.origin));
-  }
+  cursor.close();
 }
 
 /** Deals the chunks in turn to this thread and `workers - 1` others, and takes their results in order. */
 async function deal(
-  index: EngineIndex,
+  automaton: Automaton,
   chunks: Chunk[],
   workers: number,
   take: TakePart,
@@ -75,13 +75,13 @@ async function deal(
   for (const [i, chunk] of chunks.entries()) {
     for (; dealt < Math.min(chunks.length, i + workers * CHUNKS_AHEAD); dealt++) {
       if (dealt % workers > 0)
-        chunks[dealt].reply = searchOnThread((dealt % workers) - 1, index, chunks[dealt].text);
+        chunks[dealt].reply = searchOnThread((dealt % workers) - 1, automaton, chunks[dealt].text);
     }
     const matches = await chunk.reply;
     chunk.reply = undefined;
     signal?.throwIfAborted();
-    if (matches) take(ownedBy(chunk, matches, matches.length / MATCH_FIELDS, chunk.origin));
-    else searchHere(index, chunk, take);
+    if (matches) take(ownedBy(chunk, matches));
+    else searchHere(automaton, chunk, take);
   }
 }
 
@@ -99,26 +99,30 @@ export function searchInChunks(
   const boundary = requireOneOf('boundary', options.boundary, ['word', 'sentence', 'line'] as const);
   options.signal?.throwIfAborted();
   const chunkCount = Math.floor(text.length / chunkSize);
-  if (workers < 2 || chunkCount < 2 || typeof text !== 'string' || !(index instanceof EngineIndex))
-    return undefined;
-  return deal(index, cut(text, chunkCount, overlap, BOUNDARIES[boundary]), workers, take, options.signal);
+  if (workers < 2 || chunkCount < 2 || typeof text !== 'string' || !index.bareAutomaton) return undefined;
+  return deal(
+    index.bareAutomaton,
+    cut(text, chunkCount, overlap, BOUNDARIES[boundary]),
+    workers,
+    take,
+    options.signal,
+  );
 }
 
-/** Wraps `take` so that it gets ends and lengths in `unit`. Parts must come in order, and are overwritten. */
+/** Wraps `take` so that it gets ends and lengths in `unit`. Parts must come in order. */
 export function inUnit(unit: OffsetUnit, text: string, take: TakePart): TakePart {
   if (unit === 'utf16') return take;
   const lengthOf = unit === 'utf8' ? utf8Length : codePointLength;
   let position = 0;
   let offset = 0;
-  return ({ matches, matchCount, origin }) => {
-    const partOffset = offset;
-    for (let at = 0; at < matchCount * MATCH_FIELDS; at += MATCH_FIELDS) {
-      const end = origin + matches[at];
-      offset += lengthOf(text.slice(position, end));
-      position = end;
-      matches[at] = offset - partOffset;
-      matches[at + 1] = lengthOf(text.slice(end - matches[at + 1], end));
+  const converted = new MatchList();
+  return (part) => {
+    converted.clear(offset);
+    for (let i = 0; i < part.count; i++) {
+      offset += lengthOf(text.slice(position, part.end(i)));
+      position = part.end(i);
+      converted.push(offset - lengthOf(text.slice(part.start(i), position)), offset, part.id(i));
     }
-    take({ matches, matchCount, origin: partOffset });
+    take(converted);
   };
 }

@@ -1,8 +1,14 @@
 // A pool of search threads: worker_threads in Node, Deno and Bun, and Web Workers in a browser.
-import type { EngineIndex } from '../engine/engine-index.js';
+import type { Automaton } from '../engine/automaton.js';
 import { WINDOW_UNITS } from '../engine/interface.generated.js';
-import { engineModule } from '../engine/wasm.js';
-import { type Answer, type Job, type Reply, THREAD_PROGRAM } from './thread-program.js';
+import { MatchList } from '../engine/match-list.js';
+import { copyAutomaton } from '../engine/transfer.js';
+import { engineProgram } from '../engine/wasm/program.js';
+import { THREAD_PROGRAM } from './thread.generated.js';
+import type { Answer, Job } from './thread.js';
+
+/** The matches in a text, or null when the thread could not search it. */
+export type Reply = MatchList | null;
 
 /** A thread holds a copy of a matcher's memory, so one that has nothing to do is ended after this long. */
 const IDLE_MS = 30_000;
@@ -59,7 +65,7 @@ class SearchThread {
   readonly #waiting: ((reply: Reply) => void)[] = [];
   /** Fresh memory for each chunk, as posting a string takes, costs more than searching a clean one. */
   readonly #spareBuffers: ArrayBuffer[] = [];
-  #held: WeakRef<EngineIndex> | undefined;
+  #held: WeakRef<Automaton> | undefined;
   #hasReplied = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -72,38 +78,32 @@ class SearchThread {
     this.#port.unref?.();
   }
 
-  search(index: EngineIndex, text: string): Promise<Reply> {
-    const engine =
-      this.#held?.deref() === index
-        ? undefined
-        : { ...index.engine.copy(index.patch), module: engineModule() };
-    const units = this.#toUnits(index, text);
-    this.#port.postMessage(
-      { engine, text: units },
-      engine ? [units.buffer, engine.memory.buffer] : [units.buffer],
-    );
-    this.#held = new WeakRef(index);
+  search(automaton: Automaton, text: string): Promise<Reply> {
+    const copy = this.#held?.deref() === automaton ? undefined : copyAutomaton(automaton, engineProgram());
+    const units = this.#toUnits(automaton, text);
+    this.#port.postMessage({ copy, text: units }, copy ? [units.buffer, copy.image.buffer] : [units.buffer]);
+    this.#held = new WeakRef(automaton);
     this.#port.ref?.();
     clearTimeout(this.#idleTimer);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  #toUnits({ engine: { window } }: EngineIndex, text: string): Uint16Array<ArrayBuffer> {
+  #toUnits({ scanner: { window } }: Automaton, text: string): Uint16Array<ArrayBuffer> {
     const spare = this.#spareBuffers.pop();
     // With room to spare, as chunks differ a little in length.
     const buffer = spare && spare.byteLength >= text.length * 2 ? spare : new ArrayBuffer(text.length * 3);
     const units = new Uint16Array(buffer, 0, text.length);
     for (let at = 0; at < text.length; at += window.length) {
-      window.fill(text, at, WINDOW_UNITS);
+      window.fill(text, at, Math.min(at + WINDOW_UNITS, text.length));
       units.set(window.units(), at);
     }
     return units;
   }
 
-  #receive([reply, textBuffer]: Answer): void {
+  #receive([fields, count, textBuffer]: Answer): void {
     this.#spareBuffers.push(textBuffer);
     this.#hasReplied = true;
-    this.#waiting.shift()?.(reply);
+    this.#waiting.shift()?.(Object.assign(new MatchList(), { fields, count }));
     if (this.#waiting.length > 0) return;
     this.#port.unref?.();
     this.#idleTimer = setTimeout(() => this.#end(), IDLE_MS);
@@ -119,11 +119,11 @@ class SearchThread {
 }
 
 /** Searches on the pool's thread at `place`. Null when it could not, and the caller must do the work itself. */
-export async function searchOnThread(place: number, index: EngineIndex, text: string): Promise<Reply> {
+export async function searchOnThread(place: number, automaton: Automaton, text: string): Promise<Reply> {
   if (areThreadsRefused) return null;
   try {
     pool[place] ??= new SearchThread(place);
-    return pool[place].search(index, text);
+    return pool[place].search(automaton, text);
   } catch {
     // A thread that did start has only lacked the memory for a copy of this matcher.
     areThreadsRefused = pool[place] === undefined;

@@ -1,63 +1,76 @@
 // The text that a search has read and may still need: for the neighbours of a match, and for its offsets.
 import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
-import type { TextWindow, WindowSource } from '../engine/text-window.js';
-import type { OffsetUnit } from '../types.js';
+import { unitsToString } from '../../support/units.js';
+import { sharedScanner } from '../engine/wasm/program.js';
+import type { OffsetUnit } from './types.js';
 
 /** The edge of the text, in place of a code point. */
 export const NO_CHARACTER = -1;
+/** A boundary rule looks no further than this many units to either side. */
+export const MAX_CONTEXT = 64;
 
-export interface HistoryNeeds {
-  characters: boolean;
-  bytes: boolean;
-  codePoints: boolean;
-}
+type MeasuredUnit = Exclude<OffsetUnit, 'utf16'>;
 
-/** The offsets of one window in one unit. Without a table, each UTF-16 unit counts for one. */
+/** The offsets of one stretch in one unit. Without a table, each UTF-16 unit counts for one. */
 interface Ruler {
   start: number;
+  end: number;
   table: Uint16Array | undefined;
 }
 
-/** One window. It never ends inside a code point. */
+/** What one read took. It never ends inside a code point. */
 interface Stretch {
   start: number;
+  end: number;
   text: string | Uint16Array;
   /** From a position to its index in `text`. */
   shift: number;
+  /** Measured when first needed, and always after those of the stretches before. */
   utf8: Ruler | undefined;
   codePoint: Ruler | undefined;
 }
 
 export class TextHistory {
-  readonly #needs: HistoryNeeds;
-  readonly #stretches: Stretch[] = [];
+  /** Units recorded so far. */
+  end = 0;
+  #stretches: Stretch[] = [];
   #first = 0;
-  #end = 0;
-  readonly #totals = { utf8: 0, codePoint: 0 };
 
-  constructor(needs: HistoryNeeds) {
-    this.#needs = needs;
+  clear(): void {
+    if (this.end > 0) this.#stretches = [];
+    this.end = this.#first = 0;
   }
 
-  /** Call when `window` has just been filled from `source` at `from`. */
-  record(window: TextWindow, source: WindowSource, from: number): void {
-    if (window.length === 0) return;
-    const { characters, bytes, codePoints } = this.#needs;
-    const isString = typeof source === 'string';
+  /** Adds the units of `text` from `from` to `to`. */
+  record(text: string | Uint16Array, from: number, to: number): void {
+    if (to === from) return;
+    const start = this.end;
+    this.end += to - from;
     this.#stretches.push({
-      start: this.#end,
-      text: isString ? source : characters ? window.units().slice() : '',
-      shift: (isString ? from : 0) - this.#end,
-      utf8: bytes ? this.#measure(window, 'utf8') : undefined,
-      codePoint: codePoints ? this.#measure(window, 'codePoint') : undefined,
+      start,
+      end: this.end,
+      text,
+      shift: from - start,
+      utf8: undefined,
+      codePoint: undefined,
     });
-    this.#end += window.length;
   }
 
-  /** Lets go of the text before `position`, except the character just before it. */
-  forget(position: number): void {
+  /** Adds what was decoded from UTF-8. Only the decoder knows which U+FFFD stands for a single invalid byte. */
+  recordDecoded(units: Uint16Array, byteOffsets: Uint16Array): void {
+    if (units.length === 0) return;
+    const start = this.offsetOf(this.end, 'utf8');
+    this.record(units, 0, units.length);
+    this.#stretches[this.#stretches.length - 1].utf8 = rulerFrom(start, byteOffsets);
+  }
+
+  /** Lets go of the text before `position`, but for its context. Offsets in `units` can still be asked for. */
+  forget(position: number, units: readonly MeasuredUnit[]): void {
     const stretches = this.#stretches;
-    while (this.#first + 1 < stretches.length && stretches[this.#first + 1].start < position) this.#first++;
+    while (this.#first + 1 < stretches.length && stretches[this.#first].end + MAX_CONTEXT < position) {
+      for (const unit of units) this.#rulerOf(this.#first + 1, unit);
+      this.#first++;
+    }
     if (this.#first * 2 > stretches.length) {
       stretches.splice(0, this.#first);
       this.#first = 0;
@@ -65,9 +78,9 @@ export class TextHistory {
   }
 
   characterAt(position: number): number {
-    if (position >= this.#end) return NO_CHARACTER;
+    if (position >= this.end) return NO_CHARACTER;
     const unit = this.#unitAt(position);
-    if (!isHighSurrogate(unit) || position + 1 === this.#end) return unit;
+    if (!isHighSurrogate(unit) || position + 1 === this.end) return unit;
     const low = this.#unitAt(position + 1);
     return isLowSurrogate(low) ? 0x10000 + ((unit & 0x3ff) << 10) + (low & 0x3ff) : unit;
   }
@@ -79,36 +92,70 @@ export class TextHistory {
     return endsPair ? this.characterAt(position - 2) : unit;
   }
 
-  offsetOf(position: number, unit: OffsetUnit): number {
-    if (unit === 'utf16') return position;
-    if (position >= this.#end) return this.#totals[unit];
-    const stretch = this.#stretchOf(position);
-    const { start, table } = (unit === 'utf8' ? stretch.utf8 : stretch.codePoint) as Ruler;
-    return start + (table === undefined ? position - stretch.start : table[position - stretch.start]);
+  slice(start: number, end: number): string {
+    let sliced = '';
+    for (let at = start, i = this.#indexOf(start); at < end; i++) {
+      const { text, shift, end: stretchEnd } = this.#stretches[i];
+      const to = Math.min(end, stretchEnd);
+      sliced +=
+        typeof text === 'string'
+          ? text.slice(at + shift, to + shift)
+          : unitsToString(text, at + shift, to - at);
+      at = to;
+    }
+    return sliced;
   }
 
-  #measure(window: TextWindow, unit: 'utf8' | 'codePoint'): Ruler {
-    const offsets = window.measure(unit);
-    const start = this.#totals[unit];
-    this.#totals[unit] += offsets[window.length];
-    return { start, table: offsets[window.length] === window.length ? undefined : offsets.slice() };
+  offsetOf(position: number, unit: OffsetUnit): number {
+    if (unit === 'utf16' || position === 0) return position;
+    const index = this.#indexOf(position);
+    const { start, table } = this.#rulerOf(index, unit);
+    const within = position - this.#stretches[index].start;
+    return start + (table === undefined ? within : table[within]);
+  }
+
+  #rulerOf(index: number, unit: MeasuredUnit): Ruler {
+    const stretches = this.#stretches;
+    const known = unit === 'utf8' ? stretches[index].utf8 : stretches[index].codePoint;
+    if (known !== undefined) return known;
+    let next = index;
+    while (next > 0 && stretches[next - 1][unit] === undefined) next--;
+    const { window } = sharedScanner();
+    for (; next <= index; next++) {
+      const { text, start, end, shift } = stretches[next];
+      window.fill(text, start + shift, end + shift);
+      stretches[next][unit] = rulerFrom(
+        next > 0 ? (stretches[next - 1][unit] as Ruler).end : 0,
+        window.measure(unit === 'utf8'),
+      );
+    }
+    return stretches[index][unit] as Ruler;
   }
 
   #unitAt(position: number): number {
-    const { text, shift } = this.#stretchOf(position);
+    const { text, shift } = this.#stretches[this.#indexOf(position)];
     return typeof text === 'string' ? text.charCodeAt(position + shift) : text[position + shift];
   }
 
-  #stretchOf(position: number): Stretch {
+  #indexOf(position: number): number {
     const stretches = this.#stretches;
     let high = stretches.length - 1;
-    if (stretches[high].start <= position) return stretches[high];
+    if (stretches[high].start <= position) return high;
     let low = this.#first;
     while (low + 1 < high) {
       const middle = (low + high) >> 1;
       if (stretches[middle].start <= position) low = middle;
       else high = middle;
     }
-    return stretches[low];
+    return low;
   }
+}
+
+function rulerFrom(start: number, offsets: Uint16Array): Ruler {
+  const length = offsets.length - 1;
+  return {
+    start,
+    end: start + offsets[length],
+    table: offsets[length] === length ? undefined : offsets.slice(),
+  };
 }

@@ -1,16 +1,34 @@
+// The options that decide what a match is, checked and resolved for one search.
+import { type Entry, WHOLE_WORD_RULES, type WholeWord } from '../../format/entry.js';
 import { type OptionNames, requireKnownOptions, requireOneOf } from '../../support/options.js';
-import type { MatchOptions, RewriteOptions } from '../types.js';
-import type { SearchRules } from './search.js';
+import type { WordCharTest } from './boundaries.js';
+import { INDEX, type Searchable, type SearchIndex } from './search-index.js';
+import type { Limits, OffsetUnit } from './types.js';
 
-/** The method by which a matcher or dictionary gives what it searches with at this moment. */
-export const INDEX: unique symbol = Symbol('acor.index');
+/** Any search's options. The public ones, in searcher.ts, are parts of these. */
+export interface SearchOptions extends Limits {
+  wholeWord?: WholeWord;
+  isWordChar?: WordCharTest;
+  allow?: Searchable;
+  where?(entry: Entry): unknown;
+  kind?: 'overlapping' | 'leftmost-longest';
+  overlaps?: 'leftmost-longest' | 'merge';
+  offsets?: OffsetUnit;
+  maxOutputBytes?: number;
+  signal?: AbortSignal;
+}
+
+/** What is made of matches that overlap. */
+export type Choice = 'overlapping' | 'leftmost-longest' | 'merge';
 
 /** One list for every search, so that a caller can give them all the same object. */
-const SEARCH_OPTIONS: OptionNames<MatchOptions & RewriteOptions & { signal: AbortSignal }> = {
+const SEARCH_OPTIONS: OptionNames<SearchOptions> = {
   wholeWord: true,
   isWordChar: true,
   allow: true,
+  where: true,
   kind: true,
+  overlaps: true,
   offsets: true,
   maxInputBytes: true,
   maxMatches: true,
@@ -19,30 +37,56 @@ const SEARCH_OPTIONS: OptionNames<MatchOptions & RewriteOptions & { signal: Abor
   signal: true,
 };
 const KINDS = ['overlapping', 'leftmost-longest'] as const;
-const BOUNDARY_RULES = [false, true, 'prefix', 'suffix', 'mixed'] as const;
+const OVERLAPS = ['leftmost-longest', 'merge'] as const;
 const OFFSET_UNITS = ['utf16', 'codePoint', 'utf8'] as const;
+export const NO_OPTIONS: SearchOptions = Object.freeze({});
 
-/** Checks a search's options. A live `allow` dictionary is fixed at its present version. */
-export function readRules(options: MatchOptions = {}): SearchRules {
-  requireKnownOptions(options, SEARCH_OPTIONS);
-  const { isWordChar, allow } = options;
-  if (isWordChar !== undefined && typeof isWordChar !== 'function')
-    throw new TypeError('isWordChar must be a function');
-  if (allow !== undefined && typeof allow?.[INDEX] !== 'function') {
-    throw new TypeError('allow must be a matcher or a dictionary');
-  }
-  return {
-    isLongest: requireOneOf('kind', options.kind, KINDS) === 'leftmost-longest',
-    boundary: requireOneOf('wholeWord', options.wholeWord, BOUNDARY_RULES),
-    isWordChar,
-    allowed: allow?.[INDEX](),
-    offsets: requireOneOf('offsets', options.offsets, OFFSET_UNITS),
-  };
+export function requireOffsetUnit(unit: unknown): OffsetUnit {
+  return requireOneOf('offsets', unit, OFFSET_UNITS);
 }
 
-/** The rules of a rewrite, which cannot write two matches over each other. */
-export function readRewriteRules(options: MatchOptions | undefined): SearchRules {
-  const rules = readRules(options);
-  rules.isLongest = true;
-  return rules;
+/** Filled in place, so that a short text's search allocates none. */
+export class SearchRules {
+  choice: Choice = 'overlapping';
+  boundary: WholeWord = false;
+  isWordChar: WordCharTest | undefined;
+  where: SearchOptions['where'];
+  allowed: SearchIndex | undefined;
+  offsets: OffsetUnit = 'utf16';
+
+  /** A rewrite cannot write two matches over each other. A live `allow` dictionary is fixed at its present version. */
+  read(options: SearchOptions, isRewrite: boolean): void {
+    requireKnownOptions(options, SEARCH_OPTIONS);
+    const { isWordChar, allow, where } = options;
+    if (isWordChar !== undefined && typeof isWordChar !== 'function')
+      throw new TypeError('isWordChar must be a function');
+    if (where !== undefined && typeof where !== 'function') throw new TypeError('where must be a function');
+    if (allow !== undefined && typeof allow?.[INDEX] !== 'function') {
+      throw new TypeError('allow must be a matcher or a dictionary');
+    }
+    const kind = requireOneOf('kind', options.kind, KINDS);
+    const overlaps = requireOneOf('overlaps', options.overlaps, OVERLAPS);
+    this.choice = isRewrite ? overlaps : kind;
+    this.boundary = requireOneOf<WholeWord>('wholeWord', options.wholeWord, WHOLE_WORD_RULES);
+    this.offsets = requireOffsetUnit(options.offsets);
+    this.isWordChar = isWordChar;
+    this.where = where;
+    this.allowed = allow?.[INDEX]();
+  }
+
+  /** Every occurrence is a match, and needs no change. */
+  get arePlain(): boolean {
+    return (
+      this.choice === 'overlapping' &&
+      !this.boundary &&
+      !this.allowed &&
+      !this.where &&
+      this.offsets === 'utf16'
+    );
+  }
+
+  /** Lets go of what is the caller's. */
+  clear(): void {
+    this.isWordChar = this.where = this.allowed = undefined;
+  }
 }

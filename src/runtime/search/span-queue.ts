@@ -7,6 +7,14 @@ export class SpanQueue {
   head = 0;
   tail = 0;
 
+  get isEmpty(): boolean {
+    return this.head === this.tail;
+  }
+
+  clear(): void {
+    this.head = this.tail = 0;
+  }
+
   push(start: number, end: number, id: number): void {
     this.starts[this.tail] = start;
     this.ends[this.tail] = end;

@@ -2,7 +2,7 @@
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
 import { requireFolds } from '../../runtime/folds/fold-table.js';
 import { FoldedSearcher, withFolds } from '../../runtime/folds/with-folds.js';
-import type { Searcher } from '../../runtime/search/searcher.js';
+import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
 import { requireOneOf } from '../../support/options.js';
 import { utf8Length } from '../../support/text-length.js';

@@ -1,29 +1,26 @@
-import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
-import { unitsToString } from '../../support/units.js';
-import type { OffsetUnit, SearchText } from '../types.js';
-import { OFFSETS, RAW_TEXT, UTF8_INPUT, WINDOW_UNITS } from './interface.generated.js';
-import type { WasmInstance } from './wasm.js';
+import { isHighSurrogate, isLowSurrogate } from '../../../format/unicode.js';
+import { HOST_SCRATCH, OFFSETS, RAW_TEXT } from '../interface.generated.js';
+import type { Instance } from './instance.js';
 
-/** What a window can be filled from. UTF-16 units come only from inside the library. */
-export type WindowSource = SearchText | Uint16Array;
+/** A string, UTF-8, or UTF-16 units, which come only from inside the library. */
+export type WindowSource = string | Uint8Array | Uint16Array;
 
 /** A sequence that starts in the window may end this far past it. */
 const UTF8_LOOKAHEAD = 3;
 
 /** The piece of text that an instance holds. Any search on the instance, a callback's included, overwrites it. */
 export class TextWindow {
-  readonly #wasm: WasmInstance;
+  readonly #wasm: Instance;
   #isDecoded = false;
   /** In UTF-16 units. */
   length = 0;
 
-  constructor(wasm: WasmInstance) {
+  constructor(wasm: Instance) {
     this.#wasm = wasm;
   }
 
-  /** Takes about `size` of the source's own units, never part of a code point. Returns where it stopped. */
-  fill(source: WindowSource, from: number, size: number): number {
-    const end = Math.min(from + size, source.length);
+  /** Takes the source up to `end`, or just past it so as not to split a code point. Returns where it stopped. */
+  fill(source: WindowSource, from: number, end: number): number {
     if (typeof source === 'string') return this.#copyString(source, from, end);
     return source.BYTES_PER_ELEMENT === 2
       ? this.#copyUnits(source as Uint16Array, from, end)
@@ -36,25 +33,12 @@ export class TextWindow {
     return this.#wasm.units.subarray(first, first + this.length);
   }
 
-  /**
-   * A view of the offset of each unit and, last, of the window's end. Ask for bytes before code points: only
-   * the decoder knows which U+FFFD stands for a single invalid byte.
-   */
-  measure(unit: Exclude<OffsetUnit, 'utf16'>): Uint16Array {
-    const wasm = this.#wasm;
-    if (unit === 'codePoint' || !this.#isDecoded) wasm.exports.measureWindow(this.length, unit === 'utf8');
+  /** A view of each unit's offset, in bytes or else in code points, and last that of the window's end. */
+  measure(inBytes: boolean): Uint16Array {
+    // Decoding has measured the bytes, and only it knows which U+FFFD stands for a single invalid one.
+    if (!inBytes || !this.#isDecoded) this.#wasm.exports.measureWindow(this.length, inBytes);
     const first = OFFSETS >> 1;
-    return wasm.units.subarray(first, first + this.length + 1);
-  }
-
-  /** The text that the engine reads `bytes` as. */
-  decodeAll(bytes: Uint8Array): string {
-    let text = '';
-    for (let at = 0; at < bytes.length; ) {
-      at = this.fill(bytes, at, WINDOW_UNITS);
-      text += unitsToString(this.units(), 0, this.length);
-    }
-    return text;
+    return this.#wasm.units.subarray(first, first + this.length + 1);
   }
 
   #copyString(text: string, from: number, limit: number): number {
@@ -82,8 +66,8 @@ export class TextWindow {
   #decode(bytes: Uint8Array, from: number, end: number): number {
     const wasm = this.#wasm;
     const copiedEnd = Math.min(end + UTF8_LOOKAHEAD, bytes.length);
-    wasm.bytes.set(copiedEnd - from === bytes.length ? bytes : bytes.subarray(from, copiedEnd), UTF8_INPUT);
-    wasm.bytes[UTF8_INPUT + copiedEnd - from] = 0;
+    wasm.bytes.set(copiedEnd - from === bytes.length ? bytes : bytes.subarray(from, copiedEnd), HOST_SCRATCH);
+    wasm.bytes[HOST_SCRATCH + copiedEnd - from] = 0;
     this.#isDecoded = true;
     this.length = wasm.exports.decodeWindow(end - from);
     return from + wasm.units[(OFFSETS >> 1) + this.length];

@@ -1,6 +1,6 @@
 import { isHighSurrogate } from '../../format/unicode.js';
-import type { SearchText } from '../types.js';
-import { requireText } from './search-text.js';
+import { requireText } from '../search/search-text.js';
+import type { SearchText } from '../search/types.js';
 
 /** How many of the last bytes begin a sequence that the next chunk may complete. */
 function incompleteBytes(bytes: Uint8Array): number {
@@ -24,9 +24,9 @@ export class ChunkJoiner {
     }
     if (typeof chunk === 'string') {
       const text = rest.length > 0 ? rest + chunk : chunk;
-      const cut = text.length - Number(isHighSurrogate(text.charCodeAt(text.length - 1)));
-      this.#rest = text.slice(cut);
-      return text.slice(0, cut);
+      const isCut = text !== '' && isHighSurrogate(text.charCodeAt(text.length - 1));
+      this.#rest = isCut ? text.slice(-1) : '';
+      return isCut ? text.slice(0, -1) : text;
     }
     let bytes = chunk;
     if (rest.length > 0) {

@@ -1,15 +1,6 @@
 // One instance of the engine, and typed views of its memory.
-
-import loadEngineModule from '#engine-module';
-import { lowercaseTable } from '../../format/unicode.js';
-import { AcorError } from '../../support/errors.js';
-import {
-  CARRY,
-  CASE_DIRECTORY,
-  CASE_PAGES,
-  type EngineExports,
-  INITIAL_PAGES,
-} from './interface.generated.js';
+import { AcorError } from '../../../support/errors.js';
+import { CASE_DIRECTORY, type EngineExports, INITIAL_PAGES } from '../interface.generated.js';
 
 const PAGE_BYTES = 65536;
 
@@ -21,31 +12,17 @@ const HostBuffer = (globalThis as { Buffer?: { from(memory: ArrayBuffer): unknow
 /** Below this length the loop beats the cost of calling into the host. */
 const MIN_HOST_COPY = 24;
 
-let module: WebAssembly.Module | undefined;
-let caseTable: Uint8Array | undefined;
-
-export function engineModule(): WebAssembly.Module {
-  module ??= loadEngineModule();
-  return module;
+/** All that an instance is made from. It can be sent to another thread. */
+export interface Program {
+  compiled: WebAssembly.Module;
+  caseTable: Uint8Array;
 }
 
 export function outOfMemory(cause?: unknown): AcorError {
   return new AcorError('OUT_OF_MEMORY', 'there is not enough memory for the dictionary', { cause });
 }
 
-/** Lays the lowercase table out as assembly/text/lowercase.ts reads it. Page 0 stays zero, for blocks with no case. */
-function buildCaseTable(): Uint8Array {
-  const table = new Uint8Array(CARRY - CASE_DIRECTORY);
-  const deltas = new Uint16Array(table.buffer, CASE_PAGES - CASE_DIRECTORY);
-  let pageCount = 0;
-  for (const [from, to] of lowercaseTable()) {
-    table[from >> 8] ||= ++pageCount;
-    deltas[(table[from >> 8] << 8) | (from & 0xff)] = to - from;
-  }
-  return table;
-}
-
-export class WasmInstance {
+export class Instance {
   readonly exports: EngineExports;
   /** Growing memory empties these views: call `refreshViews` after anything that may grow it. */
   bytes!: Uint8Array;
@@ -57,8 +34,7 @@ export class WasmInstance {
    * Give `expectedBytes` where it is known. workerd counts the size that a memory is made with towards its next
    * collection, but not what it grows by, and so would keep every replaced version.
    */
-  constructor(expectedBytes = 0) {
-    const compiled = engineModule();
+  constructor({ compiled, caseTable }: Program, expectedBytes = 0) {
     try {
       const memory = new WebAssembly.Memory({
         initial: Math.max(INITIAL_PAGES, Math.floor(expectedBytes / PAGE_BYTES)),
@@ -66,9 +42,9 @@ export class WasmInstance {
       this.exports = new WebAssembly.Instance(compiled, { env: { memory } })
         .exports as unknown as EngineExports;
     } catch (cause) {
-      throw cause instanceof RangeError ? outOfMemory(cause) : cause;
+      // Firefox throws a bare string.
+      throw cause instanceof RangeError || typeof cause === 'string' ? outOfMemory(cause) : cause;
     }
-    caseTable ??= buildCaseTable();
     this.refreshViews();
     this.bytes.set(caseTable, CASE_DIRECTORY);
   }

@@ -2,10 +2,12 @@
 import { AcorError } from '../../support/errors.js';
 import { requireLimit } from '../../support/options.js';
 import { codePointLength, utf8Length } from '../../support/text-length.js';
-import { MATCH_FIELDS, type SearchIndex } from '../search-index.js';
-import type { ScanOptions, ScanResult, SearchText } from '../types.js';
-import { sourceMatch } from './results.js';
-import { Search, type SearchRules } from './search.js';
+import { NO_OPTIONS } from '../search/rules.js';
+import type { Search } from '../search/search.js';
+import type { SearchIndex } from '../search/search-index.js';
+import { asString } from '../search/search-text.js';
+import type { Limits, ScanResult, SearchText } from '../search/types.js';
+import { sourceMatch } from './matches.js';
 
 export interface LimitedScan extends ScanResult {
   /** The text as a string. */
@@ -41,32 +43,33 @@ function requireInputWithin(text: SearchText, maxBytes: number): void {
   }
 }
 
+/** Runs the search, and closes it. Undefined for a text with no match, which so costs no allocation. */
 export function scanWithinLimits(
+  search: Search,
   index: SearchIndex,
   text: SearchText,
-  rules: SearchRules,
-  options: ScanOptions = {},
-): LimitedScan {
-  const maxMatches = requireLimit('maxMatches', options.maxMatches, 1000);
-  const maxCandidates = requireLimit('maxCandidates', options.maxCandidates, 100_000);
-  requireInputWithin(text, requireLimit('maxInputBytes', options.maxInputBytes, 1 << 20));
+  limits: Limits = NO_OPTIONS,
+): LimitedScan | undefined {
+  const maxMatches = requireLimit('maxMatches', limits.maxMatches, 1000);
+  const maxCandidates = requireLimit('maxCandidates', limits.maxCandidates, 100_000);
+  requireInputWithin(text, requireLimit('maxInputBytes', limits.maxInputBytes, 1 << 20));
 
-  const source = typeof text === 'string' ? text : index.decode(text);
-  const search = new Search(index, rules, { maxCandidates, needsBytes: true });
-  const result: LimitedScan = { matches: [], truncated: false, source, starts: [] };
+  const { found } = search.reportPositions(true);
+  const isChoosing = search.rules.choice !== 'overlapping';
+  search.candidatesLeft = maxCandidates;
+  let result: LimitedScan | undefined;
   let surplusStart = Infinity;
   let at = 0;
   do {
     at = search.read(text, at, true);
-    for (let i = 0; i < search.matchCount * MATCH_FIELDS && !result.truncated; i += MATCH_FIELDS) {
-      const end = search.origin + search.matches[i];
-      const start = end - search.matches[i + 1];
+    for (let i = 0; i < found.count && surplusStart === Infinity; i++) {
+      result ??= { matches: [], truncated: false, source: asString(text), starts: [] };
+      const start = found.start(i);
       if (result.matches.length === maxMatches) {
         result.truncated = true;
         surplusStart = start;
       } else {
-        const keyword = index.keyword(search.matches[i + 2]);
-        result.matches.push(sourceMatch(search, keyword, source.slice(start, end), start, rules.offsets));
+        result.matches.push(sourceMatch(search, index, i, result.source.slice(start, found.end(i))));
         result.starts.push(start);
       }
     }
@@ -74,13 +77,15 @@ export function scanWithinLimits(
   } while (
     at < text.length &&
     search.exhaustedAt === Infinity &&
-    search.position <= surplusStart + (rules.isLongest ? 2 * index.longestMatch : 0)
+    search.position <= surplusStart + (isChoosing ? 2 * index.longestMatch : 0)
   );
 
-  if (search.exhaustedAt === Infinity) return result;
+  const { exhaustedAt } = search;
+  search.close();
+  if (exhaustedAt === Infinity) return result;
   if (
-    result.truncated &&
-    (!rules.isLongest || settlesWithin(index, source.slice(surplusStart, search.exhaustedAt)))
+    result?.truncated &&
+    (!isChoosing || settlesWithin(index, result.source.slice(surplusStart, exhaustedAt)))
   ) {
     return result;
   }

@@ -1,0 +1,30 @@
+import type { MatchList } from './match-list.js';
+import type { WindowSource } from './wasm/text-window.js';
+
+/** Reads one text, a window at a time. */
+export interface Reader {
+  /** What the last `read` found. It may lie in engine memory: take it before anything else can search. */
+  readonly found: MatchList;
+  /**
+   * Reads some of `text` from `from`, and returns where to go on. `isLast` says that no text follows this piece.
+   * A piece must not end inside a code point.
+   */
+  read(text: WindowSource, from: number, isLast: boolean): number;
+  /** The earliest start, from `notBefore` on, that a match not yet reported can have. */
+  pendingStart(notBefore: number): number;
+  /** Lets the next search use this reader, so that a short text allocates none. It may be left out. */
+  close(): void;
+}
+
+/**
+ * Reports every occurrence: by end, then longest first, in UTF-16 units. One comes with the window that it ends
+ * in, or with a later one if `pendingStart` has counted it meanwhile.
+ */
+export interface Cursor extends Reader {
+  /** Units read so far. */
+  readonly position: number;
+  /** Every occurrence that ends here or earlier has been reported. */
+  readonly settledEnd: number;
+  /** Stops at `to`, if that is given and not inside a code point. */
+  read(text: WindowSource, from: number, isLast: boolean, to?: number): number;
+}

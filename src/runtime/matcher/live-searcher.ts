@@ -1,0 +1,19 @@
+import type { PaceOptions } from '../../support/pacer.js';
+import { INDEX, type SearchIndex } from '../search/search-index.js';
+import { Searcher } from '../searcher.js';
+import type { Matcher } from './matcher.js';
+
+/** @internal Work that must be done on a matcher before it serves. If it fails, the matcher does not serve. */
+export type Preparer = (matcher: Matcher, pace: PaceOptions) => Promise<void>;
+
+/** Searches with whichever matcher is current when a search begins. */
+export abstract class LiveSearcher<Data = unknown> extends Searcher<Data> {
+  abstract get matcher(): Matcher<Data>;
+  /** @internal */
+  abstract get preparers(): Set<Preparer>;
+
+  /** @internal */
+  [INDEX](): SearchIndex {
+    return this.matcher[INDEX]();
+  }
+}

@@ -1,0 +1,254 @@
+import type { Entry, WholeWord } from '../format/entry.js';
+import type { Reader } from './engine/cursor.js';
+import { inUnit, searchInChunks } from './parallel/chunks.js';
+import { scanWithinLimits } from './results/limited-scan.js';
+import { type Chunks, MatchStream, requireChunks, streamMatches } from './results/match-stream.js';
+import {
+  appendStarts,
+  concatAll,
+  keywordsOf,
+  matchesOf,
+  readAll,
+  readSpans,
+  withExtras,
+} from './results/matches.js';
+import { rewriteStream, rewriteText, TextRewriter } from './results/rewrite.js';
+import { requireOffsetUnit, type SearchOptions } from './search/rules.js';
+import { openReader, Search } from './search/search.js';
+import { INDEX, type SearchIndex } from './search/search-index.js';
+import { asString, requireText } from './search/search-text.js';
+import type {
+  Limits,
+  Match,
+  OffsetUnit,
+  ParallelOptions,
+  Replacement,
+  RewriteResult,
+  Rewriter,
+  ScanResult,
+  SearchText,
+  Segment,
+} from './search/types.js';
+
+/** Options that decide which occurrences count as matches. */
+export interface FilterOptions<Data = unknown> {
+  /**
+   * Where a match needs a word boundary. `'auto'` is what people expect in any language, `'domain'` wants the last
+   * labels of a host name, and `true` is Go ACOR's rule. An entry's own `wholeWord` overrides it.
+   */
+  wholeWord?: WholeWord;
+  /** Replaces the default word characters: letters, decimal digits, marks and `_`. */
+  isWordChar?: (codePoint: number) => boolean;
+  /** A matcher or dictionary of phrases. A match that lies wholly inside one of them is dropped. */
+  allow?: Searcher;
+  /** Keeps only the matches of the entries that it accepts, before the longest is chosen. */
+  where?(entry: Entry<Data>): unknown;
+}
+
+export interface MatchOptions<Data = unknown> extends FilterOptions<Data> {
+  /** Default `'overlapping'`: every occurrence, by end, and longest first at the same end. */
+  kind?: 'overlapping' | 'leftmost-longest';
+  /** What `start` and `end` count. Default `'utf16'`, so that `text.slice(start, end)` is the match. */
+  offsets?: OffsetUnit;
+}
+
+export interface ScanOptions<Data = unknown> extends MatchOptions<Data>, Limits {}
+
+export interface RewriteStreamOptions<Data = unknown> extends Omit<MatchOptions<Data>, 'kind'> {
+  /** With `'merge'`, matches that overlap are rewritten as one, so that no part of any is left. */
+  overlaps?: 'leftmost-longest' | 'merge';
+}
+
+export interface RewriteOptions<Data = unknown> extends RewriteStreamOptions<Data>, Limits {
+  /** In UTF-8 bytes. Default 4 MiB. */
+  maxOutputBytes?: number;
+}
+
+function open(index: SearchIndex, text: SearchText, options: SearchOptions | undefined): Reader {
+  requireText(text);
+  return openReader(index, options);
+}
+
+/** The search methods that matchers and dictionaries share. Each call uses one version from start to end. */
+export abstract class Searcher<Data = unknown> {
+  /** @internal */
+  abstract [INDEX](): SearchIndex;
+
+  /** Whether there is a match. Stops reading soon after the first. */
+  contains(text: SearchText, options?: FilterOptions<Data>): boolean {
+    const reader = open(this[INDEX](), text, options);
+    let isFound = false;
+    for (let at = 0; at < text.length && !isFound; isFound = reader.found.count > 0)
+      at = reader.read(text, at, true);
+    reader.close();
+    return isFound;
+  }
+
+  /** The number of matches, without making any of them. */
+  count(text: SearchText, options?: MatchOptions<Data>): number {
+    const reader = open(this[INDEX](), text, options);
+    let count = 0;
+    for (let at = 0; at < text.length; count += reader.found.count) at = reader.read(text, at, true);
+    reader.close();
+    return count;
+  }
+
+  /** The keyword of each match. */
+  find(text: SearchText, options?: MatchOptions<Data>): string[] {
+    const index = this[INDEX]();
+    return readAll(text, open(index, text, options), index, keywordsOf);
+  }
+
+  /** Each matched keyword once, in the order of first matches. */
+  findSet(text: SearchText, options?: MatchOptions<Data>): string[] {
+    const index = this[INDEX]();
+    const reader = open(index, text, options);
+    const { found } = reader;
+    const ids = new Set<number>();
+    for (let at = 0; at < text.length; ) {
+      at = reader.read(text, at, true);
+      for (let i = 0; i < found.count; i++) ids.add(found.id(i));
+    }
+    reader.close();
+    const keywords = Array.from(ids, (id) => index.keyword(id));
+    return index.hasExtras ? [...new Set(keywords)] : keywords;
+  }
+
+  /** Where each matched keyword starts. */
+  findIndex(text: SearchText, options?: MatchOptions<Data>): Map<string, number[]> {
+    const index = this[INDEX]();
+    const reader = open(index, text, options);
+    const starts = new Map<string, number[]>();
+    for (let at = 0; at < text.length; appendStarts(starts, reader.found, index))
+      at = reader.read(text, at, true);
+    reader.close();
+    return starts;
+  }
+
+  /** @example matcher.findMatches('Ushers') // [{ keyword: 'she', start: 1, end: 4 }, ...] */
+  findMatches(text: SearchText, options?: MatchOptions<Data>): Match<Data>[] {
+    const index = this[INDEX]();
+    return readAll(text, open(index, text, options), index, matchesOf) as Match<Data>[];
+  }
+
+  /** The start, end and id of each match, end to end, with no object made for any. */
+  findSpans(text: SearchText, options?: MatchOptions<Data>): Uint32Array {
+    return readSpans(text, open(this[INDEX](), text, options));
+  }
+
+  /** The entry, frozen, for an id from `findSpans`. An id holds for one version, so ask before anything is awaited. */
+  entryOf(id: number): Entry<Data> {
+    const index = this[INDEX]();
+    if (!Number.isInteger(id) || id <= 0 || !index.hasId(id)) {
+      throw new RangeError(`id must be one that findSpans gave for this version, not ${String(id)}`);
+    }
+    return index.entry(id) as Entry<Data>;
+  }
+
+  /** `find` for each text. */
+  findBatch(texts: Iterable<SearchText>, options?: MatchOptions<Data>): string[][] {
+    if (typeof texts === 'string' || typeof texts?.[Symbol.iterator] !== 'function') {
+      throw new TypeError('texts must be an array or another iterable of texts');
+    }
+    return Array.from(texts, (text) => this.find(text, options));
+  }
+
+  /** The matches of the chunks taken as one text, in bounded memory. */
+  findStream(
+    chunks: Chunks,
+    options?: MatchOptions<Data> & { signal?: AbortSignal },
+  ): AsyncIterableIterator<Match<Data>> {
+    requireChunks(chunks);
+    return streamMatches(this.openStream(options), chunks, options?.signal) as AsyncIterableIterator<
+      Match<Data>
+    >;
+  }
+
+  /** @internal The synchronous core of `findStream`. */
+  openStream(options?: MatchOptions<Data>): MatchStream {
+    return new MatchStream(this[INDEX](), options);
+  }
+
+  /** `find`, on several threads where the platform has them and the text is long enough to gain. */
+  async findParallel(text: SearchText, options?: ParallelOptions): Promise<string[]> {
+    requireText(text);
+    const index = this[INDEX]();
+    const parts: string[][] = [];
+    const searching = searchInChunks(index, text, (part) => parts.push(keywordsOf(part, index)), options);
+    return searching?.then(() => concatAll(parts)) ?? this.find(text);
+  }
+
+  /** `findIndex`, on several threads where the platform has them and the text is long enough to gain. */
+  async findIndexParallel(text: SearchText, options?: ParallelOptions): Promise<Map<string, number[]>> {
+    requireText(text);
+    const index = this[INDEX]();
+    const offsets = requireOffsetUnit(options?.offsets);
+    const starts = new Map<string, number[]>();
+    const take = inUnit(offsets, text as string, (part) => appendStarts(starts, part, index));
+    return (
+      searchInChunks(index, text, take, options)?.then(() => starts) ?? this.findIndex(text, { offsets })
+    );
+  }
+
+  /** Matches with their text and byte offsets, within limits that make it safe on untrusted input. */
+  scan(text: SearchText, options?: ScanOptions<Data>): ScanResult<Data> {
+    requireText(text);
+    const index = this[INDEX]();
+    const scanned = scanWithinLimits(Search.open(index, options, false), index, text, options);
+    return { matches: scanned?.matches ?? [], truncated: scanned?.truncated ?? false } as ScanResult<Data>;
+  }
+
+  /** Splits the text at its leftmost-longest matches. The segments' texts, joined, are the text. */
+  segment(text: SearchText, options?: Omit<RewriteStreamOptions<Data>, 'offsets'>): Segment<Data>[] {
+    requireText(text);
+    const index = this[INDEX]();
+    const source = asString(text);
+    const spans = readSpans(source, Search.open(index, options, true).reportPositions(false));
+    const segments: Segment[] = [];
+    let copied = 0;
+    for (let at = 0; at < spans.length; ) {
+      const [start, end, id] = [spans[at++], spans[at++], spans[at++]];
+      if (start > copied) segments.push({ text: source.slice(copied, start), keyword: undefined });
+      segments.push(
+        withExtras<Segment>({ text: source.slice(start, end), keyword: index.keyword(id) }, index, id),
+      );
+      copied = end;
+    }
+    if (copied < source.length) segments.push({ text: source.slice(copied), keyword: undefined });
+    return segments as Segment<Data>[];
+  }
+
+  /** Writes `mask`, one code point, over each code point of the leftmost-longest matches. */
+  maskText(text: SearchText, mask = '*', options?: RewriteOptions<Data>): RewriteResult<Data> {
+    requireText(text);
+    return rewriteText(this[INDEX](), text, mask, true, options) as RewriteResult<Data>;
+  }
+
+  /** Replaces the leftmost-longest matches. */
+  replaceText(
+    text: SearchText,
+    replacement: Replacement<Data>,
+    options?: RewriteOptions<Data>,
+  ): RewriteResult<Data> {
+    requireText(text);
+    return rewriteText(this[INDEX](), text, replacement, false, options) as RewriteResult<Data>;
+  }
+
+  /** `replaceText` for a text that comes in pieces, with no limits. It holds back only what could still match. */
+  rewriter(replacement: Replacement<Data>, options?: RewriteStreamOptions<Data>): Rewriter {
+    return new TextRewriter(() => this[INDEX](), replacement, false, options);
+  }
+
+  /** `maskText` for a stream, with no limits. It holds back only what could still become a match. */
+  maskStream(mask = '*', options?: RewriteStreamOptions<Data>): TransformStream<string, string> {
+    return rewriteStream(new TextRewriter(() => this[INDEX](), mask, true, options));
+  }
+
+  /** `rewriter` as a stream. */
+  replaceStream(
+    replacement: Replacement<Data>,
+    options?: RewriteStreamOptions<Data>,
+  ): TransformStream<string, string> {
+    return rewriteStream(this.rewriter(replacement, options));
+  }
+}
