@@ -1,7 +1,8 @@
-// Builds dist/: the engine, one loader for each kind of platform, the JavaScript and its types.
+// Builds dist/: the engine, one loader for each kind of platform, the JavaScript, its CommonJS copy and its types.
 import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildCommonJs } from './build-commonjs.js';
 import { buildEngine } from './build-engine.js';
 
 /** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
@@ -35,10 +36,9 @@ async function buildThreadProgram() {
 }
 
 /** One output file for each source file, so that a user's bundler drops what they do not import. */
-async function buildJavaScript() {
-  const sources = readdirSync('src', { recursive: true }).filter((file) => /(?<!\.d)\.ts$/.test(file));
+async function buildJavaScript(sources) {
   await build({
-    entryPoints: sources.map((file) => `src/${file}`),
+    entryPoints: sources,
     outbase: 'src',
     outdir: 'dist',
     format: 'esm',
@@ -59,13 +59,22 @@ async function buildStandalone() {
   });
 }
 
+/** Declared once, as CommonJS, which both module systems can refer to. So a class has one type in both. */
 function buildTypes() {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
+  for (const entry of readdirSync('src').filter((file) => file.endsWith('.ts'))) {
+    const name = entry.slice(0, -'.ts'.length);
+    writeFileSync(`dist/${name}.d.ts`, `export * from './cjs/${name}.js';\n`);
+  }
 }
 
 rmSync('dist', { recursive: true, force: true });
 writeLoaders(await buildEngine());
 await buildThreadProgram();
-await buildJavaScript();
+const sources = readdirSync('src', { recursive: true })
+  .filter((file) => /(?<!\.d)\.ts$/.test(file))
+  .map((file) => `src/${file}`);
+await buildJavaScript(sources);
+await buildCommonJs(sources.filter((file) => !/^src.cli\b/.test(file)));
 await buildStandalone();
 buildTypes();

@@ -1,3 +1,4 @@
+import { recognizeAcrossCopies } from '../support/across-copies.js';
 import { AcorError } from '../support/errors.js';
 
 /** `refused`: the server answered with an error. `unknown`: no answer came, and it may have run or yet run. */
@@ -13,6 +14,10 @@ const MAX_MESSAGE_LENGTH = 300;
  * errors, and those of AUTH and HELLO are the password.
  */
 export class StoreError extends AcorError {
+  static {
+    recognizeAcrossCopies(StoreError, 'StoreError');
+  }
+
   readonly outcome: FailureOutcome;
   /**
    * The first word of the server's error (`NOPERM`, `READONLY`, `WRONGTYPE`, a script's own), or one of

@@ -2,6 +2,7 @@ import type { CollectionWriter } from '../adapters/store.js';
 import { requireVersion } from '../format/version.js';
 import { LiveSearcher, type Preparer } from '../runtime/matcher/live-searcher.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
+import { ASYNC_DISPOSE } from '../support/dispose.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
 import { requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';
@@ -219,7 +220,7 @@ export class Dictionary extends LiveSearcher {
     return this.#closing;
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
+  [ASYNC_DISPOSE](): Promise<void> {
     return this.close();
   }
 

@@ -1,3 +1,5 @@
+import { recognizeAcrossCopies } from './across-copies.js';
+
 export type AcorErrorCode =
   /** The dictionary is no longer at the expected version. */
   | 'CONFLICT'
@@ -39,6 +41,10 @@ export interface AcorErrorDetails {
 
 /** Every failure that is not a misuse of the API. Misuse throws `TypeError` or `RangeError`. */
 export class AcorError extends Error {
+  static {
+    recognizeAcrossCopies(AcorError, 'AcorError');
+  }
+
   override readonly name = 'AcorError';
   readonly code: AcorErrorCode;
   /** With `COMMIT_UNKNOWN`: the id to give to `resolveOperation`. */

@@ -33,10 +33,27 @@ test('publint and are-the-types-wrong pass', async () => {
   expect(await run(ROOT, [tool('attw'), packed.tarball])).toContain('No problems found');
 });
 
-test("the declarations compile strictly, without Node's types", async () => {
-  const options = ['--strict', '--noEmit', '--target', 'esnext', '--module', 'nodenext'];
-  expect(await run(project, [tool('tsc'), ...options, 'types.ts'])).toBe('');
+test.each([
+  ['one copy', [], true],
+  ['two copies, where Node cannot require an ES module', ['--no-experimental-require-module'], false],
+])('what require and import give works together, as %s', async (_, flags, isOneCopy) => {
+  const withCsv = await packed.copy('test/edge/consumer');
+  await packed.unpackInto(withCsv, ['csv-parse']);
+  const mix = { found: [['casino'], ['spam', 'eggs'], ['casino', 'spam']], errors: ['CORRUPT', 'NOT_FOUND'] };
+  expect(JSON.parse(await run(withCsv, [process.execPath, ...flags, 'commonjs.cjs']))).toEqual({
+    isOneCopy,
+    mixes: [mix, mix],
+    entries: ['spam'],
+  });
 });
+
+test.each(['nodenext', 'node16'])(
+  "the declarations compile strictly for %s, without Node's types",
+  async (module) => {
+    const options = ['--strict', '--noEmit', '--target', 'esnext', '--module', module];
+    expect(await run(project, [tool('tsc'), ...options, 'types.ts'])).toBe('');
+  },
+);
 
 test('a browser bundle of createMatcher and loadMatcher is within its budget when gzipped, engine included', async () => {
   const { outputFiles } = await bundle("export { createMatcher, loadMatcher } from 'acor-wasm';");

@@ -131,9 +131,9 @@ test('with 500,000 pasted keywords, the page takes typing while they are built',
   const whileBuilding = await page.evaluate(async () => {
     const clipboardData = new DataTransfer();
     clipboardData.setData('text/plain', Array.from({ length: 500_000 }, (_, i) => `word${i}x`).join('\n'));
-    document
-      .querySelector('#keywords')
-      .dispatchEvent(new ClipboardEvent('paste', { clipboardData, cancelable: true }));
+    // Firefox ignores the data given to a ClipboardEvent's constructor.
+    const paste = Object.assign(new Event('paste', { cancelable: true }), { clipboardData });
+    document.querySelector('#keywords').dispatchEvent(paste);
     let frames = 0;
     for (; frames < 3; frames++) await new Promise(requestAnimationFrame);
     return document.querySelector('#keyword-count').textContent;
@@ -186,5 +186,5 @@ test("nothing overflows a phone's width", async () => {
   await page.fill('#text', long);
   await open(`${long}.txt`, long);
   expect(await marks()).toEqual([long]);
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(320);
+  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(320);
 });

@@ -4,6 +4,7 @@ import { once } from 'node:events';
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { hostedFolder } from '../edge/scratch.js';
 import { useUpstash, WORDS } from '../edge/upstash-fixture.js';
 import { run, TOOL_ENV, usePackedPackage } from '../support/packed.js';
 import { waitUntil } from '../support/wait.js';
@@ -16,6 +17,16 @@ const upstash = useUpstash();
 async function answerOf(request) {
   const response = await request;
   return { status: response.status, ...(await response.json().catch(() => {})) };
+}
+
+async function serveNext(project, env) {
+  const args = ['node_modules/next/dist/bin/next', 'start', '--hostname', '127.0.0.1', '--port', '0'];
+  const server = spawn(process.execPath, args, { cwd: project, env: { ...TOOL_ENV, ...env } });
+  const exited = once(server, 'exit');
+  onTestFinished(() => server.kill('SIGKILL') && exited);
+  let output = '';
+  for (const stream of [server.stdout, server.stderr]) stream.on('data', (chunk) => (output += chunk));
+  return waitUntil(() => output.includes('Ready') && /http:\/\/127\.0\.0\.1:\d+/.exec(output)[0]);
 }
 
 describe('examples/cloudflare-worker', () => {
@@ -82,16 +93,6 @@ describe('examples/vercel-middleware', () => {
     );
   }, TOOLCHAIN_MS);
 
-  async function serve(env) {
-    const args = ['node_modules/next/dist/bin/next', 'start', '--hostname', '127.0.0.1', '--port', '0'];
-    const server = spawn(process.execPath, args, { cwd: project, env: { ...TOOL_ENV, ...env } });
-    const exited = once(server, 'exit');
-    onTestFinished(() => server.kill('SIGKILL') && exited);
-    let output = '';
-    for (const stream of [server.stdout, server.stderr]) stream.on('data', (chunk) => (output += chunk));
-    return waitUntil(() => output.includes('Ready') && /http:\/\/127\.0\.0\.1:\d+/.exec(output)[0]);
-  }
-
   test.each(['--turbopack', '--webpack'])(
     'built with %s, filters on the edge runtime',
     { timeout: TOOLCHAIN_MS },
@@ -104,7 +105,7 @@ describe('examples/vercel-middleware', () => {
       );
       expect(manifest.middleware['/'].wasm).toHaveLength(1);
 
-      const url = await serve({
+      const url = await serveNext(project, {
         UPSTASH_REDIS_REST_URL: bridge.url,
         UPSTASH_REDIS_REST_TOKEN: bridge.readOnlyToken,
         REVALIDATE_MS: '50',
@@ -121,4 +122,24 @@ describe('examples/vercel-middleware', () => {
       expect(await refused.json()).toEqual({ keywords: ['spam'] });
     },
   );
+});
+
+test('under the caching fetch of Next 14, a store and a published folder stay fresh', {
+  timeout: TOOLCHAIN_MS,
+}, async () => {
+  const { bridge, writer } = upstash;
+  const { host, publish } = await hostedFolder();
+  const project = await packed.install('test/slow/next-14-project');
+  await run(project, ['node_modules/.bin/next', 'build']);
+  const url = await serveNext(project, {
+    FOLDER_URL: host.url,
+    UPSTASH_URL: bridge.url,
+    UPSTASH_TOKEN: bridge.token,
+  });
+  const words = [];
+  for (const word of ['one', 'two', 'three']) {
+    words.push(word);
+    await Promise.all([writer.update({ add: [word] }), publish(words)]);
+    expect(await (await fetch(`${url}/sizes`)).json()).toEqual([writer.size, words.length]);
+  }
 });

@@ -1,12 +1,19 @@
 import { execFileSync } from 'node:child_process';
 import { chromium } from 'playwright-core';
 
-/** The system's Chromium, or the one that `ACOR_CHROMIUM` names, headless. Close it when done. */
-export function launchChromium() {
-  const executablePath =
-    process.env.ACOR_CHROMIUM ??
-    execFileSync('sh', ['-c', 'command -v chromium'], { encoding: 'utf8' }).trim();
-  return chromium.launch({ executablePath });
+export const IS_FIREFOX = process.env.ACOR_BROWSER === 'firefox';
+
+const onPath = (name) => execFileSync('sh', ['-c', `command -v ${name}`], { encoding: 'utf8' }).trim();
+
+/** The system's Chromium, or with `ACOR_BROWSER=firefox` its Firefox, headless. Close it when done. */
+export async function launchChromium() {
+  if (!IS_FIREFOX)
+    return chromium.launch({ executablePath: process.env.ACOR_CHROMIUM ?? onPath('chromium') });
+  // This channel drives a stock Firefox over WebDriver BiDi, in place of Playwright's patched build.
+  // Playwright 1.66 sends a command that Firefox 153 ESR lacks, so an earlier one is installed under this name.
+  const { firefox } = await import('playwright-for-firefox');
+  const executablePath = process.env.ACOR_FIREFOX ?? onPath('firefox-esr');
+  return firefox.launch({ channel: 'moz-firefox', executablePath });
 }
 
 /** A page in a context of its own. `problems` collects uncaught errors and console errors, CSP's among them. */
@@ -15,7 +22,7 @@ export async function openPage(browser, url) {
   const problems = [];
   page.on('pageerror', (error) => problems.push(error.message));
   page.on('console', (message) => {
-    const isFavicon = message.location().url.endsWith('/favicon.ico');
+    const isFavicon = `${message.location().url} ${message.text()}`.includes('/favicon.ico');
     if (message.type() === 'error' && !isFavicon) problems.push(message.text());
   });
   await page.goto(url);

@@ -4,6 +4,7 @@ import { createV2, rollBack } from '../../adapters/legacy/writes.js';
 import type { CallOptions } from '../../adapters/redis/transport.js';
 import { hasLoneSurrogate, normalizeKeyword, trimWhiteSpace } from '../../format/keyword.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
+import { ASYNC_DISPOSE } from '../../support/dispose.js';
 import { AcorError } from '../../support/errors.js';
 import { Lifetime } from '../../support/lifetime.js';
 import { type OptionNames, requireKnownOptions, requireTypes } from '../../support/options.js';
@@ -174,7 +175,7 @@ export class Collection extends AsyncSearcher {
     return this.#lifetime.close();
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
+  [ASYNC_DISPOSE](): Promise<void> {
     return this.close();
   }
 

@@ -2,6 +2,7 @@ import { BUCKET_COUNT, decodeBucket, sortUnique } from '../../format/v3/bucket.j
 import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../../format/v3/cursor.js';
 import { entryOf, type Generation } from '../../format/v3/manifest.js';
 import { abortable } from '../../support/abort.js';
+import { ASYNC_DISPOSE } from '../../support/dispose.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import { requireTypes } from '../../support/options.js';
@@ -65,7 +66,7 @@ export abstract class Snapshot implements AsyncIterable<string> {
     return this.keywords();
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
+  [ASYNC_DISPOSE](): Promise<void> {
     return this.close();
   }
 }

@@ -1,4 +1,5 @@
 import { POINTER_NAME } from '../../format/folder-pointer.js';
+import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { AcorError } from '../../support/errors.js';
 import {
   type OptionNames,
@@ -19,6 +20,10 @@ const STORE_OPTIONS: OptionNames<PublishedStoreOptions> = { fetch: true, timeout
 
 /** A folder that `acor publish` keeps. Give it to `openDictionary` or `edgeDictionary` as the `store`. */
 export class PublishedStore {
+  static {
+    recognizeAcrossCopies(PublishedStore, 'PublishedStore');
+  }
+
   /** The folder's URL, without its query, which may hold a signature. */
   readonly url: string;
   readonly #query: string;

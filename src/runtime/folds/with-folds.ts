@@ -1,4 +1,5 @@
 // The public face of folds, and how they follow a dictionary from version to version.
+import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { AcorError } from '../../support/errors.js';
 import { type PaceOptions, Pacer, runPaced } from '../../support/pacer.js';
 import type { Image } from '../engine/image.js';
@@ -16,6 +17,10 @@ import { compileLexicons, type Keywords, type Lexicon } from './lexicon.js';
 
 /** Every search method, seeing through disguises. Matches name the stored keyword and span the original text. */
 export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
+  static {
+    recognizeAcrossCopies(FoldedSearcher, 'FoldedSearcher');
+  }
+
   readonly #source: Matcher | LiveSearcher;
   readonly #folds: readonly Fold[];
   readonly #indexes = new WeakMap<Matcher, FoldedIndex>();

@@ -1,3 +1,4 @@
+import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { INDEX, type SearchIndex } from '../search/search-index.js';
 import { Searcher } from '../searcher.js';
 import { CombinedIndex } from './combined-index.js';
@@ -5,6 +6,10 @@ import { CombinedIndex } from './combined-index.js';
 const MAX_LAYERS = 64;
 
 export class Combination<Data> extends Searcher<Data> {
+  static {
+    recognizeAcrossCopies(Combination, 'Combination');
+  }
+
   readonly layers: readonly Searcher<Data>[];
   /** The layers as the latest search found them. */
   #index: CombinedIndex | undefined;

@@ -1,3 +1,4 @@
+import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import type { PaceOptions } from '../../support/pacer.js';
 import { INDEX, type SearchIndex } from '../search/search-index.js';
 import { Searcher } from '../searcher.js';
@@ -8,6 +9,10 @@ export type Preparer = (matcher: Matcher, pace: PaceOptions) => Promise<void>;
 
 /** Searches with whichever matcher is current when a search begins. */
 export abstract class LiveSearcher<Data = unknown> extends Searcher<Data> {
+  static {
+    recognizeAcrossCopies(LiveSearcher, 'LiveSearcher');
+  }
+
   abstract get matcher(): Matcher<Data>;
   /** @internal */
   abstract get preparers(): Set<Preparer>;

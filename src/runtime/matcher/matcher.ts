@@ -1,5 +1,6 @@
 import { decodeDetails } from '../../format/details.js';
 import type { Entries, Entry } from '../../format/entry.js';
+import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { type OptionNames, requireBoolean, requireKnownOptions } from '../../support/options.js';
 import { runNow } from '../../support/pacer.js';
 import { PRESETS, type Preset, requirePreset } from '../engine/presets.js';
@@ -28,6 +29,10 @@ const TO_BYTES_OPTIONS: OptionNames<ToBytesOptions> = { keywordsOnly: true, sign
 
 /** An immutable list of entries. It needs no closing: its memory goes when it is collected. */
 export class Matcher<Data = unknown> extends Searcher<Data> {
+  static {
+    recognizeAcrossCopies(Matcher, 'Matcher');
+  }
+
   readonly #index: VersionIndex;
   readonly preset: Preset;
   /** The dictionary version that it serves, if it came from one. */

@@ -4,7 +4,7 @@ import type { Automaton } from '../engine/automaton.js';
 import type { Cursor } from '../engine/cursor.js';
 
 /** The method by which a matcher or dictionary gives what it searches with at this moment. */
-export const INDEX: unique symbol = Symbol('acor.index');
+export const INDEX: unique symbol = Symbol.for('acor-wasm.index');
 
 export interface Searchable {
   [INDEX](): SearchIndex;

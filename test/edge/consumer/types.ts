@@ -4,10 +4,15 @@ import {
   kvCache,
   loadMatcher,
   type Match,
+  type Matcher,
+  openDictionary,
   publishedStore,
   type SnapshotCache,
 } from 'acor-wasm';
 import { upstashStore } from 'acor-wasm/upstash';
+import { required } from './types.cjs';
+
+export const imported: Matcher = await required;
 
 declare const kv: Parameters<typeof kvCache>[0];
 const entries = new Map<string, Uint8Array>();
@@ -21,5 +26,9 @@ const published = edgeDictionary({ store: publishedStore('/banned/', { fetch }),
 
 export const matches: Match[] = (await stored.ready({ waitUntil() {} })).findMatches('text');
 export const copy = await loadMatcher(new Response(await (await published.ready()).toBytes()));
+{
+  await using disposed = await openDictionary();
+  disposed.find('text');
+}
 // @ts-expect-error A handler has no timer to poll with.
 edgeDictionary({ store: publishedStore('/banned/'), pollIntervalMs: 1 });
