@@ -1,12 +1,14 @@
 import { env } from 'cloudflare:workers';
-import { AcorError, edgeDictionary, webCache } from 'acor-wasm';
+import { AcorError, edgeDictionary, kvCache } from 'acor-wasm';
 import { upstashStore } from 'acor-wasm/upstash';
 
 const banned = edgeDictionary({
   store: upstashStore({ url: env.UPSTASH_REDIS_REST_URL, token: env.UPSTASH_REDIS_REST_TOKEN }),
   name: env.DICTIONARY,
   revalidateMs: Number(env.REVALIDATE_MS),
-  cache: webCache(),
+  // KV works wherever the Worker is deployed. The Cache API needs a custom domain.
+  cache: kvCache(env.CACHE),
+  onCacheError: (error) => console.warn(`The cache failed: ${error.message}`),
 });
 
 const CALLERS_FAULTS = { INVALID_KEYWORD: 400, INPUT_LIMIT: 413, MATCH_LIMIT: 413, WORK_LIMIT: 413 };
