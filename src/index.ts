@@ -16,6 +16,12 @@ export {
 export { openDictionary } from './api/open-dictionary.js';
 export { type DictionaryPool, dictionaryPool, type PoolStatus } from './api/pool/dictionary-pool.js';
 export type { DictionaryPoolOptions } from './api/pool/pool-options.js';
+export {
+  type PublishOptions,
+  type PublishResult,
+  publishDictionary,
+} from './api/publish/publish-dictionary.js';
+export type { PublishStorage } from './api/publish/storage.js';
 export type { Snapshot } from './api/read/listing.js';
 export type * from './api/read/types.js';
 export {
@@ -23,7 +29,13 @@ export {
   type PublishedStoreOptions,
   publishedStore,
 } from './api/sources/published-store.js';
-export { kvCache, r2Cache, type SnapshotCache, webCache } from './api/sources/snapshot-cache.js';
+export {
+  kvCache,
+  r2Cache,
+  type SnapshotCache,
+  type WebCacheOptions,
+  webCache,
+} from './api/sources/snapshot-cache.js';
 export type * from './api/types.js';
 export type * from './api/write/types.js';
 export { normalizeKeyword } from './format/keyword.js';

@@ -22,7 +22,10 @@ const shared = await openDictionary({ store, name: 'shared', readOnly: true });
 const tenants = dictionaryPool({ store, readOnly: true, maxBytes: 200_000_000 });
 
 async function mask(tenant, message) {
-  const [own, allow] = await Promise.all([tenants.get(`blocked:${tenant}`), tenants.get(`allowed:${tenant}`)]);
+  const [own, allow] = await Promise.all([
+    tenants.get(`blocked:${tenant}`),
+    tenants.get(`allowed:${tenant}`),
+  ]);
   const filter = await withFolds(combine([shared, own]), [foldLeet]);
   return filter.maskText(message, '*', { allow, wholeWord: 'auto' }).text;
 }

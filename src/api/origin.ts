@@ -63,7 +63,7 @@ export function toOrigin(
   const reader = guardReader(store.reader(settings.name), settings.readTimeoutMs);
   const writer = settings.readOnly ? undefined : (store as Store).writer(settings.name);
   const storedDictionary = new StoredDictionary(reader, writer, settings);
-  return { ...over(new StoreSource(storedDictionary), `dictionary ${settings.name}`), storedDictionary };
+  return { ...over(new StoreSource(storedDictionary), `collection ${settings.name}`), storedDictionary };
 }
 
 function isStore(value: unknown): boolean {

@@ -3,6 +3,7 @@ import { readdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { loadMatcher, openDictionary, publishedStore } from '../../dist/index.js';
+import { ioredisStore } from '../../dist/ioredis.js';
 import { httpClient } from '../server/clients.js';
 import { loadGolden } from '../support/keyspace.js';
 import { startRedis } from '../support/redis-server.js';
@@ -35,7 +36,9 @@ async function published(name) {
 describe('acor compile', () => {
   it('turns a table into a file that scan reads from disk and from a URL', async () => {
     folder.write('list.csv', 'id;term\n1;Spam\n2;Spam\n3;한국\n');
-    const result = await json('compile -f list.csv --column term --case-sensitive --preset speed -o a.acor');
+    const result = await json(
+      'compile -f list.csv --column term --no-entries --case-sensitive --preset speed -o a.acor',
+    );
     expect(result).toEqual({ file: 'a.acor', bytes: read('a.acor').length, keywords: 2 });
     expect(await loadMatcher(read('a.acor'))).toMatchObject({ caseSensitive: true, preset: 'speed' });
     for (const location of ['a.acor', 'HOST/a.acor']) {
@@ -128,6 +131,26 @@ describe('acor publish', () => {
     await waitUntil(async () => (await call('Status')).body.serving_version === Version);
     expect((await call('VersionedFind', { input: 'old new' })).body.matches).toEqual(['old', 'new']);
     expect((await call('VersionedAdd', { expected_version: Version, keyword: 'a' })).status).toBe(403);
+  });
+
+  it('restores a wiped folder, and keeps it through a lost database and a large shrink', async () => {
+    await json('dictionary replace REDIS --latest -f -', 'a\nb\nc\nd');
+    const running = startAcor(words('publish kept --watch --max-shrink 50% --poll-interval 50ms REDIS'), {
+      cwd,
+    });
+    await running.line(0);
+    rmSync(join(cwd, 'kept'), { recursive: true });
+    await running.line(1);
+
+    await redis.admin.flushall();
+    await (await openDictionary({ store: ioredisStore(redis.admin) })).close();
+    await waitUntil(() => running.stderr.includes('created again'));
+    await json('dictionary add REDIS a');
+    await waitUntil(() => running.stderr.includes('--max-shrink'));
+    expect(await published('kept')).toEqual(['a', 'b', 'c', 'd']);
+    await json('dictionary add REDIS e');
+    await running.line(2);
+    expect(await published('kept')).toEqual(['a', 'e']);
   });
 
   it('follows a V2 collection, and tries again when the folder could not be written', async () => {

@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import {
   edgeDictionary,
@@ -8,6 +9,7 @@ import {
   withFolds,
 } from '../../dist/index.js';
 import { upstashStore } from '../../dist/upstash.js';
+import { importRelease } from '../support/release.js';
 import { waitUntil } from '../support/wait.js';
 import { hostedFolder } from './scratch.js';
 import { withRevision } from './snapshot-edits.js';
@@ -50,12 +52,12 @@ describe('a snapshot cache', () => {
     expect(warm).toMatchObject({ requests: 1, errors: [], status: { downloadedBuckets: 0, shardCount: 1 } });
     expect(warm.matcher.size).toBe(WORDS.length);
 
-    const { version } = await upstash.writer.update({ add: ['fresh'] });
+    const { version } = await upstash.writer.update({ add: ['fresh'], remove: WORDS.slice(200) });
     expect((await visit({ cache })).matcher.find('fresh')).toEqual(['fresh']);
     expect(cache.snapshotKeys()).toEqual([expect.stringMatching(`^acor/[0-9a-f]{32}/${version}$`)]);
   });
 
-  test('follows changes after a start from the cache, and stores a patched version whole', async () => {
+  test('follows changes after a start from the cache, and keeps them for the next', async () => {
     const cache = mapCache();
     await visit({ cache });
     const store = upstashStore(upstash.bridge.credentials);
@@ -73,7 +75,7 @@ describe('a snapshot cache', () => {
     const cache = mapCache();
     await visit({ cache });
     const [older] = cache.snapshotKeys().map((key) => cache.entries.get(key));
-    await upstash.writer.update({ add: ['fresh'] });
+    await upstash.writer.update({ add: ['fresh'], remove: WORDS.slice(200) });
     await visit({ cache });
     const [key] = cache.snapshotKeys();
     for (const bytes of [cache.entries.get(key).slice(0, -9), older]) {
@@ -94,6 +96,42 @@ describe('a snapshot cache', () => {
     expect(await visit({ cache })).toMatchObject({ requests: 1, errors: [] });
     expect(cache.entries.get(key)).not.toBe(foreign);
     expect((await loadMatcher(cache.entries.get(key))).size).toBe(WORDS.length);
+  });
+
+  test.each([
+    ['small', () => []],
+    ['large', (round) => WORDS.slice(round * 20, round * 20 + 20)],
+  ])('whose put is slow ends with the last of ten %s changes, and one snapshot file', async (_, removed) => {
+    const cache = mapCache();
+    const slow = { ...cache, put: (key, bytes) => sleep(40).then(() => cache.put(key, bytes)) };
+    const store = upstashStore(upstash.bridge.credentials);
+    const dictionary = await openDictionary({ store, name: upstash.name, cache: slow, subscribe: false });
+    for (let round = 0; round < 10; round++)
+      await dictionary.update({ add: [`new ${round}`], remove: removed(round) });
+    const { matcher } = dictionary;
+    await dictionary.close();
+    expect(cache.snapshotKeys()).toHaveLength(1);
+    upstash.bridge.intercept = () => ({ status: 503, body: '' });
+    const recalled = (await visit({ cache })).matcher;
+    expect(recalled.version).toBe(matcher.version);
+    expect([...recalled.keywords()].sort()).toEqual([...matcher.keywords()].sort());
+  });
+
+  test('that release 7453a5f filled gives a start without the store, and is loaded again with it', async () => {
+    const [release, releaseUpstash] = await Promise.all([importRelease(), importRelease('upstash')]);
+    const { bridge, name } = upstash;
+    const cache = mapCache();
+    const options = { name, cache, readOnly: true, subscribe: false };
+    await (
+      await release.openDictionary({ ...options, store: releaseUpstash.upstashStore(bridge.credentials) })
+    ).close();
+    bridge.intercept = () => ({ status: 503, body: '' });
+    const dictionary = await openDictionary({ ...options, store: upstashStore(bridge.credentials) });
+    onTestFinished(() => dictionary.close());
+    expect(dictionary.size).toBe(WORDS.length);
+    bridge.intercept = undefined;
+    await dictionary.refresh();
+    expect(dictionary.status().downloadedBuckets).toBeGreaterThan(100);
   });
 
   test('that throws costs only its benefit', async () => {

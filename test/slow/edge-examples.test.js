@@ -48,7 +48,11 @@ describe('examples/cloudflare-worker', () => {
     const secrets = { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, ADMIN_TOKEN: 'admin' };
     const worker = await startBundledWorker(
       { modules, modulesRoot },
-      { compatibilityDate: config.compatibility_date, kvNamespaces: config.kv_namespaces.map(({ binding }) => binding), bindings: { ...config.vars, ...secrets, ...bindings } },
+      {
+        compatibilityDate: config.compatibility_date,
+        kvNamespaces: config.kv_namespaces.map(({ binding }) => binding),
+        bindings: { ...config.vars, ...secrets, ...bindings },
+      },
     );
     onTestFinished(() => worker.stop());
     return {
@@ -80,7 +84,9 @@ describe('examples/cloudflare-worker', () => {
   test('starts cold from its cache while Upstash is down', async () => {
     const { worker, filter } = await start();
     await filter('');
-    await waitUntil(async () => (await (await worker.miniflare.getKVNamespace('CACHE')).list()).keys.length === 2);
+    await waitUntil(
+      async () => (await (await worker.miniflare.getKVNamespace('CACHE')).list()).keys.length === 2,
+    );
     await worker.restart();
     upstash.bridge.intercept = () => 'drop-request';
     expect(await filter(WORDS[1])).toMatchObject({ status: 200, keywords: [WORDS[1]] });

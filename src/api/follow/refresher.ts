@@ -238,7 +238,8 @@ export class Refresher {
         }
         requireWanted();
         this.#status.activeVersion = pointer.version;
-        if (pointer.version !== this.#serving?.version) await this.#build(pointer, signal, requireWanted);
+        if (pointer.version !== this.#serving?.version || this.#serving.mayLackDetails)
+          await this.#build(pointer, signal, requireWanted);
         this.#behindSince = undefined;
         return 'current';
       } catch (error) {
@@ -267,7 +268,7 @@ export class Refresher {
     try {
       const loaded = await pointer.load({
         signal,
-        previous,
+        previous: previous?.mayLackDetails ? undefined : previous,
         background: previous !== undefined,
         onShards: (count) => (status.refreshingShards = count),
       });

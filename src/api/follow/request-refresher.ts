@@ -8,6 +8,9 @@ const WATCH_MS = 10;
 /** Checks are counted, not timed, because a long build delays the heartbeat as much as the checks. */
 const CHECKS_UNTIL_DEAD = 100;
 
+/** A larger list that came from a file may not be buildable in an isolate's memory, so it keeps its patch. */
+const MAX_COMPACTED_KEYWORDS = 200_000;
+
 /** One refresh. */
 interface Flight {
   readonly startedAt: number;
@@ -39,7 +42,8 @@ export class RequestRefresher extends Refresher {
     if (!own) return undefined;
     return async () => {
       await own.saving;
-      await this.compact();
+      const { buckets, matcher } = this.serving ?? {};
+      if (buckets || (matcher?.size ?? 0) <= MAX_COMPACTED_KEYWORDS) await this.compact();
     };
   }
 

@@ -1,4 +1,12 @@
-// What one dictionary keeps in a snapshot cache: a snapshot file under its version, and a small `latest` entry.
+// What one dictionary keeps in a snapshot cache: a snapshot file under its version, and an entry named `latest`. That
+// is a line of JSON, followed by a change file if the last version saved is a later one than the snapshot file's.
+import {
+  decodeChangeFile,
+  encodeChangeFile,
+  joinLine,
+  type KeywordChanges,
+  splitLine,
+} from '../../format/change-file.js';
 import { isCount, parseObject, toUtf8 } from '../../format/stored-json.js';
 import { isVersion } from '../../format/version.js';
 import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
@@ -9,19 +17,31 @@ import { callSafely, toError } from '../../support/callbacks.js';
 import { sha256HexSync } from '../../support/sha256.js';
 import { type Download, guardAgainstStall } from '../../support/stall-guard.js';
 import type { DictionaryOptions } from '../types.js';
+import { applyChanges, describePatch } from './patched-version.js';
 import type { SnapshotCache } from './snapshot-cache.js';
 import type { LoadContext, LoadedVersion } from './version-source.js';
 import { requireLoadedAs, type Wanted } from './wanted-matcher.js';
 
 const STALL_MS = 5000;
 const LATEST = 'latest';
-const MAX_LATEST_BYTES = 1024;
+/** Every cold start reads and applies the changes, so they are kept few. */
+const MAX_LATEST_BYTES = 1 << 17;
+const MAX_CHANGES = 1024;
+const CHANGE_SHARE = 1 / 32;
 const NOTHING_DOWNLOADED = { downloadedBuckets: 0, reusedBuckets: 0, downloadedShards: 0, reusedShards: 0 };
 
-/** The version last saved, which is what a start without the source serves. */
-export interface Latest {
+/** A version, as the snapshot file of `base` and the changes since. */
+export interface SavedVersion {
   readonly version: string;
+  readonly base: string;
+  readonly changes: KeywordChanges;
+}
+
+/** The version last saved, which is what a start without the source serves. */
+export interface Latest extends SavedVersion {
   readonly sequence: number;
+  readonly baseSequence: number;
+  readonly size: number;
   /** When the source last named it, as far as the cache knows. */
   readonly seenAt: number;
   readonly layoutVersion: number;
@@ -46,32 +66,39 @@ export class CacheEntries {
 
   readLatest(signal?: AbortSignal): Promise<Latest | undefined> {
     return this.#read(LATEST, signal, async (source, { signal }) => {
-      const latest = parseObject(
-        await readAtMost(source, MAX_LATEST_BYTES, signal),
-        "the cache's latest entry",
-      );
-      const { version, sequence, seenAt, layoutVersion, shardCount } = latest;
-      const isSound = isVersion(version) && [sequence, seenAt, layoutVersion, shardCount].every(isCount);
-      return isSound ? (latest as unknown as Latest) : undefined;
+      const [line, changeFile] = splitLine(await readAtMost(source, MAX_LATEST_BYTES, signal));
+      const stored = parseObject(line, "the cache's latest entry");
+      // Version 0.1.0 knew no changes, and wrote no size.
+      const latest =
+        'base' in stored ? stored : { ...stored, base: stored.version, baseSequence: 0, size: 0 };
+      const { version, base, sequence, baseSequence, size, seenAt, layoutVersion, shardCount } = latest;
+      const { from, to, changes } =
+        version === base ? { from: base, to: version, changes: new Map() } : decodeChangeFile(changeFile);
+      const counts = [sequence, baseSequence, size, seenAt, layoutVersion, shardCount];
+      const isSound = isVersion(version) && from === base && to === version && counts.every(isCount);
+      return isSound ? ({ ...latest, changes } as unknown as Latest) : undefined;
     });
   }
 
   /** `wasBuilt`: the file had no tables that this engine can use. */
   load(
-    { version, sequence, layoutVersion, shardCount }: Latest,
+    latest: Latest,
     { signal, background }: Pick<LoadContext, 'signal' | 'background'>,
   ): Promise<{ loaded: LoadedVersion; wasBuilt: boolean } | undefined> {
-    return this.#read(version, signal, async (source, { signal, onProgress, onEnd }) => {
+    const { version, base, changes, sequence, layoutVersion, shardCount } = latest;
+    return this.#read(base, signal, async (source, { signal, onProgress, onEnd }) => {
       let wasBuilt = false;
       const onBuild = (): void => {
         wasBuilt = true;
         onEnd();
       };
       const { preset } = this.#options;
-      const matcher = await readSnapshot(source, { preset, background, signal, onProgress, onBuild });
-      requireLoadedAs(matcher, version, this.#options);
+      const whole = await readSnapshot(source, { preset, background, signal, onProgress, onBuild });
+      requireLoadedAs(whole, base, this.#options);
+      const matcher =
+        version === base ? whole : await applyChanges(whole, changes, latest, { signal, background });
       const facts = { ...NOTHING_DOWNLOADED, layoutVersion, shardCount };
-      return { loaded: { version, sequence, matcher, facts }, wasBuilt };
+      return { loaded: describePatch({ version, sequence, matcher, facts }), wasBuilt };
     });
   }
 
@@ -83,10 +110,16 @@ export class CacheEntries {
     await this.#cache.delete?.(this.#prefix + version);
   }
 
-  async putLatest({ version, sequence, facts }: LoadedVersion, seenAt: number): Promise<void> {
-    const { layoutVersion = 0, shardCount = 0 } = facts;
-    const latest: Latest = { version, sequence, seenAt, layoutVersion, shardCount };
-    await this.#cache.put(this.#prefix + LATEST, new TextEncoder().encode(JSON.stringify(latest)));
+  /** Gives false, and writes nothing, when the changes are too many to keep apart from the snapshot file. */
+  async putLatest({ changes, ...latest }: Latest): Promise<boolean> {
+    const { base, version, size } = latest;
+    if (changes.size > Math.min(size * CHANGE_SHARE, MAX_CHANGES)) return false;
+    const changeFile =
+      version === base ? new Uint8Array(0) : encodeChangeFile({ from: base, to: version, size, changes });
+    const bytes = joinLine(JSON.stringify(latest), changeFile);
+    if (bytes.length > MAX_LATEST_BYTES) return false;
+    await this.#cache.put(this.#prefix + LATEST, bytes);
+    return true;
   }
 
   async #read<Result>(

@@ -1,36 +1,24 @@
 // Puts a snapshot cache in front of a source. The source still says which version is active; the cache only
 // saves loading it, so no fault of the cache can fail a refresh.
+
+import { mergeChanges } from '../../format/change-file.js';
 import { dictionaryIdOf } from '../../format/version.js';
-import { pause } from '../../support/abort.js';
+import { changesBetween } from '../../runtime/matcher/changes.js';
 import type { Lifetime } from '../../support/lifetime.js';
-import { within } from '../../support/tasks.js';
 import { CacheEntries, type CacheOptions, type Latest } from './cache-entries.js';
+import { CacheWriter, type Save } from './cache-writer.js';
 import type { SnapshotCache } from './snapshot-cache.js';
 import type { LoadContext, LoadedVersion, Pointer, VersionSource } from './version-source.js';
-
-/** How long `close`, `waitUntil` and the next version wait for a version to be saved. */
-const SAVE_MS = 25_000;
-
-interface Save {
-  readonly loaded: LoadedVersion;
-  /** When the source named it. */
-  readonly seenAt: number;
-  /** The cache's copy is damaged, or has tables that this engine cannot use. */
-  readonly isRepair: boolean;
-}
 
 export class CachedSource implements VersionSource {
   readonly locateLatest: VersionSource['locateLatest'];
   readonly #source: VersionSource;
   readonly #entries: CacheEntries;
-  readonly #lifetime: Lifetime;
-  readonly #maxReplicaLagMs: number;
-  /** Versions are saved one at a time. Of those that come meanwhile, only the last is. */
-  #waiting: Save | undefined;
-  #running: { readonly startedAt: number } | undefined;
-  #lastSaved: string | undefined;
+  /** Where version 0.1.0 keeps its entries. It may be running still, and it saves a version without its details. */
+  readonly #oldEntries: CacheEntries;
+  readonly #writer: CacheWriter;
 
-  /** `scope` tells this dictionary from the others that share the cache. */
+  /** `scope` tells this dictionary from the others that share the cache. Its wording is part of the stored keys. */
   constructor(
     source: VersionSource,
     cache: SnapshotCache,
@@ -39,9 +27,9 @@ export class CachedSource implements VersionSource {
     options: CacheOptions & { maxReplicaLagMs: number },
   ) {
     this.#source = source;
-    this.#entries = new CacheEntries(cache, scope, options);
-    this.#lifetime = lifetime;
-    this.#maxReplicaLagMs = options.maxReplicaLagMs;
+    this.#entries = new CacheEntries(cache, `with details ${scope}`, options);
+    this.#oldEntries = new CacheEntries(cache, scope, options);
+    this.#writer = new CacheWriter(this.#entries, lifetime, options.maxReplicaLagMs);
     const { locateLatest } = source;
     if (locateLatest) this.locateLatest = async (signal) => this.#throughCache(await locateLatest(signal));
   }
@@ -55,77 +43,62 @@ export class CachedSource implements VersionSource {
   }
 
   async recall(signal: AbortSignal): Promise<(LoadedVersion & { seenAt: number }) | undefined> {
-    const latest = await this.#entries.readLatest(signal);
-    const cached = latest && (await this.#entries.load(latest, { signal, background: false }));
-    return cached && { ...cached.loaded, seenAt: latest.seenAt };
+    for (const entries of [this.#entries, this.#oldEntries]) {
+      const latest = await entries.readLatest(signal);
+      if (!latest) continue;
+      const cached = await entries.load(latest, { signal, background: false });
+      return (
+        cached && { ...cached.loaded, seenAt: latest.seenAt, mayLackDetails: entries === this.#oldEntries }
+      );
+    }
+    return undefined;
   }
 
   #throughCache(pointer: Pointer): Pointer {
     return { ...pointer, load: (context) => this.#load(pointer, context) };
   }
 
+  /** Starts from the cache's version or the serving one, and has the source supply what that lacks. */
   async #load(pointer: Pointer, context: LoadContext): Promise<LoadedVersion> {
     const seenAt = Date.now();
-    const latest = await this.#entries.readLatest(context.signal);
-    const isUseful = latest && (!context.previous || latest.version === pointer.version);
-    const cached = isUseful ? await this.#entries.load(latest, context) : undefined;
+    const seen = await this.#writer.look(context.signal);
+    const { latest } = seen;
+    const wanted = latest && isBetterStart(latest, context.previous, pointer) ? latest : undefined;
+    const cached = wanted && (await this.#entries.load(wanted, context));
     const previous = cached?.loaded ?? context.previous;
     const loaded =
       previous?.version === pointer.version ? previous : await pointer.load({ ...context, previous });
-    const isRepair = Boolean(isUseful && (!cached || cached.wasBuilt));
+
+    const changes = previous && changesBetween(previous.matcher, loaded.matcher);
+    const step = changes && {
+      from: cached ? wanted.base : previous.version,
+      changes: cached ? mergeChanges(wanted.changes, changes) : changes,
+    };
+    const isRepair = wanted !== undefined && (!cached || cached.wasBuilt);
+    return {
+      ...this.#saving({ loaded, seenAt, step, isRepair, seen }),
+      replaces: cached && { version: wanted.version, size: wanted.size },
+    };
+  }
+
+  /** A version that was worth compacting is saved whole, or every cold start would compact it again. */
+  #saving(save: Save): LoadedVersion {
+    const { loaded, seenAt } = save;
+    const { compact } = loaded;
     return {
       ...loaded,
-      replaces: cached && { version: cached.loaded.version, size: cached.loaded.matcher.size },
-      save: loaded === cached?.loaded && !isRepair ? undefined : this.#saver({ loaded, seenAt, isRepair }),
+      save: () => this.#writer.save(save),
+      compact:
+        compact &&
+        (async (signal) => this.#saving({ loaded: await compact(signal), seenAt, isRepair: false })),
     };
   }
+}
 
-  #saver(save: Save): () => Promise<void> {
-    return async () => {
-      this.#waiting = save;
-      // A save that began in a request which has ended never finishes, so it holds up others only for a time.
-      if (this.#running && Date.now() - this.#running.startedAt < SAVE_MS) return;
-      // Closing waits for this rather than cancel it.
-      await this.#lifetime.run(undefined, () => this.#saveWaiting()).catch(() => {});
-    };
-  }
-
-  async #saveWaiting(): Promise<void> {
-    for (let save = this.#waiting; save; save = this.#waiting) {
-      const running = { startedAt: Date.now() };
-      [this.#waiting, this.#running] = [undefined, running];
-      const isOvertaken = (): boolean => this.#running !== running;
-      await within(SAVE_MS, this.#save(save, isOvertaken).catch(this.#entries.report));
-      if (isOvertaken()) return;
-    }
-    this.#running = undefined;
-  }
-
-  async #save(save: Save, isOvertaken: () => boolean): Promise<void> {
-    const { loaded, seenAt, isRepair } = save;
-    const { version } = loaded;
-    const entries = this.#entries;
-    // Searches go first.
-    await pause(0, undefined);
-    const before = await entries.readLatest();
-    if (this.#isBehind(save, before) || (before?.version === version && !isRepair)) return;
-    await entries.putSnapshot(loaded.matcher);
-    // That may have taken long, and other processes share the cache.
-    const replaced = await entries.readLatest();
-    if (replaced?.version === version) return;
-    if (isOvertaken() || this.#isBehind(save, replaced)) return entries.deleteSnapshot(version);
-    await entries.putLatest(loaded, seenAt);
-    this.#lastSaved = version;
-    if (replaced) await entries.deleteSnapshot(replaced.version);
-  }
-
-  /** A reader whose replica lags must not take the cache back. One that has followed a restore must. */
-  #isBehind({ loaded, seenAt }: Save, latest: Latest | undefined): boolean {
-    if (!latest || latest.version === this.#lastSaved) return false;
-    return (
-      dictionaryIdOf(latest.version) === dictionaryIdOf(loaded.version) &&
-      latest.sequence > loaded.sequence &&
-      seenAt <= latest.seenAt + this.#maxReplicaLagMs
-    );
-  }
+/** A snapshot file that is newer than the serving version stands for a change that was too large to patch. */
+function isBetterStart(latest: Latest, serving: LoadedVersion | undefined, pointer: Pointer): boolean {
+  if (!serving) return true;
+  const dictionaryId = dictionaryIdOf(latest.version);
+  if (dictionaryId !== dictionaryIdOf(pointer.version)) return false;
+  return dictionaryId !== dictionaryIdOf(serving.version) || latest.baseSequence > serving.sequence;
 }

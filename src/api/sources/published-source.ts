@@ -1,14 +1,23 @@
-// Versions from a published folder: the pointer is revalidated, and each version is one snapshot file.
-
+// Versions from a published folder. The pointer is revalidated; a version is a few change files where the folder has
+// them for the one in memory, and otherwise its snapshot file.
+import { type ChangeFile, decodeChangeFile, mergeChanges } from '../../format/change-file.js';
 import {
+  type ChangeLink,
   decodePointer,
+  type FolderPointer,
   MAX_POINTER_BYTES,
   POINTER_NAME,
   type Publication,
+  partNames,
 } from '../../format/folder-pointer.js';
+import { patchedKeywords } from '../../runtime/matcher/changes.js';
 import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
-import { readAtMost } from '../../runtime/matcher/snapshot-input.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
+import { readAtMost, type SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
 import { AcorError } from '../../support/errors.js';
+import type { Download } from '../../support/stall-guard.js';
+import { mapInOrder } from '../../support/tasks.js';
+import { applyChanges, describePatch, MAX_PATCHED_KEYWORDS } from './patched-version.js';
 import type { PublishedStore } from './published-store.js';
 import {
   type LoadContext,
@@ -19,16 +28,13 @@ import {
 } from './version-source.js';
 import { requireLoadedAs, type Wanted } from './wanted-matcher.js';
 
-/**
- * A browser revalidates from its own cache when asked to, whereas a validator set by hand would cost a CORS
- * preflight. Servers and Workers have no such cache, and some refuse the option that asks for it.
- */
-const HAS_HTTP_CACHE = 'isSecureContext' in globalThis;
+/** As many as a browser opens to one host, and as a Worker may await at once. */
+const CHANGE_FILES_AT_ONCE = 6;
 
 export class PublishedSource implements VersionSource {
   readonly #store: PublishedStore;
   readonly #wanted: Wanted;
-  #last: { publications: Publication[]; etag: string | null } | undefined;
+  #last: { pointer: FolderPointer; etag: string | null } | undefined;
 
   constructor(store: PublishedStore, wanted: Wanted) {
     this.#store = store;
@@ -36,56 +42,82 @@ export class PublishedSource implements VersionSource {
   }
 
   async locate(signal: AbortSignal): Promise<Pointer> {
-    const [current] = await this.#readPointer(signal);
-    return {
-      version: current.version,
-      readSequence: async () => current.sequence,
-      load: (context) => this.#load(current, context),
+    const pointer = await this.#readPointer(signal);
+    const { version, sequence } = pointer.current;
+    const load = async (context: LoadContext): Promise<LoadedVersion> => {
+      const matcher =
+        (await this.#patch(pointer, context)) ?? (await this.#loadWhole(pointer.current, context));
+      return describePatch({ version, sequence, matcher, facts: {} });
     };
+    return { version, readSequence: async () => sequence, load };
   }
 
   /** Knows only the versions that the pointer, as last read, still lists. */
   async readSequences(versions: readonly string[]): Promise<(number | undefined)[]> {
-    return versions.map(
-      (wanted) => this.#last?.publications.find(({ version }) => version === wanted)?.sequence,
-    );
+    const pointer = this.#last?.pointer;
+    const publications = pointer ? [pointer.current, ...pointer.previous] : [];
+    return versions.map((wanted) => publications.find(({ version }) => version === wanted)?.sequence);
   }
 
-  #readPointer(signal: AbortSignal): Promise<Publication[]> {
+  #readPointer(signal: AbortSignal): Promise<FolderPointer> {
     const last = this.#last;
-    const init: RequestInit = HAS_HTTP_CACHE
-      ? { cache: 'no-cache' }
-      : { headers: last?.etag ? { 'if-none-match': last.etag } : {} };
-    return this.#store.request(POINTER_NAME, { ...init, signal }, async (response, { signal }) => {
-      if (response.status === 304 && last) return last.publications;
+    return this.#store.revalidate(POINTER_NAME, last?.etag, signal, async (response, { signal }) => {
+      if (response.status === 304 && last) return last.pointer;
       const bytes = await readAtMost(response, MAX_POINTER_BYTES + 1, signal);
-      const publications = decodePointer(bytes, this.#store.url + POINTER_NAME);
-      this.#last = { publications, etag: response.headers.get('etag') };
-      return publications;
+      const pointer = decodePointer(bytes, this.#store.url + POINTER_NAME);
+      this.#last = { pointer, etag: response.headers.get('etag') };
+      return pointer;
     });
   }
 
-  async #load(publication: Publication, context: LoadContext, mayRetry = true): Promise<LoadedVersion> {
-    const { version, sequence, file } = publication;
-    const { signal, background } = context;
+  /** Undefined when the change files do not lead from the version in memory to the current one, for any reason. */
+  async #patch(
+    { current, changes: links }: FolderPointer,
+    context: LoadContext,
+  ): Promise<Matcher | undefined> {
+    const { previous, signal } = context;
+    const first = links.findIndex(({ after }) => after === previous?.sequence);
+    if (!previous || first < 0) return undefined;
     try {
-      const matcher = await this.#store.request(file, { signal }, (response, { signal, onProgress, onEnd }) =>
-        readSnapshot(response, {
-          preset: this.#wanted.preset,
-          background,
-          signal,
-          onProgress,
-          onBuild: onEnd,
-        }),
-      );
+      const steps: ChangeFile[] = [];
+      const read = (link: ChangeLink, signal: AbortSignal) => this.#readChangeFile(link, signal);
+      for await (const step of mapInOrder(links.slice(first), CHANGE_FILES_AT_ONCE, signal, read)) {
+        if (step.from !== (steps.at(-1)?.to ?? previous.version)) return undefined;
+        steps.push(step);
+      }
+      const { to: version, size } = steps[steps.length - 1];
+      const changes = mergeChanges(...steps.map((step) => step.changes));
+      const isPatch = patchedKeywords(previous.matcher) + changes.size <= MAX_PATCHED_KEYWORDS;
+      if (version !== current.version || !isPatch) return undefined;
+      return await applyChanges(previous.matcher, changes, { version, size }, context);
+    } catch {
+      signal.throwIfAborted();
+      return undefined;
+    }
+  }
+
+  #readChangeFile({ file, bytes }: ChangeLink, signal: AbortSignal): Promise<ChangeFile> {
+    return this.#store.download([file], signal, async (source, { signal }) =>
+      decodeChangeFile(await readAtMost(source, bytes, signal)),
+    );
+  }
+
+  async #loadWhole(publication: Publication, context: LoadContext, mayRetry = true): Promise<Matcher> {
+    const { version, file, split } = publication;
+    const { signal, background } = context;
+    const read = (source: SnapshotSource, { signal, onProgress, onEnd }: Download): Promise<Matcher> =>
+      readSnapshot(source, { preset: this.#wanted.preset, background, signal, onProgress, onBuild: onEnd });
+    try {
+      const matcher = await this.#store.download(split ? partNames(publication) : [file], signal, read);
       requireLoadedAs(matcher, version, this.#wanted);
-      return { version, sequence, matcher, facts: {} };
+      return matcher;
     } catch (error) {
       if (!(error instanceof AcorError) || signal.aborted) throw error;
-      // Hosts answer for a removed file with 404, 403, a page or a cut connection. The pointer tells which it was.
-      const [current] = await this.#readPointer(signal).catch(() => [publication]);
+      // Hosts answer for a removed file with 404, 403, a page or a cut connection. The pointer tells if it was removed.
+      const { current } = await this.#readPointer(signal).catch(() => ({ current: publication }));
       if (current.version !== version) throw new MissingDataError(file);
-      if (current.file !== file && mayRetry) return this.#load(current, context, false);
+      if (current.sequence !== publication.sequence && mayRetry)
+        return this.#loadWhole(current, context, false);
       throw error;
     }
   }

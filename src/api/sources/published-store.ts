@@ -1,4 +1,5 @@
 import { POINTER_NAME } from '../../format/folder-pointer.js';
+import type { SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
 import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { AcorError } from '../../support/errors.js';
 import {
@@ -8,6 +9,7 @@ import {
   requireTypes,
 } from '../../support/options.js';
 import { type Download, guardAgainstStall } from '../../support/stall-guard.js';
+import { uncached } from '../../support/uncached-fetch.js';
 
 export interface PublishedStoreOptions {
   /** In place of the global `fetch`: to add credentials, or to reach a Worker's assets or a service binding. */
@@ -17,6 +19,11 @@ export interface PublishedStoreOptions {
 }
 
 const STORE_OPTIONS: OptionNames<PublishedStoreOptions> = { fetch: true, timeoutMs: true };
+
+/** True in browsers. Servers and Workers have no such cache, and some refuse the options that steer it. */
+const HAS_HTTP_CACHE = 'isSecureContext' in globalThis;
+
+type Read<Source, Result> = (source: Source, download: Download) => Promise<Result>;
 
 /** A folder that `acor publish` keeps. Give it to `openDictionary` or `edgeDictionary` as the `store`. */
 export class PublishedStore {
@@ -41,26 +48,85 @@ export class PublishedStore {
     this.#timeoutMs = timeoutMs;
   }
 
-  /** @internal Requests a file of the folder. */
-  request<Result>(
+  /** @internal Asks the host for a file that changes. With `etag`, the answer may be a 304. */
+  revalidate<Result>(
     name: string,
-    init: RequestInit & { signal: AbortSignal },
-    read: (response: Response, download: Download) => Promise<Result>,
+    etag: string | null | undefined,
+    signal: AbortSignal,
+    read: Read<Response, Result>,
   ): Promise<Result> {
+    // A browser revalidates from its own cache, whereas a validator set by hand would cost a CORS preflight.
+    const init: RequestInit = HAS_HTTP_CACHE
+      ? { cache: 'no-cache' }
+      : { ...uncached(), headers: etag ? { 'if-none-match': etag } : {} };
+    return this.#request(name, init, signal, async (init, download) =>
+      read(await this.#send(name, init, download), download),
+    );
+  }
+
+  /** @internal Downloads a file that never changes, which may be stored in several parts. */
+  download<Result>(
+    names: string[],
+    signal: AbortSignal,
+    read: Read<SnapshotSource, Result>,
+  ): Promise<Result> {
+    return this.#request(names[0], {}, signal, async (init, download) => {
+      const send = (name: string): Promise<Response> => this.#send(name, init, download);
+      return read(names.length === 1 ? await send(names[0]) : joinParts(names, send), download);
+    });
+  }
+
+  async #request<Result>(
+    name: string,
+    init: RequestInit,
+    signal: AbortSignal,
+    run: Read<RequestInit, Result>,
+  ): Promise<Result> {
+    const attempt = (init: RequestInit): Promise<Result> =>
+      guardAgainstStall(this.url + name, this.#timeoutMs, signal, (download) => run(init, download));
+    try {
+      return await attempt(init);
+    } catch (error) {
+      if (!HAS_HTTP_CACHE) throw error;
+      // Hosts put `immutable` on a 404 or a fallback page too, and a browser then keeps that answer for a year.
+      return attempt({ cache: 'reload' });
+    }
+  }
+
+  async #send(name: string, init: RequestInit, { signal, onProgress }: Download): Promise<Response> {
     const url = this.url + name;
     // Workers refuse a `fetch` that is called as a method.
     const send = this.#fetch ?? fetch;
-    return guardAgainstStall(url, this.#timeoutMs, init.signal, async (download) => {
-      let response: Response;
-      try {
-        response = await send(url + this.#query, { ...init, signal: download.signal });
-      } catch (cause) {
-        throw new AcorError('UNAVAILABLE', `${url} could not be reached`, { cause });
-      }
-      download.onProgress();
-      return read(response, download);
-    });
+    try {
+      const response = await send(url + this.#query, { ...init, signal });
+      onProgress();
+      return response;
+    } catch (cause) {
+      throw new AcorError('UNAVAILABLE', `${url} could not be reached`, { cause });
+    }
   }
+}
+
+/** Requests each part when the one before has been read. */
+function joinParts(names: string[], send: (name: string) => Promise<Response>): ReadableStream<Uint8Array> {
+  const waiting = [...names];
+  let part: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  return new ReadableStream({
+    async pull(controller) {
+      for (;;) {
+        const next = await part?.read();
+        if (next && !next.done) return controller.enqueue(next.value);
+        const name = waiting.shift();
+        if (!name) return controller.close();
+        const response = await send(name);
+        part = response.body?.getReader();
+        if (response.ok) continue;
+        await part?.cancel();
+        throw new Error(`the request for ${name} failed with HTTP ${response.status}`);
+      }
+    },
+    cancel: () => part?.cancel(),
+  });
 }
 
 /**

@@ -1,7 +1,8 @@
 // The cache contract, and its forms for the platforms' own storage.
 import type { SnapshotSource } from '../../runtime/matcher/snapshot-input.js';
+import { type OptionNames, requireKnownOptions } from '../../support/options.js';
 
-/** Holds snapshot files. It may lose or damage any entry. Keys are short, of letters, digits, `.` and `/`. */
+/** Holds snapshot files, and the changes since. It may lose or damage any entry. Keys are short, of letters, digits, `.` and `/`. */
 export interface SnapshotCache {
   /** Null or undefined for a miss. A stream or a `Response` is read without holding it twice. */
   get(key: string): Promise<SnapshotSource | null | undefined>;
@@ -22,20 +23,43 @@ export interface R2Binding extends Omit<KvBinding, 'get'> {
   get(key: string): Promise<{ body: unknown } | null>;
 }
 
-/** The Cache API takes only URLs as keys. This one is never requested. */
-const KEY_ORIGIN = 'https://acor.invalid/';
+export interface WebCacheOptions {
+  /** In a Worker, its own origin, such as `https://filter.example.com`: Cloudflare wants keys under that host name. */
+  origin?: string | URL;
+}
+
+const WEB_CACHE_OPTIONS: OptionNames<WebCacheOptions> = { origin: true };
+/** The Cache API takes only URLs as keys. They are never requested. */
+const DEFAULT_ORIGIN = 'https://acor.invalid';
 /** Cloudflare keeps an entry only as long as its headers allow. */
 const KEEP_HEADERS = { 'cache-control': 'max-age=31536000' };
 
 /** The Cache API of a browser or a Worker. The cache is opened on use, so this does no I/O. */
-export function webCache(name = 'acor'): SnapshotCache {
+export function webCache(name = 'acor', options: WebCacheOptions = {}): SnapshotCache {
   if (typeof name !== 'string') throw new TypeError('webCache takes the name of a cache');
+  requireKnownOptions(options, WEB_CACHE_OPTIONS);
+  const { origin = DEFAULT_ORIGIN } = options;
+  if (!/^https?:\/\//.test(String(origin))) throw new TypeError('origin must start with https:// or http://');
+  const base = `${new URL(origin).origin}/`;
   const open = async (): Promise<Cache> => caches.open(name);
+  let hasStored = false;
   return {
-    get: async (key) => (await open()).match(KEY_ORIGIN + key),
-    put: async (key, bytes) =>
-      (await open()).put(KEY_ORIGIN + key, new Response(bytes, { headers: KEEP_HEADERS })),
-    delete: async (key) => (await open()).delete(KEY_ORIGIN + key),
+    get: async (key) => (await open()).match(base + key),
+    async put(key, bytes) {
+      const cache = await open();
+      await cache.put(base + key, new Response(bytes, { headers: KEEP_HEADERS }));
+      if (hasStored) return;
+      // Where Cloudflare's cache does not work, `put` resolves all the same.
+      const stored = await cache.match(base + key);
+      if (!stored) {
+        throw new Error(
+          'The Cache API stored nothing. In a Worker it needs a custom domain: use kvCache or r2Cache',
+        );
+      }
+      hasStored = true;
+      stored.body?.cancel().catch(() => {});
+    },
+    delete: async (key) => (await open()).delete(base + key),
   };
 }
 

@@ -40,6 +40,8 @@ export function defineDistributionCommands(program: Command, context: Context): 
       flag('--watch', 'publish again whenever the dictionary changes'),
       pollInterval(),
       flag('--retain <duration>', 'how long a replaced file stays for slow clients (default: 10m)', duration),
+      flag('--max-file-bytes <number>', "store a snapshot above the host's limit in parts", wholeNumber(1)),
+      maxShrinkFlag(),
       keywordsOnly(),
       presetFlag(),
       ...sourceFlags(),

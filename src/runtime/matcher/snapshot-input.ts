@@ -119,7 +119,7 @@ export class SnapshotInput {
 export async function readAtMost(
   source: SnapshotSource,
   limit: number,
-  signal: AbortSignal,
+  signal?: AbortSignal,
 ): Promise<Uint8Array> {
   const bytes = new Uint8Array(limit);
   const input = new SnapshotInput(source, signal);
