@@ -37,6 +37,12 @@ export {
   webCache,
 } from './api/sources/snapshot-cache.js';
 export type * from './api/types.js';
+export {
+  type DeleteOptions,
+  deleteDictionary,
+  type ListedDictionary,
+  listDictionaries,
+} from './api/upkeep/catalog.js';
 export type * from './api/write/types.js';
 export { normalizeKeyword } from './format/keyword.js';
 export {

@@ -10,11 +10,20 @@ export interface StoreCallOptions {
 export interface ReadableStore {
   /** Does no I/O. */
   reader(name: string): CollectionReader;
+  /** The dictionaries whose names were recorded, and that still exist. */
+  list?(options: StoreCallOptions): Promise<NamedDictionary[]>;
 }
 
 export interface Store extends ReadableStore {
   /** Does no I/O. */
   writer(name: string): CollectionWriter;
+}
+
+export interface NamedDictionary {
+  readonly name: string;
+  /** The active one. */
+  readonly version: string;
+  readonly ledger: StoredValue;
 }
 
 /** A shard's number, or `undefined` for the dictionary's global keys. */
@@ -44,12 +53,16 @@ export interface CollectionReader {
   read(groups: readonly KeyGroup[], options: StoreCallOptions): Promise<(StoredValue[] | Error)[]>;
   /** Calls `onChange` after each commit, and whenever one may have been missed. Without it, readers poll. */
   watch?(onChange: () => void, options: StoreCallOptions): Promise<{ close(): void }>;
+  /** The newest `REGISTRY_PAGE` generations, or `undefined` if this client may not ask. Some may be uncommitted. */
+  readGenerations?(options: StoreCallOptions): Promise<RegistryEntry[] | undefined>;
 }
 
 /** Why a step did nothing. Failures of the store itself are thrown. */
 export type Refusal =
   | { readonly refused: 'conflict'; readonly activeVersion: string }
   | { readonly refused: 'absent' | 'maintenance' | 'writer' | 'fenced' | 'expired' | 'unprepared' }
+  | { readonly refused: 'turn' | 'unscannable' }
+  | { readonly refused: 'pruned'; readonly version: string }
   | { readonly refused: 'differs'; readonly key: string };
 
 /** A member of `leases` (a reader) or of `writers`. */
@@ -66,6 +79,32 @@ export interface LeaseTerms {
   readonly fence: number;
 }
 
+export interface LeaseRequest {
+  readonly durationMs: number;
+  /** Whether any stored version will do, and not only the active one. */
+  readonly mayBeOld?: boolean;
+  /** Asks to be refused while the next turn is claimed by any owner but this one. */
+  readonly turnOwner?: string;
+}
+
+export interface LeaseGrant extends LeaseTerms {
+  /** As it was when the lease was granted. */
+  readonly ledger: StoredValue;
+}
+
+/** A global key of our own that has no registry: the ledger, or a record of the log. */
+export interface LooseValue {
+  readonly key: string;
+  readonly bytes: Uint8Array;
+}
+
+/** What a new version stores in the step that activates it. */
+export interface Records {
+  /** Its own record of the log, a JSON object to which the store adds `Time`. */
+  readonly record: LooseValue;
+  readonly values: readonly LooseValue[];
+}
+
 /** Values of one kind, for one place. */
 export interface StagedGroup {
   readonly shard: Place;
@@ -73,14 +112,15 @@ export interface StagedGroup {
   readonly objects: readonly { readonly id: string; readonly bytes: Uint8Array }[];
 }
 
-export interface NewDictionary {
+export interface NewDictionary extends Records {
   readonly version: string;
   readonly caseSensitive: boolean;
   readonly shardCount: number;
   readonly manifest: Uint8Array;
 }
 
-export interface Commit {
+/** Where nothing changed, only the receipt is stored. */
+export interface Commit extends Records {
   readonly lease: LeaseName;
   /** Equal to the lease's version when nothing changed. */
   readonly version: string;
@@ -88,6 +128,8 @@ export interface Commit {
   readonly shardCount: number;
   readonly operationId: string;
   readonly receipt: Uint8Array;
+  /** Sets `details` in `meta`, by which a reader knows that it must not do without the ledger. */
+  readonly namesDetails: boolean;
 }
 
 /** The dictionary as it was when a prune locked it. */
@@ -97,6 +139,7 @@ export interface PruneStart {
   readonly now: number;
   readonly activeVersion: string;
   readonly leasedVersions: readonly string[];
+  readonly ledger: StoredValue;
 }
 
 export interface RegistryEntry {
@@ -122,9 +165,13 @@ export interface CollectionWriter {
   ): Promise<{ version: string; keywords: Uint8Array } | undefined>;
   /** Does nothing if the dictionary exists. */
   create(dictionary: NewDictionary, options: StoreCallOptions): Promise<void>;
+  /** Enters the name in the store's list. Does nothing where this client may not write that list. */
+  recordName(options: StoreCallOptions): Promise<void>;
 
-  /** Grants the lease if its version is the active one. A lease that is already live is granted again. */
-  acquire(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal>;
+  /** Takes the next turn for this long, unless another owner has it. Zero gives it back. */
+  claimTurn(owner: string, durationMs: number): Promise<void>;
+  /** A lease that is already live is granted again, with the expiry that it has. */
+  acquire(lease: LeaseName, request: LeaseRequest): Promise<LeaseGrant | Refusal>;
   renew(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal>;
   /** Copies a writer's lease to shards, whose steps cannot see the global keys. */
   mirror(lease: LeaseName, terms: LeaseTerms, shards: readonly number[]): Promise<Refusal | undefined>;
@@ -144,10 +191,10 @@ export interface CollectionWriter {
 
   /** Takes the global lock. `owner` is a random id, by which a repeat of this step knows its own lock. */
   beginPrune(owner: string): Promise<PruneStart | Refusal>;
-  /** Releases the global lock if it is still this owner's. */
+  /** Releases the global lock if it is still this owner's, and tells the readers that it may have turned away. */
   endPrune(owner: string): Promise<void>;
-  /** The shards, of all 256, that hold a registry or a writer. */
-  findShards(options: StoreCallOptions): Promise<number[]>;
+  /** The shards, of all 256, that hold a registry or a writer; with `isFenceEnough`, any key. */
+  findShards(options: StoreCallOptions & { isFenceEnough?: boolean }): Promise<number[]>;
   lockShard(token: number, shard: number): Promise<Refusal | undefined>;
   unlockShard(token: number, shard: number): Promise<void>;
   /** At most `REGISTRY_PAGE` entries of a registry. Checks and extends the lock. */
@@ -164,6 +211,22 @@ export interface CollectionWriter {
     ids: readonly string[],
     options: StoreCallOptions,
   ): Promise<Refusal | undefined>;
+  /** Checks and extends the global lock. */
+  putValues(
+    token: number,
+    values: readonly LooseValue[],
+    options: StoreCallOptions,
+  ): Promise<Refusal | undefined>;
+
+  /**
+   * As `beginPrune`, whether or not the dictionary exists. It also removes `active`, so that nobody can write, and
+   * sets `deleting` in `meta`, so that nobody can create.
+   */
+  beginDelete(owner: string): Promise<PruneStart | Refusal>;
+  /** Removes the keys that a locked shard has beside its registries, the lock included. */
+  deleteShard(token: number, shard: number): Promise<Refusal | undefined>;
+  /** Removes every global key and the recorded name. It takes many atomic steps, and `meta` goes in the last. */
+  finishDelete(token: number, options: StoreCallOptions): Promise<Refusal | undefined>;
 }
 
 /** How long a prune's lock outlives its last step. */

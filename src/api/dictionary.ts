@@ -1,25 +1,41 @@
 import type { CollectionWriter } from '../adapters/store.js';
+import type { Entries, Entry } from '../format/entry.js';
 import { requireVersion } from '../format/version.js';
 import { LiveSearcher, type Preparer } from '../runtime/matcher/live-searcher.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
 import { ASYNC_DISPOSE } from '../support/dispose.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
-import { requireIntegers, requireKnownOptions, requireTypes } from '../support/options.js';
+import { type OptionNames, requireKnownOptions } from '../support/options.js';
+import { observe } from './activity.js';
 import type { Refresher } from './follow/refresher.js';
 import { waitForVersion } from './follow/wait-for-version.js';
+import { readHistory } from './history/history.js';
 import { HeldListing } from './read/held-listing.js';
-import { openListing, type Snapshot } from './read/listing.js';
+import type { Snapshot } from './read/listing.js';
 import type { StoredDictionary } from './read/stored-dictionary.js';
+import { openListing } from './read/stored-listing.js';
+import type { Commit, HistoryOptions, SnapshotOptions } from './read/types.js';
 import { requireName, type Settings } from './settings.js';
 import type { LoadedVersion } from './sources/version-source.js';
 import type { AbortOptions, DictionaryStatus } from './types.js';
-import { readV2Keywords, summarize } from './write/copy-v2.js';
-import { replacing } from './write/drafts.js';
-import { KeywordInput } from './write/keyword-input.js';
-import { PRUNE_OPTIONS, requireOperationId, WRITE_OPTIONS } from './write/options.js';
-import { changesPlan, editPlan, replacePlan, reshardPlan } from './write/plans.js';
-import { prune } from './write/prune.js';
+import { AutoPrune } from './upkeep/auto-prune.js';
+import { readV2Keywords, summarize } from './upkeep/copy-v2.js';
+import { requirePruneOptions } from './upkeep/options.js';
+import { prune } from './upkeep/prune.js';
+import type { WriteTask } from './write/attempt.js';
+import { KeywordInput } from './write/draft/keyword-input.js';
+import { requireOperationId, requireWriteOptions } from './write/options.js';
+import {
+  changesPlan,
+  editPlan,
+  type Plan,
+  replacement,
+  replacePlan,
+  reshardPlan,
+  rollbackPlan,
+} from './write/plans.js';
+import { versionGone } from './write/refusals.js';
 import type {
   Changes,
   CopyOptions,
@@ -31,9 +47,10 @@ import type {
   UpdateOptions,
   WriteOptions,
 } from './write/types.js';
-import { type Plan, readReceipt, Writes, type WriteTask } from './write/writes.js';
+import { readReceipt, Writes } from './write/writes.js';
 
-const DAY_MS = 24 * 60 * 60 * 1000;
+const SNAPSHOT_OPTIONS: OptionNames<SnapshotOptions> = { version: true, signal: true };
+const DEFAULT_MAX_ATTEMPTS = 60;
 
 /** @internal */
 export interface DictionaryParts {
@@ -47,24 +64,29 @@ export interface DictionaryParts {
 }
 
 /** Keywords in a store, and a matcher that follows them. Searches are synchronous and do no I/O. */
-export class Dictionary extends LiveSearcher {
+export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
   readonly name: string;
   readonly #parts: DictionaryParts;
   readonly #writes: Writes | undefined;
+  readonly #autoPrune: AutoPrune | undefined;
   #closing: Promise<void> | undefined;
 
   /** @internal */
   constructor(parts: DictionaryParts) {
     super();
-    const { storedDictionary, settings } = parts;
+    const { storedDictionary, settings, refresher } = parts;
     this.name = settings.name;
     this.#parts = parts;
-    this.#writes = storedDictionary?.writer && new Writes(storedDictionary, storedDictionary.writer);
+    this.#writes =
+      storedDictionary?.writer &&
+      new Writes(storedDictionary, storedDictionary.writer, () => refresher.serving?.generation);
+    this.#autoPrune =
+      storedDictionary && settings.autoPrune && new AutoPrune(storedDictionary, settings.autoPrune);
   }
 
   /** The serving version's matcher. It keeps that version's results for as long as you hold it. */
-  override get matcher(): Matcher {
-    return this.#serving.matcher;
+  override get matcher(): Matcher<Data> {
+    return this.#serving.matcher as Matcher<Data>;
   }
 
   /** @internal */
@@ -120,51 +142,49 @@ export class Dictionary extends LiveSearcher {
    *
    * @example await dictionary.update({ add: ['spam'], remove: ['ham'] });
    */
-  async update(changes: Changes, options: UpdateOptions = {}): Promise<Receipt> {
-    const { maxAttempts = 60 } = options;
-    requireIntegers({ maxAttempts }, 1);
-    const plan = changesPlan(changes);
-    return this.#commit(options, (writes, task) => writes.onActive(plan, maxAttempts, task));
+  async update(changes: Changes<Data>, options: UpdateOptions = {}): Promise<Receipt> {
+    return this.#commit(() => changesPlan(changes, options), options);
   }
 
-  async replace(
-    expected: string,
-    keywords: Iterable<string>,
-    options: ReplaceOptions = {},
-  ): Promise<Receipt> {
-    return this.#write(expected, () => replacePlan(keywords, options.repair), options);
+  /** Commits a new version with the entries of an old one. Fails with `NOT_FOUND` if that was pruned. */
+  async rollback(version: string, options: UpdateOptions = {}): Promise<Receipt> {
+    requireVersion(version, 'version');
+    return this.#commit(() => rollbackPlan(version, options), options, version);
   }
 
-  async add(expected: string, keyword: string, options: WriteOptions = {}): Promise<Receipt> {
+  async replace(expected: string, keywords: Entries<Data>, options: ReplaceOptions = {}): Promise<Receipt> {
+    return this.#commitOn(expected, () => replacePlan(keywords, options), options);
+  }
+
+  async add(expected: string, keyword: string | Entry<Data>, options: WriteOptions = {}): Promise<Receipt> {
     return this.addMany(expected, [keyword], options);
   }
 
-  async remove(expected: string, keyword: string, options: WriteOptions = {}): Promise<Receipt> {
+  async remove(
+    expected: string,
+    keyword: string | Entry<Data>,
+    options: WriteOptions = {},
+  ): Promise<Receipt> {
     return this.removeMany(expected, [keyword], options);
   }
 
-  async addMany(expected: string, keywords: Iterable<string>, options: WriteOptions = {}): Promise<Receipt> {
-    return this.#write(expected, () => editPlan(keywords, []), options);
+  async addMany(expected: string, keywords: Entries<Data>, options: WriteOptions = {}): Promise<Receipt> {
+    return this.#commitOn(expected, () => editPlan(keywords, [], options), options);
   }
 
-  async removeMany(
-    expected: string,
-    keywords: Iterable<string>,
-    options: WriteOptions = {},
-  ): Promise<Receipt> {
-    return this.#write(expected, () => editPlan([], keywords), options);
+  async removeMany(expected: string, keywords: Entries<Data>, options: WriteOptions = {}): Promise<Receipt> {
+    return this.#commitOn(expected, () => editPlan([], keywords, options), options);
   }
 
   /** Moves every bucket to a layout of `shardCount` shards: a power of two from 1 to 256. */
   async reshard(expected: string, shardCount: number, options: WriteOptions = {}): Promise<Receipt> {
-    return this.#write(expected, () => reshardPlan(shardCount), options);
+    return this.#commitOn(expected, () => reshardPlan(shardCount, options), options);
   }
 
   /** Replaces the keywords with those of a V2 collection in the same store, which is left as it is. */
   async copyV2(source: string, expected: string, options: CopyOptions = {}): Promise<CopyResult> {
     const { allowEmpty = false } = options;
     requireName(source, 'source');
-    requireTypes('boolean', { allowEmpty });
     if (source === this.name) throw new RangeError("source must differ from the dictionary's own name");
     let copied: Omit<CopyResult, 'write'> | undefined;
     const plan: Plan = async (caseSensitive, task) => {
@@ -176,9 +196,9 @@ export class Dictionary extends LiveSearcher {
       }
       const buckets = await new KeywordInput(keywords).toBuckets(caseSensitive, task);
       copied = { sourceVersion: version, ...(await summarize(buckets)) };
-      return replacing(buckets);
+      return replacement(buckets, options);
     };
-    const write = await this.#write(expected, () => plan, options);
+    const write = await this.#commitOn(expected, () => plan, options);
     return { ...(copied as Omit<CopyResult, 'write'>), write };
   }
 
@@ -188,24 +208,36 @@ export class Dictionary extends LiveSearcher {
     return this.#run(signal, (signal) => readReceipt(this.#storedDictionary, operationId, signal));
   }
 
-  /** The active version's keywords, kept from pruning until the snapshot is closed. */
-  async snapshot({ signal }: AbortOptions = {}): Promise<Snapshot> {
+  /** The entries of the active version, or of an older one, kept from pruning until the snapshot is closed. */
+  async snapshot(options: SnapshotOptions = {}): Promise<Snapshot<Data>> {
+    requireKnownOptions(options, SNAPSHOT_OPTIONS);
+    const { version } = options;
+    if (version !== undefined) requireVersion(version, 'version');
     const { storedDictionary, lifetime, refresher } = this.#parts;
-    return this.#run(signal, async (signal) => {
-      if (storedDictionary) return openListing(storedDictionary, lifetime, this.#writes, signal);
-      await refresher.refresh(signal);
+    return this.#run(options.signal, async (signal) => {
+      const served = refresher.serving?.generation;
+      if (storedDictionary)
+        return openListing({ storedDictionary, lifetime, writes: this.#writes, served }, version, signal);
+      if (version === undefined || version !== refresher.serving?.version) await refresher.refresh(signal);
+      if (version !== undefined && version !== this.version) throw versionGone(version);
       return new HeldListing(this.#serving, lifetime);
     });
   }
 
-  /** Deletes old generations and the chunks that only they name. Writes are refused meanwhile. */
+  /**
+   * The last 1,000 commits, newest first.
+   *
+   * @example for await (const { time, author, message } of dictionary.history({ limit: 10 })) console.log(time, author, message);
+   */
+  async *history(options: HistoryOptions = {}): AsyncGenerator<Commit<Data>, void, undefined> {
+    yield* readHistory(this.#storedDictionary, this.#parts.lifetime, options) as AsyncGenerator<Commit<Data>>;
+  }
+
+  /** Deletes old generations and the values that only they name. Writes are refused meanwhile. */
   async prune(options: PruneOptions = {}): Promise<PruneResult> {
-    requireKnownOptions(options, PRUNE_OPTIONS);
-    const { retainMs = DAY_MS, onProgress, signal } = options;
-    requireIntegers({ retainMs }, 0);
-    requireTypes('function', { onProgress });
-    return this.#run(signal, (signal) =>
-      prune(this.#storedDictionary, this.#writable.writer, retainMs, { signal, onProgress }),
+    requirePruneOptions(options);
+    return this.#run(options.signal, async (signal) =>
+      prune(this.#writable.storedDictionary, { ...options, signal }),
     );
   }
 
@@ -239,10 +271,11 @@ export class Dictionary extends LiveSearcher {
     return storedDictionary;
   }
 
-  get #writable(): { writes: Writes; writer: CollectionWriter } {
-    const writer = this.#storedDictionary.writer;
+  get #writable(): { storedDictionary: StoredDictionary; writes: Writes; writer: CollectionWriter } {
+    const storedDictionary = this.#storedDictionary;
+    const { writer } = storedDictionary;
     if (!writer || !this.#writes) throw new AcorError('READ_ONLY', 'The dictionary was opened read-only');
-    return { writes: this.#writes, writer };
+    return { storedDictionary, writes: this.#writes, writer };
   }
 
   #run<Result>(
@@ -253,24 +286,33 @@ export class Dictionary extends LiveSearcher {
   }
 
   /** The version is checked first, since leaving it out is the likeliest mistake. */
-  #write(expected: string, makePlan: () => Plan, options: WriteOptions): Promise<Receipt> {
+  #commitOn(expected: string, makePlan: () => Plan, options: UpdateOptions): Promise<Receipt> {
     requireVersion(expected, 'expected', 'To write without one, call update({ add, remove })');
-    const plan = makePlan();
-    return this.#commit(options, (writes, task) => writes.onVersion(expected, plan, task));
+    requireWriteOptions(options);
+    if ((options.expectedVersion ?? expected) !== expected) {
+      throw new TypeError('expectedVersion differs from the version that was given as an argument');
+    }
+    return this.#commit(makePlan, { ...options, expectedVersion: expected });
   }
 
-  #commit(
-    options: WriteOptions,
-    write: (writes: Writes, task: WriteTask) => Promise<Receipt>,
-  ): Promise<Receipt> {
-    requireKnownOptions(options, WRITE_OPTIONS);
-    const { operationId, onOperationId, onProgress, wait = true } = options;
-    if (operationId !== undefined) requireOperationId(operationId);
-    requireTypes('function', { onOperationId, onProgress });
-    requireTypes('boolean', { wait });
-    const { refresher } = this.#parts;
+  #commit(makePlan: () => Plan, options: UpdateOptions, restoredVersion?: string): Promise<Receipt> {
+    requireWriteOptions(options);
+    const plan = makePlan();
+    const { expectedVersion, maxAttempts = DEFAULT_MAX_ATTEMPTS, operationId, wait = true } = options;
+    const { refresher, settings } = this.#parts;
     return this.#run(options.signal, async (signal) => {
-      const receipt = await write(this.#writable.writes, { operationId, onOperationId, onProgress, signal });
+      const { writes } = this.#writable;
+      const task: WriteTask = { ...options, restoredVersion, signal };
+      const write = (): Promise<Receipt> =>
+        expectedVersion
+          ? writes.onVersion(expectedVersion, plan, task)
+          : writes.onActive(plan, maxAttempts, task);
+      const receipt = await observe(
+        settings,
+        'write',
+        () => this.#autoPrune?.makingRoom(write, signal) ?? write(),
+        ({ version, previousVersion }) => ({ version, changed: version !== previousVersion }),
+      );
       // An id that was used before gives an old receipt, which says nothing of the active version.
       if (operationId === undefined) refresher.noteActiveVersion(receipt.version);
       if (refresher.serving && receipt.version !== refresher.serving.version) {
@@ -278,6 +320,7 @@ export class Dictionary extends LiveSearcher {
         const refreshed = refresher.refresh(wait ? signal : undefined, true).catch(() => {});
         if (wait) await refreshed;
       }
+      if (receipt.version !== receipt.previousVersion) await this.#autoPrune?.afterWrite(signal);
       return receipt;
     });
   }

@@ -47,7 +47,7 @@ export function toFreshness({
 }
 
 /** A dictionary that requests drive. Between them it has no timer and no connection. */
-export class EdgeDictionary extends Dictionary {
+export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
   readonly #origin: Origin;
   readonly #refresher: RequestRefresher;
   readonly #revalidateMs: number;
@@ -67,7 +67,7 @@ export class EdgeDictionary extends Dictionary {
    * The matcher for this request. It waits for the first load, and when the serving version is too stale.
    * Otherwise a look for a new version, if one is due, goes to `context.waitUntil`, or without a context is awaited.
    */
-  async ready(context?: RequestContext, { signal }: AbortOptions = {}): Promise<Matcher> {
+  async ready(context?: RequestContext, { signal }: AbortOptions = {}): Promise<Matcher<Data>> {
     if (context !== undefined && typeof context?.waitUntil !== 'function') {
       throw new TypeError("ready takes the request's context, which has waitUntil");
     }
@@ -111,7 +111,7 @@ export class EdgeDictionary extends Dictionary {
  *   },
  * };
  */
-export function edgeDictionary(options: EdgeDictionaryOptions): EdgeDictionary {
+export function edgeDictionary<Data = unknown>(options: EdgeDictionaryOptions): EdgeDictionary<Data> {
   if (options?.store === undefined) throw new TypeError('edgeDictionary takes options with a store');
   const inapplicable = INAPPLICABLE.find((name) => (options as DictionaryOptions)[name] !== undefined);
   if (inapplicable) throw new TypeError(`${inapplicable} does not apply to edgeDictionary`);

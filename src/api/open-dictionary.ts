@@ -13,19 +13,21 @@ import type { DictionaryOptions } from './types.js';
  * await dictionary.update({ add: ['spam'] });
  * dictionary.find('No Spam here'); // ['spam']
  */
-export async function openDictionary(options: DictionaryOptions = {}): Promise<Dictionary> {
+export async function openDictionary<Data = unknown>(
+  options: DictionaryOptions = {},
+): Promise<Dictionary<Data>> {
   const origin = toOrigin(options);
   const follower = new Follower(origin.settings, timersOf(origin.store));
   return openFollowed(origin, follower, (refresher) => ({ deref: () => refresher }), options.signal);
 }
 
 /** @internal `hold` decides whether being followed keeps the dictionary in memory. */
-export async function openFollowed(
+export async function openFollowed<Data = unknown>(
   origin: Origin,
   follower: Follower,
   hold: (refresher: Refresher) => RefresherRef,
   signal: AbortSignal | undefined,
-): Promise<Dictionary> {
+): Promise<Dictionary<Data>> {
   const { settings, lifetime, source, storedDictionary } = origin;
   const refresher = new Refresher(origin);
   const load = async (signal: AbortSignal): Promise<void> => {

@@ -5,6 +5,7 @@ import { isShardCount, MAX_SHARD_COUNT } from '../format/v3/manifest.js';
 import { requirePreset } from '../runtime/engine/presets.js';
 import { MAX_TIMER_MS, type OptionNames, requireIntegers, requireTypes } from '../support/options.js';
 import type { DictionaryOptions } from './types.js';
+import { requireAutoPrune } from './upkeep/options.js';
 
 export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   store: true,
@@ -21,6 +22,7 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   maxReplicaLagMs: true,
   shardConcurrency: true,
   leaseMs: true,
+  autoPrune: true,
   readTimeoutMs: true,
   accept: true,
   onVersion: true,
@@ -31,7 +33,7 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   signal: true,
 };
 
-type Unset = 'caseSensitive' | 'accept' | 'onVersion' | 'onRefreshError' | 'onActivity';
+type Unset = 'caseSensitive' | 'autoPrune' | 'accept' | 'onVersion' | 'onRefreshError' | 'onActivity';
 export type Settings = Required<
   Omit<DictionaryOptions, Unset | 'store' | 'cache' | 'onCacheError' | 'signal'>
 > &
@@ -41,11 +43,13 @@ export function toSettings(options: DictionaryOptions): Settings {
   const { name = 'default', readOnly = false, create = !readOnly, load = true, subscribe = true } = options;
   const { shardCount = 1, shardConcurrency = 4, preset = 'balanced', caseSensitive } = options;
   const { debounceMs = 20, pollIntervalMs = 30_000, maxReplicaLagMs = 10_000, leaseMs = 300_000 } = options;
-  const { readTimeoutMs = 30_000, accept, onVersion, onRefreshError, onActivity } = options;
+  const { readTimeoutMs = 30_000, autoPrune, accept, onVersion, onRefreshError, onActivity } = options;
   requireName(name, 'name');
   requireTypes('boolean', { readOnly, create, load, subscribe, caseSensitive });
   requireTypes('function', { accept, onVersion, onRefreshError, onActivity });
   if (readOnly && create) throw new TypeError('create cannot be true for a read-only dictionary');
+  if (autoPrune !== undefined) requireAutoPrune(autoPrune);
+  if (readOnly && autoPrune) throw new TypeError('autoPrune cannot be set for a read-only dictionary');
   requireShardCount(shardCount);
   requireIntegers({ shardConcurrency }, 1, MAX_SHARD_COUNT);
   requireIntegers({ debounceMs, pollIntervalMs, maxReplicaLagMs }, 0, MAX_TIMER_MS);
@@ -54,7 +58,7 @@ export function toSettings(options: DictionaryOptions): Settings {
   return {
     ...{ name, caseSensitive, readOnly, create, load, shardCount, preset: requirePreset(preset) },
     ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
-    ...{ readTimeoutMs, accept, onVersion, onRefreshError, onActivity },
+    ...{ readTimeoutMs, autoPrune, accept, onVersion, onRefreshError, onActivity },
   };
 }
 

@@ -36,6 +36,8 @@ export interface DictionaryOptions extends AbortOptions {
   shardConcurrency?: number;
   /** How long a lease outlives a process that died. It is renewed at a fifth of this. Default 300,000. */
   leaseMs?: number;
+  /** Makes this dictionary's writes prune from time to time, keeping these versions. Default: they never do. */
+  autoPrune?: Retention;
   /** How long the store may take to answer one read. Default 30,000. */
   readTimeoutMs?: number;
   /** Asked before a version replaces the serving one. Unless it gives true, the old one serves on, with `REFUSED`. */
@@ -50,6 +52,14 @@ export interface DictionaryOptions extends AbortOptions {
   cache?: SnapshotCache;
   /** Called when the cache fails or holds a damaged entry. The store is used instead. */
   onCacheError?: (error: Error) => unknown;
+}
+
+/** A version is kept if either of these says so. */
+export interface Retention {
+  /** Versions younger than this are kept. Default 86,400,000, a day; with `keepVersions`, 0. */
+  retainMs?: number;
+  /** How many of the newest versions are kept, the active one included. */
+  keepVersions?: number;
 }
 
 export interface VersionChange {

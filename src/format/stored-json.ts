@@ -1,6 +1,7 @@
 // Reading and writing the JSON values that a V3 dictionary stores.
 import { AcorError } from '../support/errors.js';
 
+const HASH = /^[0-9a-f]{64}$/;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder('utf-8', { fatal: true, ignoreBOM: true });
 
@@ -29,6 +30,19 @@ export function parseObject(bytes: Uint8Array, what: string): Record<string, unk
   const value = parseJson(fromUtf8(bytes, what), what);
   if (!isObject(value)) throw corrupt(`${what} is not a JSON object`);
   return value;
+}
+
+/** For values that a dictionary can do without: one that is absent or damaged has no fields. */
+export function parseObjectIfSound(bytes: Uint8Array | undefined): Record<string, unknown> {
+  try {
+    return bytes ? parseObject(bytes, 'a value') : {};
+  } catch {
+    return {};
+  }
+}
+
+export function isHash(value: unknown): value is string {
+  return typeof value === 'string' && HASH.test(value);
 }
 
 export function isObject(value: unknown): value is Record<string, unknown> {

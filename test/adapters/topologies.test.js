@@ -97,7 +97,8 @@ describe('Ring', () => {
     await expect(openUnpolled({ store })).rejects.toMatchObject(unavailable);
     await expect(dictionary.update({ add: ['she'] })).rejects.toMatchObject(unavailable);
     expect(dictionary.find('she')).toEqual(['he']);
-    for (const server of ring.servers) if (server !== home) expect(await server.admin.dbsize()).toBe(0);
+    for (const server of ring.servers)
+      if (server !== home) expect(await server.admin.keys('{acor-v3-[^n]*')).toEqual([]);
   });
 });
 

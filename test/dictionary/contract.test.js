@@ -209,7 +209,7 @@ describe.each(CONTRACT_BACKENDS)('%s', (backendName) => {
       const slow = await open(hooked(backend.store, { commit: stop.hook }));
       const write = slow.add(slow.version, 'b');
       await stop.reached;
-      await failsWith(dictionary.prune(NOW), 'MAINTENANCE');
+      await failsWith(dictionary.prune({ ...NOW, maxWaitMs: 20 }), 'MAINTENANCE');
       await backend.store.writer('default').release(lease, [0, 1, 2, 3]);
       expect(await dictionary.prune(NOW)).toEqual({ generations: 2, chunks: 1 });
       stop.open();
@@ -221,8 +221,13 @@ describe.each(CONTRACT_BACKENDS)('%s', (backendName) => {
       const dictionary = await openWith(['a']);
       const writer = backend.store.writer('default');
       const lease = { role: 'writer', version: dictionary.version, id: ID };
-      await writer.mirror(lease, await writer.acquire(lease, 100), [0]);
-      expect(await waitUntil(() => dictionary.prune(NOW))).toEqual({ generations: 1, chunks: 0 });
+      const terms = await writer.acquire(lease, { durationMs: 300 });
+      await writer.mirror(lease, terms, [0]);
+      // A step that is sent again must not extend the lease.
+      expect(await writer.acquire(lease, { durationMs: 60_000 })).toMatchObject({
+        expiresAt: terms.expiresAt,
+      });
+      expect(await dictionary.prune(NOW)).toEqual({ generations: 1, chunks: 0 });
       expect(await writer.renew(lease, 60_000)).toEqual({ refused: 'expired' });
     });
   });
@@ -376,7 +381,7 @@ describe.each(CONTRACT_BACKENDS)('%s', (backendName) => {
       const { version } = await open(backend.store, { shardCount: 2 });
       const writer = backend.store.writer('default');
       const lease = { role: 'writer', version, id: ID };
-      const terms = await writer.acquire(lease, 60_000);
+      const terms = await writer.acquire(lease, { durationMs: 60_000 });
       const stage = (shard) =>
         writer.stage(lease, [{ shard, kind: 'chunk', objects: [{ id: ID, bytes: Buffer.from('[]') }] }], {});
       expect(await stage(0)).toEqual({ refused: 'expired' });
@@ -403,6 +408,9 @@ describe.each(CONTRACT_BACKENDS)('%s', (backendName) => {
         sequence: 2,
         shardCount: 2,
         operationId: ID,
+        namesDetails: false,
+        record: { key: 'log:2', bytes: Buffer.from('{}') },
+        values: [],
       };
       expect(await writer.commit({ ...commit, receipt: Buffer.from('{}') }, {})).toEqual({
         refused: 'unprepared',

@@ -1,4 +1,4 @@
-// Cuts each round trip of a write, a reshard and a prune in turn, before Redis sees it and after.
+// Cuts each round trip of a write, a rollback, a reshard and a prune in turn, before Redis sees it and after.
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { ioredisTransport } from '../../dist/adapters/ioredis/transport.js';
 import { redisStore } from '../../dist/adapters/redis/store.js';
@@ -7,16 +7,27 @@ import { upstashStore } from '../../dist/upstash.js';
 import { dumpKeyspace, loadKeyspace } from '../support/keyspace.js';
 import { startRedisProxy } from '../support/redis-proxy.js';
 import { startUpstashBridge } from '../support/upstash-bridge.js';
-import { heldInRedis, objectsInRedis, open, QUIET, stored, useBackend } from './helpers.js';
+import {
+  collect,
+  heldInRedis,
+  inOrder,
+  objectsInRedis,
+  open,
+  QUIET,
+  storedEntries,
+  useBackend,
+} from './helpers.js';
 
 const backend = useBackend('ioredis 6');
-const OLD = ['a', 'b', 'c'];
-const NEW = ['a', 'b', 'd', 'e'];
+const FIRST = [{ keyword: 'a', data: 0 }, { keyword: 'garbage', data: 0 }, { keyword: 'rubbish' }];
+const OLD = [{ keyword: 'a', data: 1 }, { keyword: 'b', wholeWord: true }, { keyword: 'c' }];
+const NEW = [{ keyword: 'a', data: 2 }, OLD[1], { keyword: 'd', except: ['dd'] }, { keyword: 'e' }];
 const NOW = { retainMs: 0 };
 
 const OPERATIONS = [
-  ['a write at 1 shard', 1, NEW, (d, options) => d.update({ add: ['d', 'e'], remove: ['c'] }, options)],
+  ['a write at 1 shard', 1, NEW, (d, options) => d.update({ add: NEW, remove: ['c'] }, options)],
   ['a write at 2 shards', 2, NEW, async (d, options) => d.replace(d.status().activeVersion, NEW, options)],
+  ['a rollback', 2, FIRST, (d, options, first) => d.rollback(first, options)],
   ['a reshard', 2, OLD, (d, options) => d.reshard(d.status().activeVersion, 4, options)],
   ['a prune at 1 shard', 1, OLD, (d) => d.prune(NOW)],
   ['a prune at 2 shards', 2, OLD, (d) => d.prune(NOW)],
@@ -84,7 +95,7 @@ describe.each(Object.keys(FAULTS))('%s', (fault) => {
   test.each(OPERATIONS)('%s', async (name, shardCount, target, operate) => {
     const { redis } = backend;
     const owner = await open(backend.store, { shardCount, load: false });
-    await owner.update({ replace: ['garbage', 'rubbish'] });
+    const { version: first } = await owner.update({ replace: FIRST });
     const { version: oldVersion } = await owner.update({ replace: OLD });
     const start = await dumpKeyspace(redis.admin);
     const { transport, cut, alwaysSucceeds, death } = await FAULTS[fault]();
@@ -104,7 +115,7 @@ describe.each(Object.keys(FAULTS))('%s', (fault) => {
       let operationId;
       const outcomes = [
         ...(death ? [death().then(() => 'died')] : []),
-        operate(dictionary, { onOperationId: (id) => (operationId = id) }).then(
+        operate(dictionary, { onOperationId: (id) => (operationId = id) }, first).then(
           () => 'done',
           (error) => error.code,
         ),
@@ -116,7 +127,9 @@ describe.each(Object.keys(FAULTS))('%s', (fault) => {
       const where = `round trip ${cutAt}, ${side}`;
       const isNew = (await owner.readVersion()) !== oldVersion;
       versions.add(isNew);
-      expect(await stored(backend.store), where).toEqual(isNew ? target : OLD);
+      expect(await storedEntries(backend.store), where).toEqual(inOrder(isNew ? target : OLD));
+      const [newest] = await collect(owner.history({ limit: 1 }));
+      expect(newest, where).toMatchObject({ sequence: isNew ? 4 : 3, added: expect.any(Number) });
       expect(Boolean(operationId && (await owner.resolveOperation(operationId))), where).toBe(isNew);
       const honest = isNew === name.includes('prune') ? [] : ['done'];
       if (!alwaysSucceeds) honest.push('died', 'COMMIT_UNKNOWN', ...(isNew ? [] : ['UNAVAILABLE']));

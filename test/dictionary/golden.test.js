@@ -21,6 +21,10 @@ function withoutChance(keys) {
   return lines.sort();
 }
 
+async function keysKnownToGo(admin) {
+  return (await dumpKeyspace(admin)).filter(({ key }) => !/}:(ledger|log:\d+|names)$/.test(key));
+}
+
 function replay(dictionary, golden, { op, input = golden.keywords, shardCount, source }) {
   const { version } = dictionary;
   if (op === 'reshard') return dictionary.reshard(version, shardCount);
@@ -69,7 +73,7 @@ describe.each(['ioredis 6', '@upstash/redis 1.41'])('%s', (backendName) => {
       for (const version of await admin.zrange(generations, 0, -1)) await admin.zadd(generations, 1, version);
       const { chunks, remainingKeyCount, remainingKeysSha256 } = facts.pruneAfterAging;
       expect(await dictionary.prune()).toEqual({ generations: facts.pruneAfterAging.generations, chunks });
-      const remaining = (await dumpKeyspace(admin)).map(({ key }) => key);
+      const remaining = (await keysKnownToGo(admin)).map(({ key }) => key);
       expect(remaining).toHaveLength(remainingKeyCount);
       expect(sha256(remaining.join('\n'))).toBe(remainingKeysSha256);
     });
@@ -93,7 +97,7 @@ describe.each(['ioredis 6', '@upstash/redis 1.41'])('%s', (backendName) => {
       }
       // That file was edited in the same way after Go wrote it.
       if (file.includes('without-layout')) await admin.hdel(keyOf(name, 'meta'), 'layout', 'shards');
-      expect(withoutChance(await dumpKeyspace(admin))).toEqual(withoutChance(golden.keys));
+      expect(withoutChance(await keysKnownToGo(admin))).toEqual(withoutChance(golden.keys));
     });
   });
 });

@@ -38,6 +38,24 @@ export async function stored(store, options) {
   return keywords;
 }
 
+const textOf = (entry) => JSON.stringify(Object.entries(entry).sort());
+export const inOrder = (entries) => [...entries].sort((a, b) => (textOf(a) < textOf(b) ? -1 : 1));
+export const servedEntries = (dictionary) => inOrder(dictionary.matcher.entries());
+
+/** As `stored`, with details. */
+export async function storedEntries(store, options) {
+  const dictionary = await openDictionary({ store, ...QUIET, readOnly: true, ...options });
+  const entries = servedEntries(dictionary);
+  await dictionary.close();
+  return entries;
+}
+
+export async function collect(items) {
+  const collected = [];
+  for await (const item of items) collected.push(item);
+  return collected;
+}
+
 export const CONTRACT_BACKENDS = ['memory', 'ioredis 6', 'ioredis 5', 'node-redis 6', '@upstash/redis 1.41'];
 
 /** Gives each test of the suite an empty `store`. Over Redis there is also `redis`, and perhaps `bridge`. */
@@ -52,7 +70,12 @@ export function useBackend(name) {
   let backend;
   beforeAll(async () => {
     backend = await BACKENDS[name]();
-    Object.assign(context, { store: backend.store(), redis: backend.servers[0], bridge: backend.bridge });
+    Object.assign(context, {
+      store: backend.store(),
+      servers: backend.servers,
+      redis: backend.servers[0],
+      bridge: backend.bridge,
+    });
   });
   beforeEach(async () => {
     if (context.bridge) context.bridge.intercept = undefined;
@@ -79,7 +102,7 @@ export function hooked(store, hooks) {
               return hooks.any ? hooks.any(step, proceed, ...args) : proceed();
             },
     });
-  return { reader: (name) => wrap(store.reader(name)), writer: (name) => wrap(store.writer(name)) };
+  return { ...store, reader: (name) => wrap(store.reader(name)), writer: (name) => wrap(store.writer(name)) };
 }
 
 /** A hook that holds up the first call for which `matches` is true, until `open()`. */
@@ -108,7 +131,7 @@ export async function heldInRedis({ admin }) {
   return [...members.flat(), ...(await admin.keys('*:maintenance*'))];
 }
 
-/** The chunks, manifests and generations in Redis, and the ones that the active version names. */
+/** The chunks, details, manifests and generations in Redis, and the ones that the active version names. */
 export async function objectsInRedis({ admin }, name = 'default') {
   const generation = keyOf(name, `gen:${await admin.get(keyOf(name, 'active'))}`);
   const named = [generation];
@@ -122,6 +145,16 @@ export async function objectsInRedis({ admin }, name = 'default') {
     named.push(keyOf(name, `manifest:${id}`, shard));
     addChunks(JSON.parse(await admin.get(named.at(-1))), shard);
   }
-  const present = (await admin.keys('*')).filter((key) => /}:(gen|manifest|chunk):/.test(key));
+  const readDetail = async (id) => {
+    named.push(keyOf(name, `detail:${id}`));
+    return admin.get(named.at(-1));
+  };
+  const ledger = JSON.parse(await admin.get(keyOf(name, 'ledger')));
+  const details = root.Details ?? ledger?.Roots.at(-1)?.[1];
+  for (const [page] of Object.values(details ? JSON.parse(await readDetail(details)).Pages : {})) {
+    for (const [chunk] of Object.values(JSON.parse(await readDetail(page)).Buckets).flat())
+      await readDetail(chunk);
+  }
+  const present = (await admin.keys('*')).filter((key) => /}:(gen|manifest|chunk|detail):/.test(key));
   return { present: present.sort(), named: named.sort() };
 }

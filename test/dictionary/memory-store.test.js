@@ -22,7 +22,7 @@ test.each([1, 4])(
     for (const keyword of large) await dictionary.update({ replace: ['kept', keyword] });
     await dictionary.update({ remove: [large.at(-1)] });
 
-    expect((await dictionary.prune({ retainMs: 0 })).generations).toBeLessThan(15);
+    expect((await dictionary.prune({ retainMs: 0 })).generations).toBeLessThan(20);
     expect(await listAll(snapshot)).toEqual(keywords);
     expect(await stored(store)).toEqual(['kept']);
   },

@@ -80,8 +80,9 @@ test('where Lua has neither cjson nor PUBLISH, the client publishes', async () =
   const store = withLua(`local cjson, real = nil, redis
     local redis = { call = function(name, ...) assert(name ~= 'PUBLISH') return real.call(name, ...) end }`);
   const { version } = await useEveryScript(store);
-  await waitUntil(() => heard.includes(version));
-  expect(heard).toHaveLength(3);
+  // Three commits, and the active version again after the prune.
+  await waitUntil(() => heard.length === 4);
+  expect(heard.slice(2)).toEqual([version, version]);
 });
 
 test('where nobody may publish or subscribe, commits stand and a poll finds them', async () => {

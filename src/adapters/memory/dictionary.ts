@@ -1,16 +1,27 @@
 // The store contract over maps. No step awaits, which is what makes each one atomic.
 
-import { toUtf8 } from '../../format/stored-json.js';
-import { ACTIVE_KEY, committedKey, type ObjectKind, objectKey, receiptKey } from '../../format/v3/keys.js';
+import { fromUtf8, toUtf8 } from '../../format/stored-json.js';
+import {
+  ACTIVE_KEY,
+  committedKey,
+  LEDGER_KEY,
+  type ObjectKind,
+  objectKey,
+  receiptKey,
+} from '../../format/v3/keys.js';
 import { dictionaryIdOf } from '../../format/version.js';
 import {
   type CollectionHead,
   type CollectionReader,
   type CollectionWriter,
   type Commit,
+  isRefusal,
   type KeyGroup,
+  type LeaseGrant,
   type LeaseName,
+  type LeaseRequest,
   type LeaseTerms,
+  type LooseValue,
   leaseMember,
   type NewDictionary,
   type Place,
@@ -18,6 +29,7 @@ import {
   type PruneLock,
   type PruneStart,
   REGISTRY_PAGE,
+  type Records,
   type Refusal,
   type RegistryEntry,
   type StagedGroup,
@@ -43,6 +55,7 @@ class Tag {
     generation: new Map(),
     manifest: new Map(),
     chunk: new Map(),
+    detail: new Map(),
   };
   readonly leases = { reader: new LeaseSet(), writer: new LeaseSet() };
   /** The last prune token seen here. The lock, while it is held, is always that token's. */
@@ -74,21 +87,36 @@ class Tag {
     if (!this.registries[kind].has(id)) this.register(kind, id);
   }
 
+  entriesOf(kind: ObjectKind): RegistryEntry[] {
+    return Array.from(this.registries[kind], ([id, time]) => ({ id, time }));
+  }
+
   register(kind: ObjectKind, id: string): void {
     this.registries[kind].set(id, Math.floor(Date.now() / 1000));
   }
 }
 
 export class MemoryDictionary implements CollectionReader, CollectionWriter {
-  readonly #global = new Tag();
+  #global = new Tag();
   readonly #shards = new Map<number, Tag>();
   readonly #watchers = new Set<{ onChange(): void }>();
   #head: (CollectionHead & { version: string }) | undefined;
+  #isDeleting = false;
   #pruneOwner = '';
+  #turn = { owner: '', until: 0 };
   #bytesUntilSweep = MIN_COLLECTED_BYTES;
 
+  /** `undefined` unless the dictionary exists. */
+  get listed(): { version: string; ledger: StoredValue } | undefined {
+    return this.#head && { version: this.#head.version, ledger: this.#ledger };
+  }
+
   async readHead(): Promise<CollectionHead | undefined> {
-    return this.#head;
+    return this.#isDeleting ? { meta: { deleting: '1' }, version: undefined } : this.#head;
+  }
+
+  async readGenerations(): Promise<RegistryEntry[]> {
+    return this.#global.entriesOf('generation').slice(-REGISTRY_PAGE);
   }
 
   async read(groups: readonly KeyGroup[]): Promise<StoredValue[][]> {
@@ -110,16 +138,30 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     return undefined;
   }
 
-  async create({ version, caseSensitive, manifest }: NewDictionary): Promise<void> {
-    if (this.#head) return;
+  async create({ version, caseSensitive, manifest, ...records }: NewDictionary): Promise<void> {
+    if (this.#head || this.#isDeleting) return;
     this.#global.put('generation', version, manifest);
-    this.#activate({ id: dictionaryIdOf(version), case: String(caseSensitive) }, version, 1);
+    this.#activate({ id: dictionaryIdOf(version), case: String(caseSensitive) }, version, 1, records);
   }
 
-  async acquire(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal> {
-    if (this.#global.leases[lease.role].live.has(leaseMember(lease))) return this.#grant(lease, durationMs);
-    if (this.#global.locked) return { refused: 'maintenance' };
-    return this.#refuseUnlessActive(lease.version) ?? this.#grant(lease, durationMs);
+  /** The store has every dictionary by its name already. */
+  async recordName(): Promise<void> {}
+
+  async claimTurn(owner: string, durationMs: number): Promise<void> {
+    if (!this.#isTurnOfOther(owner)) this.#turn = { owner, until: Date.now() + durationMs };
+  }
+
+  async acquire(lease: LeaseName, request: LeaseRequest): Promise<LeaseGrant | Refusal> {
+    const { leases, locked, fence, values } = this.#global;
+    const expiresAt = leases[lease.role].live.get(leaseMember(lease));
+    if (expiresAt !== undefined) return { expiresAt, fence, ledger: this.#ledger };
+    if (locked) return { refused: 'maintenance' };
+    const refusal = this.#refuseUnlessActive(lease.version);
+    if (refusal && !(refusal.refused === 'conflict' && request.mayBeOld)) return refusal;
+    const keys = [objectKey('generation', lease.version), committedKey(lease.version)];
+    if (!keys.every((key) => values.has(key))) return { refused: 'pruned', version: lease.version };
+    if (request.turnOwner && this.#isTurnOfOther(request.turnOwner)) return { refused: 'turn' };
+    return { ...this.#grant(lease, request.durationMs), ledger: this.#ledger };
   }
 
   async renew(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal> {
@@ -166,7 +208,8 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     return groups.every(({ shard, keys }) => keys.every((key) => this.#tag(shard).values.has(key)));
   }
 
-  async commit({ lease, version, sequence, operationId, receipt }: Commit): Promise<Uint8Array | Refusal> {
+  async commit(commit: Commit): Promise<Uint8Array | Refusal> {
+    const { lease, version, sequence, operationId, receipt, namesDetails } = commit;
     const { values } = this.#global;
     const outcome =
       values.get(receiptKey(operationId)) ??
@@ -176,29 +219,28 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     if (!this.#head || !values.has(objectKey('generation', version))) return { refused: 'unprepared' };
     values.set(receiptKey(operationId), receipt);
     if (version !== lease.version) {
-      this.#activate(this.#head.meta, version, sequence);
-      for (const watcher of this.#watchers) watcher.onChange();
+      this.#activate(
+        { ...this.#head.meta, ...(namesDetails && { details: '1' }) },
+        version,
+        sequence,
+        commit,
+      );
+      this.#announce();
     }
     return receipt;
   }
 
   async beginPrune(owner: string): Promise<PruneStart | Refusal> {
-    const tag = this.#global;
-    if (tag.locked && this.#pruneOwner !== owner) return { refused: 'maintenance' };
-    if (!this.#head) return { refused: 'absent' };
-    if (tag.leases.writer.live.size > 0) return { refused: 'writer' };
-    if (!tag.locked) tag.lock(tag.fence + 1);
-    this.#pruneOwner = owner;
-    const leasedVersions = this.#leasedVersions();
-    return { token: tag.fence, now: Date.now(), activeVersion: this.#head.version, leasedVersions };
+    return this.#head || this.#global.locked ? this.#takeLock(owner) : { refused: 'absent' };
   }
 
   async endPrune(owner: string): Promise<void> {
     if (this.#pruneOwner === owner) this.#global.lockedUntil = 0;
   }
 
-  async findShards(): Promise<number[]> {
-    const isInUse = ({ values, leases }: Tag): boolean => values.size > 0 || leases.writer.live.size > 0;
+  async findShards({ isFenceEnough = false }): Promise<number[]> {
+    const isInUse = ({ values, leases }: Tag): boolean =>
+      isFenceEnough || values.size > 0 || leases.writer.live.size > 0;
     return [...this.#shards.keys()].filter((shard) => isInUse(this.#tag(shard))).sort((a, b) => a - b);
   }
 
@@ -221,10 +263,7 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     offset: number,
   ): Promise<RegistryEntry[] | Refusal> {
     const tag = this.#tag(shard);
-    return (
-      tag.holdLock(token) ??
-      Array.from(tag.registries[kind], ([id, time]) => ({ id, time })).slice(offset, offset + REGISTRY_PAGE)
-    );
+    return tag.holdLock(token) ?? tag.entriesOf(kind).slice(offset, offset + REGISTRY_PAGE);
   }
 
   async deleteObjects(
@@ -239,6 +278,57 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
       tag.values.delete(objectKey(kind, id));
       tag.registries[kind].delete(id);
     }
+  }
+
+  async putValues(token: number, values: readonly LooseValue[]): Promise<Refusal | undefined> {
+    const refusal = this.#global.holdLock(token);
+    if (refusal) return refusal;
+    for (const { key, bytes } of values) this.#global.values.set(key, bytes);
+  }
+
+  async beginDelete(owner: string): Promise<PruneStart | Refusal> {
+    const start = this.#takeLock(owner);
+    if (isRefusal(start)) return start;
+    this.#global.values.delete(ACTIVE_KEY);
+    this.#head = undefined;
+    this.#isDeleting = true;
+    return start;
+  }
+
+  async deleteShard(token: number, shard: number): Promise<Refusal | undefined> {
+    if ((this.#shards.get(shard)?.fence ?? token) !== token) return { refused: 'fenced' };
+    this.#shards.delete(shard);
+  }
+
+  async finishDelete(token: number): Promise<Refusal | undefined> {
+    if (!this.#isDeleting) return undefined;
+    const refusal = this.#global.holdLock(token);
+    if (refusal) return refusal;
+    this.#global = new Tag();
+    this.#isDeleting = false;
+    this.#announce();
+  }
+
+  get #ledger(): StoredValue {
+    return this.#global.values.get(LEDGER_KEY);
+  }
+
+  #takeLock(owner: string): PruneStart | Refusal {
+    const tag = this.#global;
+    if (tag.locked && this.#pruneOwner !== owner) return { refused: 'maintenance' };
+    if (tag.leases.writer.live.size > 0) return { refused: 'writer' };
+    if (!tag.locked) tag.lock(tag.fence + 1);
+    this.#pruneOwner = owner;
+    const versions = { activeVersion: this.#head?.version ?? '', leasedVersions: this.#leasedVersions() };
+    return { token: tag.fence, now: Date.now(), ledger: this.#ledger, ...versions };
+  }
+
+  #isTurnOfOther(owner: string): boolean {
+    return this.#turn.owner !== owner && this.#turn.until > Date.now();
+  }
+
+  #announce(): void {
+    for (const watcher of this.#watchers) watcher.onChange();
   }
 
   #leasedVersions(): string[] {
@@ -272,8 +362,16 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     return { expiresAt, fence: this.#global.fence };
   }
 
-  #activate(meta: CollectionHead['meta'], version: string, sequence: number): void {
+  #activate(
+    meta: CollectionHead['meta'],
+    version: string,
+    sequence: number,
+    { record, values }: Records,
+  ): void {
     this.#head = { meta, version };
+    const stamped = `{"Time":${Date.now()},${fromUtf8(record.bytes, 'a record').slice(1)}`;
+    this.#global.values.set(record.key, toUtf8(stamped));
+    for (const { key, bytes } of values) this.#global.values.set(key, bytes);
     this.#global.values.set(ACTIVE_KEY, toUtf8(version));
     this.#global.values.set(committedKey(version), toUtf8(String(sequence)));
     this.#global.register('generation', version);

@@ -1,10 +1,12 @@
-import { ACTIVE_KEY } from '../../format/v3/keys.js';
-import type { CollectionReader, Store } from '../store.js';
+import { ACTIVE_KEY, registryKey } from '../../format/v3/keys.js';
+import { type CollectionReader, REGISTRY_PAGE, type Store } from '../store.js';
 import { StoreError } from '../store-error.js';
 import { dictionaryKeys, eventsChannel, type KeyMaker } from './keys.js';
+import { listNamed } from './names.js';
 import { PointerReads } from './pointer-reads.js';
+import { inCommandSizedParts, isDenied, toPairs, toRegistryEntries } from './replies.js';
 import { requireReplies, type Transport } from './transport.js';
-import { RedisWriter, toPairs } from './writer.js';
+import { RedisWriter } from './writer.js';
 
 /** @internal */
 export interface RedisStore extends Store {
@@ -21,11 +23,12 @@ export function redisStore(transport: Transport): RedisStore {
   return {
     transport,
     reader: (name) => redisReader(transport, pointerReads, dictionaryKeys(name)),
-    writer: (name) => new RedisWriter(transport, dictionaryKeys(name)),
+    writer: (name) => new RedisWriter(transport, name),
+    list: (options) => listNamed(transport, options),
   };
 }
 
-/** Sends HGETALL, MGET and SUBSCRIBE only, so that a replica or a read-only token is enough. */
+/** Needs only HGETALL, MGET and SUBSCRIBE, so that a replica or a read-only token is enough. */
 function redisReader(transport: Transport, pointerReads: PointerReads, keys: KeyMaker): CollectionReader {
   return {
     maxPayloadBytes: Number.isFinite(transport.maxPayloadBytes) ? transport.maxPayloadBytes : undefined,
@@ -45,18 +48,26 @@ function redisReader(transport: Transport, pointerReads: PointerReads, keys: Key
     },
 
     async read(groups, options) {
-      const commands = groups.map(
-        (group) => ['MGET', ...keys(group.shard, ...group.keys)] as [string, string],
-      );
+      const parts = groups.map((group) => inCommandSizedParts(keys(group.shard, ...group.keys)));
+      const commands = parts.flat().map((part) => ['MGET', ...part] as [string, string]);
       const isPoll = groups.length === 1 && groups[0].keys.length === 1 && groups[0].keys[0] === ACTIVE_KEY;
       const outcomes = isPoll
         ? [await pointerReads.send(commands[0], options)]
         : await transport.batchBytes(commands, options);
-      return outcomes.map((outcome) =>
-        outcome instanceof StoreError
-          ? outcome
-          : (outcome as (Uint8Array | null)[]).map((value) => value ?? undefined),
+      return parts.map(({ length }) => {
+        const own = outcomes.splice(0, length);
+        const failure = own.find((outcome) => outcome instanceof StoreError);
+        return failure ?? (own as (Uint8Array | null)[][]).flat().map((value) => value ?? undefined);
+      });
+    },
+
+    async readGenerations(options) {
+      const [registry] = keys(undefined, registryKey('generation'));
+      const outcomes = await transport.batch(
+        [['ZRANGE', registry, -REGISTRY_PAGE, -1, 'WITHSCORES']],
+        options,
       );
+      return isDenied(outcomes[0]) ? undefined : toRegistryEntries(requireReplies(outcomes)[0]);
     },
 
     watch: (onChange, options) =>

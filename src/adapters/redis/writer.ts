@@ -2,6 +2,7 @@ import { corrupt, fromUtf8, toUtf8 } from '../../format/stored-json.js';
 import {
   ACTIVE_KEY,
   committedKey,
+  LEDGER_KEY,
   type ObjectKind,
   objectKey,
   receiptKey,
@@ -14,8 +15,11 @@ import {
   type Commit,
   isRefusal,
   type KeyGroup,
+  type LeaseGrant,
   type LeaseName,
+  type LeaseRequest,
   type LeaseTerms,
+  type LooseValue,
   leaseMember,
   type NewDictionary,
   type PruneLock,
@@ -27,26 +31,36 @@ import {
   type StoreCallOptions,
   type StoredValue,
 } from '../store.js';
-import { eventsChannel, type KeyMaker } from './keys.js';
+import { dictionaryKeys, eventsChannel, type KeyMaker } from './keys.js';
+import { forgetName, recordName } from './names.js';
+import { inCommandSizedParts, toRegistryEntries } from './replies.js';
 import * as lua from './scripts.js';
 import { type Command, type Reply, requireReplies, type ScriptCall, type Transport } from './transport.js';
 
 const GLOBAL = undefined;
 const MAINTENANCE_KEYS = ['maintenance', 'maintenance-owner'];
+const TURN_KEY = 'turn';
+/** What a delete keeps until its last step. */
+const LAST_KEYS = ['maintenance', 'meta', 'maintenance-owner', 'fence'];
 
 /** The write half of the store contract: it gives each script its keys and reads its reply. */
 export class RedisWriter implements CollectionWriter {
   readonly #transport: Transport;
+  readonly #name: string;
   readonly #keys: KeyMaker;
 
-  constructor(transport: Transport, keys: KeyMaker) {
+  constructor(transport: Transport, name: string) {
     this.#transport = transport;
-    this.#keys = keys;
+    this.#name = name;
+    this.#keys = dictionaryKeys(name);
   }
 
   async readLatest(names: readonly string[], options: StoreCallOptions): Promise<StoredValue[]> {
-    const call = { script: lua.READ_LATEST, keys: this.#keys(GLOBAL, ...names), args: [] };
-    const [, ...values] = await this.#readBytes(call, options);
+    let values: StoredValue[] = [];
+    for (const part of inCommandSizedParts(names)) {
+      const call = { script: lua.READ_LATEST, keys: this.#keys(GLOBAL, ...part), args: [] };
+      values = values.concat((await this.#readBytes(call, options)).slice(1));
+    }
     return values;
   }
 
@@ -62,7 +76,7 @@ export class RedisWriter implements CollectionWriter {
   }
 
   async create(
-    { version, caseSensitive, shardCount, manifest }: NewDictionary,
+    { version, caseSensitive, shardCount, manifest, record, values }: NewDictionary,
     options: StoreCallOptions,
   ): Promise<void> {
     const names = [
@@ -71,6 +85,7 @@ export class RedisWriter implements CollectionWriter {
       objectKey('generation', version),
       committedKey(version),
       'generations',
+      ...keysOf([record, ...values]),
     ];
     const args = [
       dictionaryIdOf(version),
@@ -79,19 +94,39 @@ export class RedisWriter implements CollectionWriter {
       layoutOf(shardCount),
       shardCount,
       manifest,
+      ...bytesOf([record, ...values]),
     ];
     await this.#run({ script: lua.CREATE, keys: this.#keys(GLOBAL, ...names), args }, options);
   }
 
-  async acquire(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal> {
-    const keys = this.#keys(GLOBAL, leasesKey(lease), 'maintenance', ACTIVE_KEY, 'fence');
-    const args = [leaseMember(lease), durationMs, lease.version];
-    return toTerms(await this.#run({ script: lua.ACQUIRE, keys, args }));
+  recordName(options: StoreCallOptions): Promise<void> {
+    return recordName(this.#transport, this.#name, options);
+  }
+
+  async claimTurn(owner: string, durationMs: number): Promise<void> {
+    await this.#run({
+      script: lua.CLAIM_TURN,
+      keys: this.#keys(GLOBAL, TURN_KEY),
+      args: [owner, durationMs],
+    });
+  }
+
+  async acquire(lease: LeaseName, request: LeaseRequest): Promise<LeaseGrant | Refusal> {
+    const { role, version } = lease;
+    const { durationMs, mayBeOld = false, turnOwner = '' } = request;
+    const keys = [
+      ...this.#keys(GLOBAL, leasesKey(lease), objectKey('generation', version), committedKey(version)),
+      ...this.#keys(GLOBAL, 'maintenance', ACTIVE_KEY, 'fence', TURN_KEY, LEDGER_KEY),
+    ];
+    const args = [leaseMember(lease), durationMs, version, role, Number(mayBeOld), turnOwner];
+    const result = await this.#run({ script: lua.ACQUIRE, keys, args });
+    return isRefusal(result) ? result : { ...toTerms(result), ledger: toValue(result[2] as string) };
   }
 
   async renew(lease: LeaseName, durationMs: number): Promise<LeaseTerms | Refusal> {
     const keys = this.#keys(GLOBAL, leasesKey(lease), 'fence');
-    return toTerms(await this.#run({ script: lua.RENEW, keys, args: [leaseMember(lease), durationMs] }));
+    const result = await this.#run({ script: lua.RENEW, keys, args: [leaseMember(lease), durationMs] });
+    return isRefusal(result) ? result : toTerms(result);
   }
 
   mirror(lease: LeaseName, terms: LeaseTerms, shards: readonly number[]): Promise<Refusal | undefined> {
@@ -122,7 +157,7 @@ export class RedisWriter implements CollectionWriter {
     for (const { shard, kind, objects } of groups) {
       // A generation that can no longer be committed would be kept by every prune for a day.
       const mustBeActive = lease && kind === 'generation' ? lease.version : '';
-      for (const part of inScriptSizedParts(objects)) {
+      for (const part of inCommandSizedParts(objects, 3)) {
         const names = part.map(({ id }) => objectKey(kind, id));
         calls.push({
           script: lua.STAGE,
@@ -140,7 +175,7 @@ export class RedisWriter implements CollectionWriter {
 
   async holdsAll(groups: readonly KeyGroup[], options: StoreCallOptions): Promise<boolean> {
     const calls = groups.flatMap(({ shard, keys }) =>
-      inScriptSizedParts(keys).map((part) => ({
+      inCommandSizedParts(keys).map((part) => ({
         script: lua.COUNT_ABSENT,
         keys: this.#keys(shard, ...part),
         args: [],
@@ -150,49 +185,38 @@ export class RedisWriter implements CollectionWriter {
   }
 
   async commit(commit: Commit, options: StoreCallOptions): Promise<Uint8Array | Refusal> {
-    const { lease, version, sequence, shardCount, operationId, receipt } = commit;
-    const channel = eventsChannel(this.#keys);
+    const { lease, version, sequence, shardCount, operationId, receipt, namesDetails } = commit;
+    const values = [commit.record, ...commit.values];
     const keys = [
       ...this.#keys(GLOBAL, receiptKey(operationId), 'maintenance', ACTIVE_KEY, 'writers'),
       ...this.#keys(GLOBAL, objectKey('generation', version), committedKey(version), 'generations', 'meta'),
+      ...this.#keys(GLOBAL, ...keysOf(values)),
     ];
     const args = [
-      leaseMember(lease),
-      lease.version,
-      version,
-      sequence,
-      layoutOf(shardCount),
-      shardCount,
-      receipt,
-      channel,
+      ...[leaseMember(lease), lease.version, version, sequence, layoutOf(shardCount), shardCount],
+      ...[Number(namesDetails), receipt, this.#channel, ...bytesOf(values)],
     ];
-    const result = await this.#run({ script: lua.COMMIT, keys, args }, options);
-    if (isRefusal(result)) return result;
-    // Where Lua may not publish, the client may. If neither can, polling finds the commit.
-    if (result[1] === 1)
-      await this.#transport.batch([['PUBLISH', channel, version]], options).catch(() => {});
-    return toUtf8(result[0] as string);
+    const result = await this.#runAnnouncing({ script: lua.COMMIT, keys, args }, options);
+    return isRefusal(result) ? result : toUtf8(result as string);
   }
 
-  async beginPrune(owner: string): Promise<PruneStart | Refusal> {
-    const keys = this.#keys(GLOBAL, ...MAINTENANCE_KEYS, 'fence', ACTIVE_KEY, 'writers', 'leases');
-    const result = await this.#run({ script: lua.BEGIN_PRUNE, keys, args: [owner] });
-    if (isRefusal(result)) return result;
-    const [token, now, activeVersion, members] = result as [string, string, string, string[]];
-    const leasedVersions = members.map((member) => member.split('/')[0]);
-    return { token: Number(token), now: Number(now), activeVersion, leasedVersions };
+  beginPrune(owner: string): Promise<PruneStart | Refusal> {
+    return this.#takeLock(lua.BEGIN_PRUNE, owner);
   }
 
   async endPrune(owner: string): Promise<void> {
-    await this.#run({ script: lua.END_PRUNE, keys: this.#keys(GLOBAL, ...MAINTENANCE_KEYS), args: [owner] });
+    const keys = this.#keys(GLOBAL, ...MAINTENANCE_KEYS, ACTIVE_KEY);
+    await this.#runAnnouncing({ script: lua.END_PRUNE, keys, args: [owner, this.#channel] });
   }
 
-  async findShards(options: StoreCallOptions): Promise<number[]> {
+  async findShards({
+    isFenceEnough,
+    signal,
+  }: Parameters<CollectionWriter['findShards']>[0]): Promise<number[]> {
+    const names = ['chunks', 'manifests', 'writers', ...(isFenceEnough ? ['fence'] : [])];
     const shards = Array.from({ length: MAX_SHARD_COUNT }, (_, shard) => shard);
-    const probes = shards.map(
-      (shard) => ['EXISTS', ...this.#keys(shard, 'chunks', 'manifests', 'writers')] as [string, string],
-    );
-    const found = requireReplies(await this.#transport.batch(probes, options));
+    const probes = shards.map((shard) => ['EXISTS', ...this.#keys(shard, ...names)] as [string, string]);
+    const found = requireReplies(await this.#transport.batch(probes, { signal }));
     return shards.filter((shard) => found[shard] !== 0);
   }
 
@@ -215,7 +239,7 @@ export class RedisWriter implements CollectionWriter {
     const args = [token, offset, offset + REGISTRY_PAGE - 1];
     const result = await this.#run({ script: lua.LIST_REGISTRY, keys, args }, options);
     if (isRefusal(result)) return result;
-    return toPairs(result[0] as string[]).map(([id, time]) => ({ id, time: Number(time) }));
+    return toRegistryEntries(result[0]);
   }
 
   deleteObjects(
@@ -227,6 +251,73 @@ export class RedisWriter implements CollectionWriter {
     const names = ids.map((id) => objectKey(kind, id));
     const keys = this.#keys(shard, ...MAINTENANCE_KEYS, registryKey(kind), ...names);
     return this.#firstRefusal([{ script: lua.DELETE_OBJECTS, keys, args: [token, ...ids] }], options);
+  }
+
+  putValues(
+    token: number,
+    values: readonly LooseValue[],
+    options: StoreCallOptions,
+  ): Promise<Refusal | undefined> {
+    const keys = this.#keys(GLOBAL, ...MAINTENANCE_KEYS, ...keysOf(values));
+    return this.#firstRefusal([{ script: lua.PUT_VALUES, keys, args: [token, ...bytesOf(values)] }], options);
+  }
+
+  beginDelete(owner: string): Promise<PruneStart | Refusal> {
+    return this.#takeLock(lua.BEGIN_DELETE, owner);
+  }
+
+  deleteShard(token: number, shard: number): Promise<Refusal | undefined> {
+    const keys = this.#keys(shard, 'fence', 'maintenance', 'writers');
+    return this.#firstRefusal([{ script: lua.DELETE_SHARD, keys, args: [token] }]);
+  }
+
+  async finishDelete(token: number, options: StoreCallOptions): Promise<Refusal | undefined> {
+    const lock = this.#keys(GLOBAL, ...MAINTENANCE_KEYS);
+    let cursor = '0';
+    do {
+      const found = await this.#run({ script: lua.FIND_KEYS, keys: lock, args: [token, cursor] }, options);
+      if (isRefusal(found)) return found;
+      const names = (found[1] as string[]).filter((name) => !LAST_KEYS.includes(name));
+      const removals = inCommandSizedParts(names).map((part) => ({
+        script: lua.DELETE_KEYS,
+        keys: [...lock, ...this.#keys(GLOBAL, ...part)],
+        args: [token],
+      }));
+      const refusal = await this.#firstRefusal(removals, options);
+      if (refusal) return refusal;
+      cursor = found[0] as string;
+    } while (cursor !== '0');
+    // Before `meta` goes: from then on the name may belong to a new dictionary.
+    await forgetName(this.#transport, this.#name, options);
+    const keys = this.#keys(GLOBAL, ...LAST_KEYS);
+    const call = { script: lua.END_DELETE, keys, args: [token, this.#channel] };
+    const result = await this.#runAnnouncing(call, options);
+    return isRefusal(result) ? result : undefined;
+  }
+
+  get #channel(): string {
+    return eventsChannel(this.#keys);
+  }
+
+  async #takeLock(script: string, owner: string): Promise<PruneStart | Refusal> {
+    const names = [...MAINTENANCE_KEYS, 'fence', ACTIVE_KEY, 'writers', 'leases', LEDGER_KEY, 'meta'];
+    const result = await this.#run({ script, keys: this.#keys(GLOBAL, ...names), args: [owner] });
+    if (isRefusal(result)) return result;
+    const [token, now, activeVersion, members, ledger] = result as [string, string, string, string[], string];
+    const leasedVersions = members.map((member) => member.split('/')[0]);
+    return { token: Number(token), now: Number(now), activeVersion, leasedVersions, ledger: toValue(ledger) };
+  }
+
+  /** Where Lua may not publish, the client may. If neither can, readers find the change when they poll. */
+  async #runAnnouncing(call: ScriptCall, options?: StoreCallOptions): Promise<Reply | Refusal> {
+    const result = await this.#run(call, options);
+    if (isRefusal(result)) return result;
+    const [unpublished, reply] = result;
+    if (Array.isArray(unpublished)) {
+      const publish: Command = ['PUBLISH', this.#channel, unpublished[0] as string];
+      await this.#transport.batch([publish], options).catch(() => {});
+    }
+    return reply;
   }
 
   async #readBytes(command: Command, options: StoreCallOptions): Promise<StoredValue[]> {
@@ -245,16 +336,16 @@ export class RedisWriter implements CollectionWriter {
   }
 }
 
-/** Redis gives a hash, or members with their scores, as one flat list. */
-export function toPairs(flat: string[]): [string, string][] {
-  return Array.from({ length: flat.length / 2 }, (_, i) => [flat[2 * i], flat[2 * i + 1]]);
+function keysOf(values: readonly LooseValue[]): string[] {
+  return values.map(({ key }) => key);
 }
 
-function inScriptSizedParts<Item>(items: readonly Item[]): Item[][] {
-  const size = lua.MAX_STAGED_PER_SCRIPT;
-  return Array.from({ length: Math.ceil(items.length / size) }, (_, i) =>
-    items.slice(i * size, (i + 1) * size),
-  );
+function bytesOf(values: readonly LooseValue[]): Uint8Array[] {
+  return values.map(({ bytes }) => bytes);
+}
+
+function toValue(text: string): StoredValue {
+  return text === '' ? undefined : toUtf8(text);
 }
 
 function leasesKey({ role }: LeaseName): string {
@@ -265,10 +356,11 @@ function toResult(reply: Reply): Reply[] | Refusal {
   const [status, ...rest] = reply as Reply[];
   if (status === 'ok') return rest;
   if (status === 'conflict') return { refused: status, activeVersion: rest[0] as string };
+  if (status === 'pruned') return { refused: status, version: rest[0] as string };
   if (status === 'differs') return { refused: status, key: rest[0] as string };
   return { refused: status } as Refusal;
 }
 
-function toTerms(result: Reply[] | Refusal): LeaseTerms | Refusal {
-  return isRefusal(result) ? result : { expiresAt: Number(result[0]), fence: Number(result[1]) };
+function toTerms([expiresAt, fence]: Reply[]): LeaseTerms {
+  return { expiresAt: Number(expiresAt), fence: Number(fence) };
 }

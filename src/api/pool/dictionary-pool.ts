@@ -36,7 +36,7 @@ interface Opening {
 }
 
 /** The dictionaries of one store, opened by name on demand, kept live, and dropped past a memory budget. */
-export class DictionaryPool {
+export class DictionaryPool<Data = unknown> {
   readonly #settings: PoolSettings;
   readonly #members: Members;
   readonly #opening = new Map<string, Opening>();
@@ -59,7 +59,7 @@ export class DictionaryPool {
    * The dictionary of that name, with a version serving. It needs no closing. In a request handler, pass the request's
    * context, or `{ waitUntil, signal }`, and call this in every request.
    */
-  async get(name: string, options: AbortOptions & Partial<RequestContext> = {}): Promise<Dictionary> {
+  async get(name: string, options: AbortOptions & Partial<RequestContext> = {}): Promise<Dictionary<Data>> {
     requireName(name, 'name');
     const context = typeof options?.waitUntil === 'function' ? (options as RequestContext) : undefined;
     if (!context) requireKnownOptions(options, { signal: true });
@@ -69,11 +69,11 @@ export class DictionaryPool {
     const dictionary = this.#members.use(name);
     if (!dictionary) {
       this.#misses++;
-      return abortable(() => this.#open(name, context), signal);
+      return abortable(() => this.#open(name, context), signal) as Promise<Dictionary<Data>>;
     }
     this.#hits++;
     if (dictionary instanceof EdgeDictionary) await dictionary.ready(context, { signal });
-    return dictionary;
+    return dictionary as Dictionary<Data>;
   }
 
   /** Does no I/O. */
@@ -84,8 +84,8 @@ export class DictionaryPool {
   }
 
   /** The dictionaries within the budget, the least recently used first. */
-  dictionaries(): Dictionary[] {
-    return this.#members.dictionaries();
+  dictionaries(): Dictionary<Data>[] {
+    return this.#members.dictionaries() as Dictionary<Data>[];
   }
 
   /** Closes every dictionary that the pool has given out. The store's client stays open. */
@@ -160,7 +160,7 @@ function holdWeakly(refresher: Refresher): WeakRef<Refresher> {
  * const own = await tenants.get(`tenant:${id}`);
  * combine([shared, own]).maskText(message);
  */
-export function dictionaryPool(options: DictionaryPoolOptions): DictionaryPool {
+export function dictionaryPool<Data = unknown>(options: DictionaryPoolOptions): DictionaryPool<Data> {
   const settings = toPoolSettings(options);
   if (typeof WeakRef !== 'function') {
     throw new TypeError(

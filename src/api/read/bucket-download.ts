@@ -7,6 +7,13 @@ import {
   type StoredBucket,
   verifyBucket,
 } from '../../format/v3/bucket.js';
+import {
+  type DetailsRef,
+  detailsChunksOf,
+  joinDetailsChunks,
+  totalSize,
+  verifyDetailsValue,
+} from '../../format/v3/details-index.js';
 import { objectKey } from '../../format/v3/keys.js';
 import { entryOf, type Generation, homeOf } from '../../format/v3/manifest.js';
 import { inRuns, mapInOrder } from '../../support/tasks.js';
@@ -19,6 +26,7 @@ const TYPICAL_KEYWORD_BYTES = 32;
 /** A key with its prefix, which counts in the request. */
 const KEY_BYTES = 160;
 
+/** Each bucket comes with its details text, unless the generation is given with no details. */
 export class BucketDownload {
   readonly #reader: CollectionReader;
   readonly #generation: Generation;
@@ -45,8 +53,7 @@ export class BucketDownload {
 
   async *readInOrder(buckets: number[], signal: AbortSignal): AsyncGenerator<StoredBucket[]> {
     let wanted = buckets.filter((bucket) => entryOf(this.#generation, bucket));
-    const batches = (): Generator<number[]> =>
-      inRuns(wanted, this.#budget, (bucket) => this.#estimate(bucket));
+    const batches = (): Generator<number[]> => inRuns(wanted, this.#budget, (bucket) => this.#weigh(bucket));
     if (this.#isBlind && wanted.length > 0) {
       const [sample] = batches();
       wanted = wanted.slice(sample.length);
@@ -70,29 +77,44 @@ export class BucketDownload {
     return Math.max(Math.min(count * keywordBytes, MAX_CHUNK_BYTES), KEY_BYTES);
   }
 
-  async #readBatch(buckets: number[], signal: AbortSignal): Promise<StoredBucket[]> {
-    const entries = buckets.map((bucket) => entryOf(this.#generation, bucket) as BucketEntry);
-    const homes = buckets.map((bucket) => homeOf(bucket, this.#generation.shards.length));
-    const addresses = entries.flatMap(({ chunkIds }, i) =>
-      chunkIds.map((id) => ({ shard: homes[i], key: objectKey('chunk', id) })),
-    );
-    // A bucket on its own may be over the budget, and is then read a few chunks at a time.
-    const parts = buckets.length > 1 ? [addresses] : inRuns(addresses, this.#budget, () => MAX_CHUNK_BYTES);
-    let chunks: Uint8Array[] = [];
-    for (const part of parts) chunks = chunks.concat(await readRequiredValues(this.#reader, part, signal));
+  #detailsChunks(bucket: number): readonly DetailsRef[] {
+    return detailsChunksOf(this.#generation.details, bucket);
+  }
 
-    for (const chunk of chunks) this.#bytesSeen += chunk.length;
-    let taken = 0;
-    const batch = entries.map((entry, i) => {
+  #weigh(bucket: number): number {
+    const chunks = this.#detailsChunks(bucket);
+    return this.#estimate(bucket) + totalSize(chunks) + chunks.length * KEY_BYTES;
+  }
+
+  async #readBatch(buckets: number[], signal: AbortSignal): Promise<StoredBucket[]> {
+    const plans = buckets.map((bucket) => ({
+      bucket,
+      entry: entryOf(this.#generation, bucket) as BucketEntry,
+      home: homeOf(bucket, this.#generation.shards.length),
+      details: this.#detailsChunks(bucket),
+    }));
+    const addresses = plans.flatMap(({ entry, home, details }) => [
+      ...entry.chunkIds.map((id) => ({ shard: home, key: objectKey('chunk', id) })),
+      ...details.map(({ id }) => ({ shard: undefined, key: objectKey('detail', id) })),
+    ]);
+    // A bucket on its own may be over the budget, and is then read a few chunks at a time.
+    const isWithinBudget = buckets.length > 1 || this.#weigh(buckets[0]) <= this.#budget;
+    const parts = isWithinBudget ? [addresses] : inRuns(addresses, this.#budget, () => MAX_CHUNK_BYTES);
+    let values: Uint8Array[] = [];
+    for (const part of parts) values = values.concat(await readRequiredValues(this.#reader, part, signal));
+
+    const checks: Promise<void>[] = [];
+    const batch = plans.map(({ bucket, entry, home, details }) => {
+      const chunks = values.splice(0, entry.chunkIds.length);
+      const texts = values.splice(0, details.length);
+      const stored = { bucket, entry, chunks, details: joinDetailsChunks(texts) };
       this.#keywordsSeen += entry.count;
-      taken += entry.chunkIds.length;
-      return { bucket: buckets[i], entry, chunks: chunks.slice(taken - entry.chunkIds.length, taken) };
+      for (const chunk of chunks) this.#bytesSeen += chunk.length;
+      checks.push(verifyBucket(stored).catch((error) => Promise.reject(blameShard(error, home))));
+      for (const [i, { id }] of details.entries()) checks.push(verifyDetailsValue({ id, bytes: texts[i] }));
+      return stored;
     });
-    await Promise.all(
-      batch.map((stored, i) =>
-        verifyBucket(stored).catch((error) => Promise.reject(blameShard(error, homes[i]))),
-      ),
-    );
+    await Promise.all(checks);
     return batch;
   }
 }

@@ -13,6 +13,10 @@ export function guardReader(reader: CollectionReader, timeoutMs: number): Collec
       return outcomes.map((outcome) => (Array.isArray(outcome) ? outcome : toAcorError(outcome)));
     },
   };
+  if (reader.readGenerations) {
+    guarded.readGenerations = ({ signal }) =>
+      guardRead(timeoutMs, signal, async (signal) => reader.readGenerations?.({ signal }));
+  }
   if (!reader.watch) return guarded;
   guarded.watch = (onChange, { signal }) =>
     guardRead(timeoutMs, signal, async (signal) => {

@@ -1,64 +1,75 @@
 // A snapshot of a source that has no buckets to page through: it holds the version's matcher instead.
-import { sortUnique } from '../../format/v3/bucket.js';
+import type { Details } from '../../format/details.js';
+import { bucketOf, sortUnique } from '../../format/v3/bucket.js';
+import { changesOfContent, toContent } from '../../format/v3/content.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../../format/v3/cursor.js';
+import { detailsIn } from '../../runtime/matcher/changes.js';
+import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
-import { requireTypes } from '../../support/options.js';
+import { groupBy } from '../../support/tasks.js';
 import type { LoadedVersion } from '../sources/version-source.js';
 import type { ProgressOptions } from '../types.js';
-import { KeywordInput } from '../write/keyword-input.js';
+import { replacedContent } from '../write/draft/edits.js';
+import type { BucketedInput } from '../write/draft/keyword-input.js';
+import type { Task } from './contents.js';
 import { Snapshot } from './listing.js';
-import { readListOptions } from './options.js';
-import type { Diff, KeywordPage, ListOptions } from './types.js';
+import type { readListOptions } from './options.js';
 
-export class HeldListing extends Snapshot {
+export class HeldListing<Data> extends Snapshot<Data> {
   readonly #lifetime: Lifetime;
-  readonly #caseSensitive: boolean;
-  /** Sorted. Undefined once closed. */
-  #keywords: string[] | undefined;
+  /** Undefined once closed. The keywords are sorted. */
+  #held: { matcher: Matcher; keywords: string[] } | undefined;
 
   constructor({ version, matcher }: LoadedVersion, lifetime: Lifetime) {
-    super(version, matcher.size, 0);
+    super(version, matcher.size, 0, matcher.caseSensitive);
     this.#lifetime = lifetime;
-    this.#caseSensitive = matcher.caseSensitive;
-    this.#keywords = sortUnique([...matcher.keywords()]);
-  }
-
-  async list(options: ListOptions = {}): Promise<KeywordPage> {
-    const { cursor, limit, signal } = readListOptions(options);
-    const { bucket, offset } = decodeCursor(cursor, this.version);
-    if (bucket > 0 || offset > this.count) throw invalidCursor();
-    const end = offset + limit;
-    return this.#read(signal, async (keywords) => ({
-      keywords: keywords.slice(offset, end),
-      nextCursor: end < this.count ? encodeCursor(this.version, { bucket, offset: end }) : '',
-    }));
-  }
-
-  async diff(target: Iterable<string>, { signal, onProgress }: ProgressOptions = {}): Promise<Diff> {
-    requireTypes('function', { onProgress });
-    const input = new KeywordInput(target);
-    return this.#read(signal, async (keywords, signal) => {
-      const buckets = await input.toBuckets(this.#caseSensitive, { signal, onProgress });
-      const unseen = new Set([...buckets.values()].flat());
-      const removed: string[] = [];
-      const retained: string[] = [];
-      for (const keyword of keywords) (unseen.delete(keyword) ? retained : removed).push(keyword);
-      return { version: this.version, added: sortUnique([...unseen]), removed, retained };
-    });
+    this.#held = { matcher, keywords: sortUnique([...matcher.keywords()]) };
   }
 
   async close(): Promise<void> {
-    this.#keywords = undefined;
+    this.#held = undefined;
   }
 
-  #read<Result>(
-    signal: AbortSignal | undefined,
-    work: (keywords: string[], signal: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
-    return this.#lifetime.run(signal, async (signal) => {
-      if (!this.#keywords) throw new AcorError('CLOSED', 'The snapshot is closed');
-      return work(this.#keywords, signal);
+  protected readPage({ cursor, limit, signal }: ReturnType<typeof readListOptions>, withDetails: boolean) {
+    const { bucket, offset } = decodeCursor(cursor, this.version);
+    if (bucket > 0 || offset > this.count) throw invalidCursor();
+    const end = offset + limit;
+    return this.read({ signal }, async () => {
+      const keywords = this.#open.keywords.slice(offset, end);
+      return {
+        keywords,
+        details: withDetails ? keywords.map((keyword) => this.#detailsOf(keyword)) : [],
+        nextCursor: end < this.count ? encodeCursor(this.version, { bucket, offset: end }) : '',
+      };
     });
+  }
+
+  protected async *compareWithList(target: BucketedInput, options: ProgressOptions) {
+    yield await this.read(options, async () => {
+      const held = groupBy(this.#open.keywords, bucketOf);
+      return [...new Set([...held.keys(), ...target.keys()])].flatMap((bucket) => {
+        const old = toContent(
+          new Map(held.get(bucket)?.map((keyword) => [keyword, this.#detailsOf(keyword)])),
+        );
+        return changesOfContent(old, replacedContent(old, target.get(bucket)));
+      });
+    });
+  }
+
+  protected read<Result>(
+    { signal, onProgress }: ProgressOptions,
+    work: (task: Task) => Promise<Result>,
+  ): Promise<Result> {
+    return this.#lifetime.run(signal, (signal) => work({ signal, onProgress }));
+  }
+
+  get #open(): { matcher: Matcher; keywords: string[] } {
+    if (!this.#held) throw new AcorError('CLOSED', 'The snapshot is closed');
+    return this.#held;
+  }
+
+  #detailsOf(keyword: string): Details {
+    return detailsIn(this.#open.matcher, keyword) as Details;
   }
 }

@@ -1,66 +1,109 @@
-import { BUCKET_COUNT, decodeBucket, sortUnique } from '../../format/v3/bucket.js';
-import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../../format/v3/cursor.js';
-import { entryOf, type Generation } from '../../format/v3/manifest.js';
-import { abortable } from '../../support/abort.js';
+import { type Details, decodeDetails } from '../../format/details.js';
+import type { Entries, Entry } from '../../format/entry.js';
+import { sortUnique } from '../../format/v3/bucket.js';
+import { type KeywordChange, kindOf } from '../../format/v3/content.js';
 import { ASYNC_DISPOSE } from '../../support/dispose.js';
-import { AcorError } from '../../support/errors.js';
-import type { Lifetime } from '../../support/lifetime.js';
 import { requireTypes } from '../../support/options.js';
-import { MissingDataError } from '../sources/version-source.js';
 import type { AbortOptions, ProgressOptions } from '../types.js';
-import { diffBuckets, differingBuckets } from '../write/drafts.js';
-import { KeywordInput } from '../write/keyword-input.js';
-import type { Lease } from '../write/lease.js';
-import type { Writes } from '../write/writes.js';
-import type { BucketDownload } from './bucket-download.js';
+import { type BucketedInput, KeywordInput, keywordsOf } from '../write/draft/keyword-input.js';
+import type { Task } from './contents.js';
 import { readListOptions } from './options.js';
-import type { StoredDictionary } from './stored-dictionary.js';
-import type { Diff, KeywordPage, ListOptions } from './types.js';
+import type { Change, Diff, EntryPage, KeywordPage, ListOptions } from './types.js';
 
 const ITERATION_PAGE = 20_000;
 
-interface ListingParts {
-  readonly storedDictionary: StoredDictionary;
-  readonly lifetime: Lifetime;
-  /** With all its shards read. */
-  readonly generation: Generation;
-  readonly caseSensitive: boolean;
-  /** A read-only dictionary cannot take one. */
-  readonly lease: Lease | undefined;
+/** @internal */
+export interface RecordPage {
+  readonly keywords: string[];
+  /** For each keyword, if they were asked for. */
+  readonly details: Details[];
+  readonly nextCursor: string;
 }
 
-/** The keywords of one version, which writes do not change. Close it: until then a prune keeps its data. */
-export abstract class Snapshot implements AsyncIterable<string> {
+/** The entries of one version, which writes do not change. Close it: until then a prune keeps its data. */
+export abstract class Snapshot<Data = unknown> implements AsyncIterable<string> {
   readonly version: string;
   /** The number of keywords. */
   readonly count: number;
   /** 0 for a published folder. */
   readonly shardCount: number;
+  readonly caseSensitive: boolean;
 
   /** @internal */
-  constructor(version: string, count: number, shardCount: number) {
+  constructor(version: string, count: number, shardCount: number, caseSensitive: boolean) {
     this.version = version;
     this.count = count;
     this.shardCount = shardCount;
+    this.caseSensitive = caseSensitive;
   }
 
   /** A page of keywords, by bucket and then in sorted order. */
-  abstract list(options?: ListOptions): Promise<KeywordPage>;
+  async list(options: ListOptions = {}): Promise<KeywordPage> {
+    const { keywords, nextCursor } = await this.readPage(readListOptions(options), false);
+    return { keywords, nextCursor };
+  }
 
-  /** Compares with `target`, downloading only the buckets that differ. */
-  abstract diff(target: Iterable<string>, options?: ProgressOptions): Promise<Diff>;
-
-  abstract close(): Promise<void>;
+  /** The same page as `list` gives, as entries. */
+  async listEntries(options: ListOptions = {}): Promise<EntryPage<Data>> {
+    const { keywords, details, nextCursor } = await this.readPage(readListOptions(options), true);
+    return {
+      entries: keywords.flatMap((keyword, i) => decodeDetails<Data>(keyword, details[i])),
+      nextCursor,
+    };
+  }
 
   /** Every keyword, in the order of `list`. */
   async *keywords({ signal }: AbortOptions = {}): AsyncGenerator<string, void, undefined> {
-    let cursor = '';
-    do {
-      const page = await this.list({ cursor, limit: ITERATION_PAGE, signal });
+    for await (const page of pagesOf((cursor) => this.list({ cursor, limit: ITERATION_PAGE, signal }))) {
       yield* page.keywords;
-      cursor = page.nextCursor;
-    } while (cursor !== '');
+    }
   }
+
+  /** Every entry as an object, in the order of `list`. */
+  async *entries({ signal }: AbortOptions = {}): AsyncGenerator<Entry<Data>, void, undefined> {
+    for await (const page of pagesOf((cursor) =>
+      this.listEntries({ cursor, limit: ITERATION_PAGE, signal }),
+    )) {
+      yield* page.entries;
+    }
+  }
+
+  /** Compares with a list or another snapshot. Of this one, only the buckets that differ are downloaded. */
+  async diff(target: Entries<Data> | Snapshot<Data>, options: ProgressOptions = {}): Promise<Diff> {
+    requireCompareOptions(options);
+    const wanted = await this.#prepare(target, options);
+    const lists = { added: [] as string[], removed: [] as string[], changed: [] as string[] };
+    for await (const changes of this.compareWithList(wanted, options)) {
+      for (const change of changes) lists[kindOf(change)].push(change.keyword);
+    }
+    const isAdded = new Set(lists.added);
+    const inputs = [...wanted.values()];
+    const setsDetails = target instanceof Snapshot || inputs.some(({ objects }) => objects.size > 0);
+    return {
+      version: this.version,
+      added: sortUnique(lists.added),
+      removed: sortUnique(lists.removed),
+      retained: sortUnique(inputs.flatMap(keywordsOf).filter((keyword) => !isAdded.has(keyword))),
+      ...(setsDetails && { changed: sortUnique(lists.changed) }),
+    };
+  }
+
+  /**
+   * Each keyword that differs in the target, with its entries on both sides, in no set order. Between two versions in
+   * a store, it costs only what differs.
+   */
+  async *changes(
+    target: Entries<Data> | Snapshot<Data>,
+    options: ProgressOptions = {},
+  ): AsyncGenerator<Change<Data>, void, undefined> {
+    requireCompareOptions(options);
+    const compared =
+      (target instanceof Snapshot && this.compareWithVersion(target, options)) ||
+      this.compareWithList(await this.#prepare(target, options), options);
+    for await (const changes of compared) for (const change of changes) yield toChange<Data>(change);
+  }
+
+  abstract close(): Promise<void>;
 
   [Symbol.asyncIterator](): AsyncGenerator<string, void, undefined> {
     return this.keywords();
@@ -69,119 +112,72 @@ export abstract class Snapshot implements AsyncIterable<string> {
   [ASYNC_DISPOSE](): Promise<void> {
     return this.close();
   }
-}
 
-class StoredListing extends Snapshot {
-  readonly #parts: ListingParts;
-  readonly #download: BucketDownload;
-  #closed = false;
+  /** @internal Fails once the snapshot or its dictionary is closed. */
+  protected abstract read<Result>(
+    options: ProgressOptions,
+    work: (task: Task) => Promise<Result>,
+  ): Promise<Result>;
 
-  constructor(parts: ListingParts) {
-    const { version, count, shards } = parts.generation;
-    super(version, count, shards.length);
-    this.#parts = parts;
-    this.#download = parts.storedDictionary.download(parts.generation);
+  /** @internal */
+  protected abstract readPage(
+    page: ReturnType<typeof readListOptions>,
+    withDetails: boolean,
+  ): Promise<RecordPage>;
+
+  /** @internal */
+  protected abstract compareWithList(
+    target: BucketedInput,
+    options: ProgressOptions,
+  ): AsyncIterable<KeywordChange[]>;
+
+  /** @internal `undefined` where the two have no hashes to compare. */
+  protected compareWithVersion(
+    _target: Snapshot<Data>,
+    _options: ProgressOptions,
+  ): AsyncIterable<KeywordChange[]> | undefined {
+    return undefined;
   }
 
-  async list(options: ListOptions = {}): Promise<KeywordPage> {
-    const { cursor, limit, signal } = readListOptions(options);
-    const start = decodeCursor(cursor, this.version);
-    const { buckets, next } = this.#planPage(start, limit);
-    return this.#read(signal, async (signal) => {
-      const keywords: string[] = [];
-      for await (const batch of this.#download.readInOrder(buckets, signal)) {
-        for (const stored of batch) {
-          const from = stored.bucket === start.bucket ? start.offset : 0;
-          const wanted = decodeBucket(stored).slice(from, from + limit - keywords.length);
-          for (const keyword of wanted) keywords.push(keyword);
-        }
-      }
-      return { keywords, nextCursor: next ? encodeCursor(this.version, next) : '' };
-    });
-  }
-
-  async diff(target: Iterable<string>, { signal, onProgress }: ProgressOptions = {}): Promise<Diff> {
-    requireTypes('function', { onProgress });
-    const { storedDictionary, generation, caseSensitive } = this.#parts;
-    const input = new KeywordInput(target);
-    return this.#read(signal, async (signal) => {
-      const task = { signal, onProgress };
-      const wanted = await input.toBuckets(caseSensitive, task);
-      const differing = [...(await differingBuckets(generation, wanted, task)).keys()];
-      const diffs = [];
-      for await (const diff of diffBuckets(storedDictionary, generation, wanted, differing, task))
-        diffs.push(diff);
-      const added = sortUnique(diffs.flatMap((diff) => diff.added));
-      const removed = sortUnique(diffs.flatMap((diff) => diff.removed));
-      const isAdded = new Set(added);
-      const retained = sortUnique([...wanted.values()].flat().filter((keyword) => !isAdded.has(keyword)));
-      return { version: this.version, added, removed, retained };
-    });
-  }
-
-  async close(): Promise<void> {
-    this.#closed = true;
-    await this.#parts.lease?.release();
-  }
-
-  /** The manifest's counts say which buckets a page needs, and where the next one starts. */
-  #planPage(start: ListPosition, limit: number): { buckets: number[]; next?: ListPosition } {
-    const countOf = (bucket: number): number => entryOf(this.#parts.generation, bucket)?.count ?? 0;
-    if (start.offset > countOf(start.bucket)) throw invalidCursor();
-    const buckets: number[] = [];
-    for (let { bucket, offset } = start, room = limit; bucket < BUCKET_COUNT; bucket++, offset = 0) {
-      const available = countOf(bucket) - offset;
-      if (available > 0 && room > 0) buckets.push(bucket);
-      if (available > room) return { buckets, next: { bucket, offset: offset + room } };
-      room -= available;
-    }
-    return { buckets };
-  }
-
-  /** Renews first, which both checks the lease and keeps it alive where timers do not run. */
-  #read<Result>(
-    signal: AbortSignal | undefined,
-    work: (signal: AbortSignal) => Promise<Result>,
-  ): Promise<Result> {
-    const { storedDictionary, lifetime, lease } = this.#parts;
-    const renew = async (signal: AbortSignal): Promise<void> => {
-      if (this.#closed) throw new AcorError('CLOSED', 'The snapshot is closed');
-      if (lease) await abortable(() => lease.renew(), signal);
-    };
-    return lifetime.run(signal, async (signal) => {
-      await renew(signal);
-      try {
-        return await work(signal);
-      } catch (error) {
-        if (!(error instanceof MissingDataError)) throw error;
-        await renew(signal);
-        if (lease || (await storedDictionary.readHead(signal)).version === this.version) throw error;
-        throw new AcorError('LEASE_EXPIRED', 'The version was pruned: a read-only snapshot holds no lease');
-      }
-    });
+  async #prepare(target: Entries<Data> | Snapshot<Data>, options: ProgressOptions): Promise<BucketedInput> {
+    const input = new KeywordInput(target instanceof Snapshot ? await allEntriesOf(target, options) : target);
+    return this.read(options, (task) => input.toBuckets(this.caseSensitive, task));
   }
 }
 
 /** @internal */
-export async function openListing(
-  storedDictionary: StoredDictionary,
-  lifetime: Lifetime,
-  writes: Writes | undefined,
-  signal: AbortSignal,
-): Promise<Snapshot> {
-  const lease = await writes?.leases.acquireActive('reader', writes.likelyVersion, signal);
-  try {
-    const version = lease?.name.version ?? (await storedDictionary.readHead(signal)).version;
-    const { caseSensitive } = await storedDictionary.headFor(version, signal);
-    const generation = await storedDictionary.readShards(
-      await storedDictionary.readGeneration(version, signal),
-      signal,
-    );
-    signal.throwIfAborted();
-    return new StoredListing({ storedDictionary, lifetime, generation, caseSensitive, lease });
-  } catch (error) {
-    const explained = lease ? await lease.explain(error, signal) : error;
-    await lease?.release();
-    throw explained;
+export function toChange<Data>({ keyword, before, after }: KeywordChange): Change<Data> {
+  const entriesOf = (details: Details | undefined): Entry<Data>[] =>
+    details === undefined ? [] : decodeDetails(keyword, details);
+  return { keyword, before: entriesOf(before), after: entriesOf(after) };
+}
+
+/** @internal */
+export async function allEntriesOf<Data>(
+  snapshot: Snapshot<Data>,
+  { signal }: AbortOptions,
+): Promise<Entry<Data>[]> {
+  const pages: Entry<Data>[][] = [];
+  for await (const { entries } of pagesOf((cursor) =>
+    snapshot.listEntries({ cursor, limit: ITERATION_PAGE, signal }),
+  )) {
+    pages.push(entries);
   }
+  return pages.flat();
+}
+
+async function* pagesOf<Page extends { nextCursor: string }>(
+  read: (cursor: string) => Promise<Page>,
+): AsyncGenerator<Page> {
+  let cursor = '';
+  do {
+    const page = await read(cursor);
+    yield page;
+    cursor = page.nextCursor;
+  } while (cursor !== '');
+}
+
+function requireCompareOptions(options: ProgressOptions): void {
+  if ('version' in options) throw new TypeError('To compare with a version, pass its snapshot as the target');
+  requireTypes('function', { onProgress: options.onProgress });
 }

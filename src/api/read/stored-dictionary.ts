@@ -1,15 +1,17 @@
 // A V3 dictionary as its readers see it: the pointer, the case policy and manifests, all checked.
 
 import type { CollectionReader, CollectionWriter, StoredValue } from '../../adapters/store.js';
-import { corrupt, fromUtf8 } from '../../format/stored-json.js';
-import { ACTIVE_KEY, objectKey } from '../../format/v3/keys.js';
+import { corrupt, fromUtf8, isCount } from '../../format/stored-json.js';
+import { NO_ROOT, unreadIndex } from '../../format/v3/details-index.js';
+import { withPartsOf } from '../../format/v3/generation.js';
+import { ACTIVE_KEY, committedKey, LEDGER_KEY, objectKey } from '../../format/v3/keys.js';
+import { decodeLedger, inheritedRoot } from '../../format/v3/ledger.js';
 import {
   decodeGeneration,
   decodeShard,
   FULL_MANIFEST_BYTES,
   type Generation,
   type ManifestName,
-  manifestIdOf,
   requireShardCounts,
   type ShardManifest,
   unreadManifest,
@@ -21,6 +23,7 @@ import { inRuns } from '../../support/tasks.js';
 import type { Settings } from '../settings.js';
 import { blameShard } from '../sources/version-source.js';
 import { BucketDownload, UNCAPPED_BATCH_BYTES } from './bucket-download.js';
+import { readDetailsIndex } from './stored-details.js';
 import { readRequiredValues, readValues } from './stored-values.js';
 
 export interface Head {
@@ -28,15 +31,23 @@ export interface Head {
   readonly caseSensitive: boolean;
 }
 
+/** To a reader the dictionary is gone, but it cannot be created again yet. */
+export class HalfDeletedError extends AcorError {
+  constructor(name: string) {
+    const advice = 'If the delete was cut short, run it again';
+    super('NOT_FOUND', `The dictionary ${JSON.stringify(name)} is being deleted. ${advice}`);
+  }
+}
+
 export class StoredDictionary {
   readonly reader: CollectionReader;
   /** Absent when read-only. */
   readonly writer: CollectionWriter | undefined;
   readonly settings: Settings;
-  /** The last generation that loaded whole. Manifests never change, so its own need not be read again. */
-  known: Generation | undefined;
   /** The last head read. Its policy holds for every version with its dictionary id. */
   #head: Head | undefined;
+  /** Whether anything read so far showed that the dictionary has had details. */
+  #hasHadDetails = false;
 
   constructor(reader: CollectionReader, writer: CollectionWriter | undefined, settings: Settings) {
     this.reader = reader;
@@ -48,19 +59,23 @@ export class StoredDictionary {
     return this.#head;
   }
 
+  get hasHadDetails(): boolean {
+    return this.#hasHadDetails;
+  }
+
   /** One command, except the first time and when the dictionary was created again. */
   async readHead(signal: AbortSignal, latest = false): Promise<Head> {
-    if (!this.#head) return this.#readWholeHead(signal);
+    if (!this.#head) return this.readWholeHead(signal);
     const [active] = await this.readGlobal([ACTIVE_KEY], signal, latest);
     const version = active && fromUtf8(active, 'the active version');
-    if (!isVersion(version) || !this.#knowsPolicyOf(version)) return this.#readWholeHead(signal);
+    if (!isVersion(version) || !this.#knowsPolicyOf(version)) return this.readWholeHead(signal);
     this.#head = { version, caseSensitive: this.#head.caseSensitive };
     return this.#head;
   }
 
   /** The head last read if it speaks for this version's dictionary, or else the store's. */
   async headFor(version: string, signal: AbortSignal): Promise<Head> {
-    return this.#knowsPolicyOf(version) ? (this.#head as Head) : this.#readWholeHead(signal);
+    return this.#knowsPolicyOf(version) ? (this.#head as Head) : this.readWholeHead(signal);
   }
 
   /** With `latest`, from the primary where this dictionary may run scripts. */
@@ -74,18 +89,65 @@ export class StoredDictionary {
     );
   }
 
-  /** The generation's own manifest. Those of its shards are filled in where they are already known. */
+  /** The generation's own manifest, and the root of its details. */
   async readGeneration(version: string, signal: AbortSignal): Promise<Generation> {
-    const { known } = this;
-    if (known?.version === version) return known;
-    const address = { shard: undefined, key: objectKey('generation', version) };
-    const [bytes] = await readRequiredValues(this.reader, [address], signal);
-    const generation = decodeGeneration(bytes, version);
-    if (known?.shards.length !== generation.shards.length) return generation;
-    const shards = generation.shards.map((id, shard) =>
-      id === manifestIdOf(known.shards[shard]) ? known.shards[shard] : id,
+    const [bytes, ledger] = await this.readGlobal(
+      [objectKey('generation', version), LEDGER_KEY],
+      signal,
+      false,
     );
-    return { ...generation, shards };
+    if (bytes) return this.#withRoot(decodeGeneration(bytes, version), ledger, signal);
+    const late = await this.#readManifest(version, signal);
+    // A replica that lacked the generation may also have had an older ledger.
+    return this.#withRoot(late, (await this.readGlobal([LEDGER_KEY], signal, false))[0], signal);
+  }
+
+  /** As `readGeneration`, with the ledger that came with a lease. What `held` has read is not read again. */
+  async readLeased(
+    version: string,
+    ledger: StoredValue,
+    held: Generation | undefined,
+    signal: AbortSignal,
+  ): Promise<Generation> {
+    if (held?.version === version) return held;
+    return withPartsOf(held, await this.#withRoot(await this.#readManifest(version, signal), ledger, signal));
+  }
+
+  /** As `readGeneration`, for a version that may have been pruned or never committed. */
+  async findGeneration(
+    version: string,
+    signal: AbortSignal,
+    latest = false,
+  ): Promise<Generation | undefined> {
+    const keys = [objectKey('generation', version), committedKey(version), LEDGER_KEY];
+    const [bytes, committed, ledger] = await this.readGlobal(keys, signal, latest);
+    return bytes && committed && this.#withRoot(decodeGeneration(bytes, version), ledger, signal);
+  }
+
+  /** The sequence of each version, or `undefined` for one that is not known to have been committed. */
+  async readSequences(versions: readonly string[], signal: AbortSignal): Promise<(number | undefined)[]> {
+    const values = await this.readGlobal(versions.map(committedKey), signal, true);
+    return values.map((bytes, i) => {
+      const what = `the sequence of version ${versions[i]}`;
+      const sequence = bytes && Number(fromUtf8(bytes, what));
+      if (sequence !== undefined && !isCount(sequence)) throw corrupt(`${what} is not a number`);
+      return sequence;
+    });
+  }
+
+  /** Reads all that says where the wanted buckets are, by default every one. What `like` has read is reused. */
+  async complete(
+    generation: Generation,
+    signal: AbortSignal,
+    { like, buckets }: { like?: Generation; buckets?: readonly number[] } = {},
+  ): Promise<Generation> {
+    const known = withPartsOf(like, generation);
+    const shards = buckets && new Set(buckets.map((bucket) => bucket % known.shards.length));
+    const [filled, details] = await Promise.all([
+      this.readShards(known, signal, shards),
+      readDetailsIndex(this.reader, known.details, signal, { like: like?.details, buckets }),
+    ]);
+    return { ...filled, details };
   }
 
   /** Fills in the manifests of the wanted shards, by default all. */
@@ -138,6 +200,11 @@ export class StoredDictionary {
     return new BucketDownload(this.reader, generation, this.settings.shardConcurrency);
   }
 
+  /** For work that needs no details. */
+  downloadKeywords(generation: Generation): BucketDownload {
+    return this.download({ ...generation, details: unreadIndex(NO_ROOT) });
+  }
+
   notFound(): AcorError {
     return new AcorError(
       'NOT_FOUND',
@@ -145,17 +212,33 @@ export class StoredDictionary {
     );
   }
 
+  async #readManifest(version: string, signal: AbortSignal): Promise<Generation> {
+    const address = { shard: undefined, key: objectKey('generation', version) };
+    return decodeGeneration((await readRequiredValues(this.reader, [address], signal))[0], version);
+  }
+
+  /** Without a ledger, `meta` tells a dictionary that never had details from one that has lost track of them. */
+  async #withRoot(generation: Generation, bytes: StoredValue, signal: AbortSignal): Promise<Generation> {
+    const ledger = decodeLedger(bytes, generation.version);
+    this.#hasHadDetails ||= generation.namesDetails || Boolean(ledger?.roots.length);
+    if (generation.namesDetails) return generation;
+    if (ledger) return { ...generation, details: unreadIndex(inheritedRoot(ledger, generation.sequence)) };
+    if (this.#hasHadDetails) await this.readWholeHead(signal);
+    return this.#hasHadDetails ? { ...generation, details: unreadIndex(undefined) } : generation;
+  }
+
   #knowsPolicyOf(version: string): boolean {
     return this.#head !== undefined && dictionaryIdOf(this.#head.version) === dictionaryIdOf(version);
   }
 
-  async #readWholeHead(signal: AbortSignal, isRepeat = false): Promise<Head> {
+  async readWholeHead(signal: AbortSignal, isRepeat = false): Promise<Head> {
     const head = await abortable(() => this.reader.readHead({ signal }), signal);
     if (!head) throw this.notFound();
+    if (head.meta.deleting) throw new HalfDeletedError(this.settings.name);
     const { meta, version } = head;
     if (!isVersion(version) || dictionaryIdOf(version) !== meta.id) {
       // The two keys are not read at one instant, and the dictionary may have been replaced in between.
-      if (!isRepeat) return this.#readWholeHead(signal, true);
+      if (!isRepeat) return this.readWholeHead(signal, true);
       throw corrupt(
         version === undefined ? 'its active version is missing' : 'its active version is not one of its own',
       );
@@ -170,6 +253,7 @@ export class StoredDictionary {
       throw new AcorError('CASE_POLICY', `${message}. Leave the option out to adopt that`);
     }
     this.#head = { version, caseSensitive };
+    this.#hasHadDetails = meta.details !== undefined;
     return this.#head;
   }
 }

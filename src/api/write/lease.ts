@@ -1,4 +1,11 @@
-import { type CollectionWriter, isRefusal, type LeaseName, type LeaseTerms } from '../../adapters/store.js';
+import {
+  type CollectionWriter,
+  isRefusal,
+  type LeaseName,
+  type LeaseRequest,
+  type LeaseTerms,
+  type StoredValue,
+} from '../../adapters/store.js';
 import { randomId } from '../../format/version.js';
 import { abortable, backgroundTimer } from '../../support/abort.js';
 import { cleanUp } from '../../support/tasks.js';
@@ -8,6 +15,8 @@ import { accepted, ConflictError, leaseExpired } from './refusals.js';
 const RENEWALS_PER_TERM = 5;
 /** Each try names the version that the refusal before it gave, so only a commit in that instant fails it. */
 const MAX_TRIES_AT_ACTIVE = 16;
+
+type Conditions = Omit<LeaseRequest, 'durationMs'>;
 
 /** The leases of one dictionary, so that closing it can give them all back. */
 export class Leases {
@@ -24,13 +33,18 @@ export class Leases {
     return this.#held.size;
   }
 
-  /** Fails with `CONFLICT` unless `version` is the active one. */
-  async acquire(role: LeaseName['role'], version: string, signal: AbortSignal): Promise<Lease> {
+  /** Fails with `CONFLICT` unless `version` is the active one, or may be old. */
+  async acquire(
+    role: LeaseName['role'],
+    version: string,
+    signal: AbortSignal,
+    conditions: Conditions = {},
+  ): Promise<Lease> {
     signal.throwIfAborted();
     // The whole name is chosen before it is sent, so the lease can be released even if no reply comes.
     const lease = new Lease(this.#writer, { role, version, id: randomId() }, this.#durationMs, this.#held);
     try {
-      await abortable(() => lease.acquire(), signal);
+      await abortable(() => lease.acquire(conditions), signal);
       return lease;
     } catch (error) {
       await lease.release();
@@ -39,10 +53,15 @@ export class Leases {
   }
 
   /** Leases whichever version is active, starting from a guess. */
-  async acquireActive(role: LeaseName['role'], guess: string, signal: AbortSignal): Promise<Lease> {
+  async acquireActive(
+    role: LeaseName['role'],
+    guess: string,
+    signal: AbortSignal,
+    conditions?: Conditions,
+  ): Promise<Lease> {
     for (let tries = 1, version = guess; ; tries++) {
       try {
-        return await this.acquire(role, version, signal);
+        return await this.acquire(role, version, signal, conditions);
       } catch (error) {
         if (!(error instanceof ConflictError) || tries === MAX_TRIES_AT_ACTIVE) throw error;
         version = error.activeVersion;
@@ -58,6 +77,8 @@ export class Leases {
 /** Steps that could create a member run one after another and are never aborted, so the release comes last. */
 export class Lease {
   readonly name: LeaseName;
+  /** As it was when the lease was granted. */
+  ledger: StoredValue;
   readonly #writer: CollectionWriter;
   readonly #durationMs: number;
   readonly #held: Set<Lease>;
@@ -75,11 +96,13 @@ export class Lease {
     this.#held = held;
   }
 
-  acquire(): Promise<void> {
+  acquire(conditions: Conditions): Promise<void> {
     return this.#step(async () => {
-      const result = await this.#writer.acquire(this.name, this.#durationMs);
+      const result = await this.#writer.acquire(this.name, { ...conditions, durationMs: this.#durationMs });
       if (isRefusal(result)) this.#state = 'refused';
-      this.#terms = accepted(result);
+      const grant = accepted(result);
+      this.#terms = grant;
+      this.ledger = grant.ledger;
       if (!this.#released) this.#held.add(this);
       this.#renewLater();
     });

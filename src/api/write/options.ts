@@ -1,10 +1,21 @@
 // The options that each write takes.
-import { isId } from '../../format/version.js';
-import type { OptionNames } from '../../support/options.js';
-import type { CopyOptions, PruneOptions, ReplaceOptions, UpdateOptions } from './types.js';
+import { hasLoneSurrogate } from '../../format/keyword.js';
+import { MAX_AUTHOR_BYTES, MAX_MESSAGE_BYTES } from '../../format/v3/log.js';
+import { isId, requireVersion } from '../../format/version.js';
+import {
+  type OptionNames,
+  requireIntegers,
+  requireKnownOptions,
+  requireTypes,
+} from '../../support/options.js';
+import { utf8Length } from '../../support/text-length.js';
+import type { CopyOptions, UpdateOptions } from './types.js';
 
 /** One list for every write, so that a caller can give them all the same object. */
-export const WRITE_OPTIONS: OptionNames<UpdateOptions & ReplaceOptions & CopyOptions> = {
+const WRITE_OPTIONS: OptionNames<UpdateOptions & CopyOptions> = {
+  author: true,
+  message: true,
+  expectedVersion: true,
   operationId: true,
   onOperationId: true,
   onProgress: true,
@@ -15,8 +26,28 @@ export const WRITE_OPTIONS: OptionNames<UpdateOptions & ReplaceOptions & CopyOpt
   signal: true,
 };
 
-export const PRUNE_OPTIONS: OptionNames<PruneOptions> = { retainMs: true, onProgress: true, signal: true };
+export function requireWriteOptions(options: UpdateOptions & CopyOptions): void {
+  requireKnownOptions(options, WRITE_OPTIONS);
+  const { author, message, expectedVersion, operationId, maxAttempts } = options;
+  const { onOperationId, onProgress, wait, repair, allowEmpty } = options;
+  requireTypes('function', { onOperationId, onProgress });
+  requireTypes('boolean', { wait, repair, allowEmpty });
+  requireNote('author', author, MAX_AUTHOR_BYTES);
+  requireNote('message', message, MAX_MESSAGE_BYTES);
+  if (expectedVersion !== undefined) requireVersion(expectedVersion, 'expectedVersion');
+  if (operationId !== undefined) requireOperationId(operationId);
+  if (maxAttempts !== undefined) requireIntegers({ maxAttempts }, 1);
+}
 
 export function requireOperationId(operationId: string): void {
   if (!isId(operationId)) throw new TypeError('operationId must be 32 lower-case hex digits');
+}
+
+function requireNote(name: string, text: string | undefined, maxBytes: number): void {
+  requireTypes('string', { [name]: text });
+  if (text === undefined) return;
+  if (text.length > maxBytes || utf8Length(text) > maxBytes) {
+    throw new RangeError(`${name} must be at most ${maxBytes} bytes`);
+  }
+  if (hasLoneSurrogate(text)) throw new TypeError(`${name} must be valid Unicode`);
 }

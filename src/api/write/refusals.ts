@@ -11,6 +11,27 @@ export class ConflictError extends AcorError {
   }
 }
 
+/** A write that was asked to let a prune or another write go first. It never reaches a caller. */
+export class OutOfTurnError extends AcorError {
+  constructor() {
+    super('MAINTENANCE', 'Another client has the next turn');
+  }
+}
+
+export class WriterInTheWayError extends AcorError {
+  constructor() {
+    super('MAINTENANCE', 'A write is in progress, or its process died and its lease has yet to expire');
+  }
+}
+
+export function foreignVersion(version: string): AcorError {
+  return new AcorError('INVALID_VERSION', `Version ${version} belongs to another collection`);
+}
+
+export function versionGone(version: string): AcorError {
+  return new AcorError('NOT_FOUND', `Version ${version} is gone: it was pruned, or was never committed`);
+}
+
 /** The result of a step, or its refusal thrown as an error. */
 export function accepted<Result>(result: Result | Refusal): Result {
   if (isRefusal(result)) throw toError(result);
@@ -38,9 +59,15 @@ function toError(refusal: Refusal): AcorError {
     case 'maintenance':
       return new AcorError('MAINTENANCE', 'A prune holds the dictionary');
     case 'writer':
+      return new WriterInTheWayError();
+    case 'turn':
+      return new OutOfTurnError();
+    case 'pruned':
+      return versionGone(refusal.version);
+    case 'unscannable':
       return new AcorError(
-        'MAINTENANCE',
-        'A write is in progress, or its process died and its lease has yet to expire',
+        'UNAVAILABLE',
+        'Deleting a dictionary needs SCAN inside a script, which the store refuses',
       );
     case 'fenced':
       return new AcorError(

@@ -1,22 +1,29 @@
-// Turns a draft into a generation, and stores its values: chunks, then shard manifests, then its own
+// Turns a draft into a generation, and stores its values: chunks and details, then shard manifests, then its own
 // manifest. A prune reads every recent generation, so that one must come last.
-
 import type { CollectionWriter, LeaseName, Place, StagedGroup } from '../../adapters/store.js';
+import { fromUtf8 } from '../../format/stored-json.js';
+import {
+  type DetailsValue,
+  detailsChunksOf,
+  haveSameIds,
+  withDetailsChunks,
+} from '../../format/v3/details-index.js';
 import { type ObjectKind, objectKey } from '../../format/v3/keys.js';
 import {
   encodeGeneration,
   encodeShard,
+  entryOf,
   type Generation,
   homeOf,
   makeShard,
   type ShardManifest,
 } from '../../format/v3/manifest.js';
-import { newVersion, randomId } from '../../format/version.js';
+import { randomId } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
 import { groupBy, inRuns, mapInOrder } from '../../support/tasks.js';
+import type { Task } from '../read/contents.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
-import { blankShards, type Draft } from './drafts.js';
-import type { Task } from './keyword-input.js';
+import type { Draft } from './draft/drafts.js';
 import type { Lease } from './lease.js';
 import { accepted, stagedDataLost } from './refusals.js';
 
@@ -31,119 +38,135 @@ export interface NewObject {
   readonly bytes: Uint8Array;
 }
 
-/** `objects` is all that the generation needs but its own manifest. A shard that is untouched keeps its id. */
-export function applyDraft(
-  { base, fromScratch, buckets }: Pick<Draft, 'base' | 'fromScratch' | 'buckets'>,
-  version: string,
-  sequence: number,
-): { generation: Generation; objects: NewObject[] } {
-  const shards = [...base.shards];
-  const changes = groupBy(buckets, ([bucket]) => bucket % shards.length);
-  const objects: NewObject[] = [];
-  let { count } = base;
-  for (const index of fromScratch ? shards.keys() : changes.keys()) {
-    const shard = homeOf(index, shards.length);
-    const old = shards[index] as ShardManifest;
-    const entries = new Map(old.buckets);
-    for (const [bucket, stored] of changes.get(index) ?? []) {
-      if (stored) entries.set(bucket, stored.entry);
-      else entries.delete(bucket);
-      for (const [i, id] of stored?.entry.chunkIds.entries() ?? []) {
-        objects.push({ shard, kind: 'chunk', id, bytes: stored?.chunks[i] as Uint8Array });
-      }
-    }
-    const manifest = makeShard(shard === undefined ? undefined : randomId(), entries);
-    if (manifest.id)
-      objects.push({ shard, kind: 'manifest', id: manifest.id, bytes: encodeShard(manifest, index) });
-    count += manifest.count - old.count;
-    shards[index] = manifest;
-  }
-  return { generation: { version, sequence, count, shards }, objects };
-}
+/** What one write has staged. An attempt after a lost race sends only what is new. */
+export class Staging {
+  readonly #storedDictionary: StoredDictionary;
+  readonly #writer: CollectionWriter;
+  readonly #sent = new Set<string>();
+  /** The last manifest made for each shard, by what it lists. */
+  readonly #manifests = new Map<number, { listing: string; id: string }>();
 
-/**
- * Stores a generation and what it needs. A failover can lose some of that after it was acknowledged, and
- * leave the lease. Replicas apply writes in order, so if all is there once the generation is, then a
- * primary that has the generation at the commit has the rest too.
- */
-export async function stageGeneration(
-  storedDictionary: StoredDictionary,
-  lease: Lease,
-  { generation, objects }: { generation: Generation; objects: NewObject[] },
-  task: Task,
-): Promise<void> {
-  const { signal } = task;
-  const root: NewObject = {
-    shard: undefined,
-    kind: 'generation',
-    id: generation.version,
-    bytes: encodeGeneration(generation),
-  };
-  const shards = new Set(objects.flatMap(({ shard }) => shard ?? []));
-  // Staging again also mends the generation, which every prune would otherwise fail to read for a day.
-  for (let attempt = 0; attempt < MAX_STAGINGS; attempt++) {
-    await abortable(() => lease.mirrorTo([...shards]), signal);
-    await stageObjects(storedDictionary, lease.name, objects, task);
-    await stageObjects(storedDictionary, lease.name, [root], { signal });
-    if (await areStored(storedDictionary, [...objects, root], signal)) return;
+  constructor(storedDictionary: StoredDictionary) {
+    this.#storedDictionary = storedDictionary;
+    this.#writer = storedDictionary.writer as CollectionWriter;
   }
-  throw stagedDataLost();
-}
 
-async function areStored(
-  storedDictionary: StoredDictionary,
-  objects: NewObject[],
-  signal: AbortSignal,
-): Promise<boolean> {
-  const writer = storedDictionary.writer as CollectionWriter;
-  for (const batch of inRuns(objects, storedDictionary.batchBytes, () => NAME_BYTES)) {
-    const groups = Array.from(
-      groupBy(batch, ({ shard }) => shard),
-      ([shard, group]) => ({
-        shard,
-        keys: group.map(({ kind, id }) => objectKey(kind, id)),
-      }),
+  /** `objects` is all that the generation needs but its own manifest. A shard that is untouched keeps its id. */
+  async apply(
+    draft: Pick<Draft, 'base' | 'fromScratch' | 'buckets'>,
+  ): Promise<{ generation: Generation; objects: NewObject[] }> {
+    const { base, fromScratch, buckets } = draft;
+    const { index: details, values } = await withDetailsChunks(base.details, changedDetails(draft));
+    const objects = values.map((value): NewObject => ({ shard: undefined, kind: 'detail', ...value }));
+    const shards = [...base.shards];
+    const changes = groupBy(
+      [...buckets].filter(
+        ([bucket, { stored }]) => stored?.entry.checksum !== entryOf(base, bucket)?.checksum,
+      ),
+      ([bucket]) => bucket % shards.length,
     );
-    if (!(await abortable(() => writer.holdsAll(groups, { signal }), signal))) return false;
+    let { count } = base;
+    for (const index of fromScratch ? shards.keys() : changes.keys()) {
+      const shard = homeOf(index, shards.length);
+      const old = shards[index] as ShardManifest;
+      const entries = new Map(old.buckets);
+      for (const [bucket, { stored }] of changes.get(index) ?? []) {
+        if (stored) entries.set(bucket, stored.entry);
+        else entries.delete(bucket);
+        for (const [i, id] of stored?.entry.chunkIds.entries() ?? []) {
+          objects.push({ shard, kind: 'chunk', id, bytes: stored?.chunks[i] as Uint8Array });
+        }
+      }
+      const manifest = makeShard(shard === undefined ? undefined : this.#idFor(shard, entries), entries);
+      if (manifest.id)
+        objects.push({ shard, kind: 'manifest', id: manifest.id, bytes: encodeShard(manifest, index) });
+      count += manifest.count - old.count;
+      shards[index] = manifest;
+    }
+    return { generation: { ...base, count, shards, details }, objects };
   }
-  return true;
+
+  /**
+   * Stores a generation and what it needs. A failover can lose some of that after it was acknowledged, and so can a
+   * prune between two attempts. Replicas apply writes in order, so if all is there once the generation is, then a
+   * primary that has the generation at the commit has the rest too.
+   */
+  async store(lease: Lease, generation: Generation, objects: NewObject[], task: Task): Promise<void> {
+    const { signal } = task;
+    const root: NewObject = {
+      shard: undefined,
+      kind: 'generation',
+      id: generation.version,
+      bytes: encodeGeneration(generation),
+    };
+    const shards = new Set(objects.flatMap(({ shard }) => shard ?? []));
+    // Staging again also mends the generation, which every prune would otherwise fail to read for a day.
+    for (let attempt = 0; attempt < MAX_STAGINGS; attempt++) {
+      await abortable(() => lease.mirrorTo([...shards]), signal);
+      // A generation must not name what a prune has taken, not even if this process dies next.
+      const unsent = objects.filter((object) => !this.#sent.has(nameOf(object)));
+      const reused = objects.filter((object) => this.#sent.has(nameOf(object)));
+      await this.send(lease.name, (await this.#areStored(reused, signal)) ? unsent : objects, task);
+      await this.send(lease.name, [root], { signal });
+      if (await this.#areStored([...objects, root], signal)) return;
+      this.#sent.clear();
+    }
+    throw stagedDataLost();
+  }
+
+  /** Only the creation of a dictionary has no lease. */
+  async send(
+    lease: LeaseName | undefined,
+    objects: NewObject[],
+    { signal, onProgress }: Task,
+  ): Promise<void> {
+    const { batchBytes, settings } = this.#storedDictionary;
+    const batches = inRuns(objects, batchBytes, ({ bytes }) => bytes.length + NAME_BYTES);
+    const stage = async (batch: NewObject[], signal: AbortSignal): Promise<number> => {
+      accepted(await abortable(() => this.#writer.stage(lease, toGroups(batch), { signal }), signal));
+      for (const object of batch) this.#sent.add(nameOf(object));
+      return batch.length;
+    };
+    let completed = 0;
+    for await (const staged of mapInOrder(batches, settings.shardConcurrency, signal, stage)) {
+      completed += staged;
+      onProgress?.({ phase: 'stage', completed, total: objects.length });
+    }
+  }
+
+  #idFor(shard: number, entries: ShardManifest['buckets']): string {
+    const listing = fromUtf8(encodeShard(makeShard('', entries), shard), 'a manifest');
+    const last = this.#manifests.get(shard);
+    const id = last?.listing === listing ? last.id : randomId();
+    this.#manifests.set(shard, { listing, id });
+    return id;
+  }
+
+  async #areStored(objects: NewObject[], signal: AbortSignal): Promise<boolean> {
+    for (const batch of inRuns(objects, this.#storedDictionary.batchBytes, () => NAME_BYTES)) {
+      const groups = Array.from(
+        groupBy(batch, ({ shard }) => shard),
+        ([shard, group]) => ({ shard, keys: group.map(({ kind, id }) => objectKey(kind, id)) }),
+      );
+      if (!(await abortable(() => this.#writer.holdsAll(groups, { signal }), signal))) return false;
+    }
+    return true;
+  }
 }
 
-async function stageObjects(
-  storedDictionary: StoredDictionary,
-  lease: LeaseName | undefined,
-  objects: NewObject[],
-  { signal, onProgress }: Task,
-): Promise<void> {
-  const writer = storedDictionary.writer as CollectionWriter;
-  const batches = inRuns(objects, storedDictionary.batchBytes, ({ bytes }) => bytes.length + NAME_BYTES);
-  const stage = async (batch: NewObject[], signal: AbortSignal): Promise<number> => {
-    accepted(await abortable(() => writer.stage(lease, toGroups(batch), { signal }), signal));
-    return batch.length;
-  };
-  let completed = 0;
-  for await (const staged of mapInOrder(batches, storedDictionary.settings.shardConcurrency, signal, stage)) {
-    completed += staged;
-    onProgress?.({ phase: 'stage', completed, total: objects.length });
+function changedDetails({
+  base,
+  buckets,
+}: Pick<Draft, 'base' | 'buckets'>): Map<number, readonly DetailsValue[]> {
+  const changed = new Map<number, readonly DetailsValue[]>();
+  for (const [bucket, { details }] of buckets) {
+    if (details && !haveSameIds(details, detailsChunksOf(base.details, bucket))) changed.set(bucket, details);
   }
+  return changed;
 }
 
-/** Safe to race: the store keeps the first, and a prune collects the others' shard manifests. */
-export async function createDictionary(
-  storedDictionary: StoredDictionary,
-  signal: AbortSignal,
-): Promise<void> {
-  const { shardCount, caseSensitive = false } = storedDictionary.settings;
-  const blank = { base: blankShards(shardCount), fromScratch: true, buckets: new Map() };
-  const { generation, objects } = applyDraft(blank, newVersion(randomId()), 1);
-  await stageObjects(storedDictionary, undefined, objects, { signal });
-  const created = {
-    version: generation.version,
-    caseSensitive,
-    shardCount,
-    manifest: encodeGeneration(generation),
-  };
-  await abortable(() => (storedDictionary.writer as CollectionWriter).create(created, { signal }), signal);
+function nameOf({ shard, kind, id }: NewObject): string {
+  return `${shard} ${objectKey(kind, id)}`;
 }
 
 function toGroups(objects: NewObject[]): StagedGroup[] {

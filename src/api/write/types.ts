@@ -1,9 +1,14 @@
+import type { Entries } from '../../format/entry.js';
 import type { Receipt } from '../../format/v3/receipt.js';
-import type { ProgressOptions } from '../types.js';
+import type { ProgressOptions, Retention } from '../types.js';
 
 export type { Receipt };
 
 export interface WriteOptions extends ProgressOptions {
+  /** Who made the change, for the history. At most 256 bytes. */
+  author?: string;
+  /** Why, for the history. At most 2,048 bytes. */
+  message?: string;
   /** 32 lower-case hex digits. An id is committed at most once; using it again gives the first receipt. */
   operationId?: string;
   /** Awaited before the commit is sent, so that the id can be saved. If it fails, nothing is committed. */
@@ -18,18 +23,20 @@ export interface ReplaceOptions extends WriteOptions {
 }
 
 /** Either `replace`, or `add` and `remove`. A keyword in both of those ends up in the dictionary. */
-export interface Changes {
-  add?: Iterable<string>;
-  remove?: Iterable<string>;
-  replace?: Iterable<string>;
+export interface Changes<Data = unknown> {
+  add?: Entries<Data>;
+  remove?: Entries<Data>;
+  replace?: Entries<Data>;
 }
 
-export interface UpdateOptions extends WriteOptions {
+export interface UpdateOptions extends ReplaceOptions {
+  /** Fails with `CONFLICT` unless this version is the active one, and makes one attempt. */
+  expectedVersion?: string;
   /** How many times to try while other writers or a prune are in the way. Default 60. */
   maxAttempts?: number;
 }
 
-export interface CopyOptions extends WriteOptions {
+export interface CopyOptions extends ReplaceOptions {
   /** Whether a source with no keywords may empty the dictionary. Default false. */
   allowEmpty?: boolean;
 }
@@ -43,12 +50,13 @@ export interface CopyResult {
   readonly write: Receipt;
 }
 
-export interface PruneOptions extends ProgressOptions {
-  /** Generations younger than this are kept. Default 86,400,000, a day. */
-  retainMs?: number;
+export interface PruneOptions extends Retention, ProgressOptions {
+  /** How long to wait for running writes to end. Default 5,000. */
+  maxWaitMs?: number;
 }
 
 export interface PruneResult {
   readonly generations: number;
+  /** Those of keywords, and the values that hold details. */
   readonly chunks: number;
 }

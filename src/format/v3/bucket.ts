@@ -26,6 +26,8 @@ export interface StoredBucket {
   readonly bucket: number;
   readonly entry: BucketEntry;
   readonly chunks: Uint8Array[];
+  /** Its whole details text, if it was downloaded with one. */
+  readonly details?: Uint8Array;
 }
 
 export function bucketOf(keyword: string): number {
@@ -112,24 +114,4 @@ function decodeChunk(chunk: Uint8Array, what: string): string[] {
   // JavaScript spells a lone surrogate as an escape, and so does not notice one above. Go cannot write it.
   if (text.includes('\\ud') && keywords.some(hasLoneSurrogate)) throw corrupt(`${what} is not valid Unicode`);
   return keywords;
-}
-
-/** What `next` has that `previous` lacks, and the reverse. Both are sorted and unique. */
-export function diffSorted(
-  previous: readonly string[],
-  next: readonly string[],
-): { added: string[]; removed: string[] } {
-  const added: string[] = [];
-  const removed: string[] = [];
-  for (let p = 0, n = 0; p < previous.length || n < next.length; ) {
-    if (previous[p] === next[n]) {
-      p++;
-      n++;
-    } else if (n === next.length || (p < previous.length && compareKeywords(previous[p], next[n]) < 0)) {
-      removed.push(previous[p++]);
-    } else {
-      added.push(next[n++]);
-    }
-  }
-  return { added, removed };
 }

@@ -1,9 +1,16 @@
 // The names under which a V3 dictionary's values are stored, after the prefix of their hash tag.
 
-/** The three kinds of immutable value. Each has a registry of its ids, which is what a prune walks. */
-export type ObjectKind = 'generation' | 'manifest' | 'chunk';
+/**
+ * The kinds of immutable value. Each has a registry of its ids, which is what a prune walks. Go does not know
+ * `detail`, so its prune leaves those values alone.
+ */
+export const OBJECT_KINDS = ['generation', 'manifest', 'chunk', 'detail'] as const;
+export type ObjectKind = (typeof OBJECT_KINDS)[number];
 
 export const ACTIVE_KEY = 'active';
+export const LEDGER_KEY = 'ledger';
+/** How many commits the log holds. */
+export const LOG_LENGTH = 1000;
 
 export function objectKey(kind: ObjectKind, id: string): string {
   return `${kind === 'generation' ? 'gen' : kind}:${id}`;
@@ -20,4 +27,9 @@ export function committedKey(version: string): string {
 
 export function receiptKey(operationId: string): string {
   return `op:${operationId}`;
+}
+
+/** The log is a ring of plain keys: it is bounded without deletes, and MGET is enough to read it. */
+export function logKey(sequence: number): string {
+  return `log:${sequence % LOG_LENGTH}`;
 }

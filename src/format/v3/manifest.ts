@@ -1,15 +1,15 @@
 // Manifests say which chunks make a version. Layout 1 lists all buckets in the generation's own manifest;
 // layout 2 lists one manifest for each shard there. Both are read into the same shape.
 
-import { corrupt, isCount, isObject, parseObject, toUtf8 } from '../stored-json.js';
+import { corrupt, isCount, isHash, isObject, parseObject, toUtf8 } from '../stored-json.js';
 import { isId } from '../version.js';
 import { BUCKET_COUNT, type BucketEntry } from './bucket.js';
+import { type DetailsIndex, NO_ROOT, unreadIndex } from './details-index.js';
 
 export const MAX_SHARD_COUNT = 256;
 /** About what the entries of all 4,096 buckets take, in one manifest or over a generation's shards. */
 export const FULL_MANIFEST_BYTES = 720_000;
 
-const HASH = /^[0-9a-f]{64}$/;
 const BUCKET_NUMBER = /^(?:0|[1-9]\d{0,3})$/;
 const EMPTY_ENTRY = '{"Chunks":null,"Count":0,"Checksum":""}';
 
@@ -27,6 +27,9 @@ export interface Generation {
   readonly count: number;
   /** One for each shard. A string is the id of a manifest that has not been read. */
   readonly shards: readonly (ShardManifest | string)[];
+  readonly details: DetailsIndex;
+  /** Whether its manifest names the root of its details. Go's never do: they inherit it through the ledger. */
+  readonly namesDetails: boolean;
 }
 
 export interface ManifestName {
@@ -74,13 +77,17 @@ export function makeShard(id: string | undefined, buckets: ReadonlyMap<number, B
   return { id, count, buckets };
 }
 
+/** A generation that names no details is given none here. */
 export function decodeGeneration(bytes: Uint8Array, version: string): Generation {
   const what = `the manifest of version ${version}`;
-  const { Version, Sequence, Count, Buckets, Layout, Shards } = parseObject(bytes, what);
+  const { Version, Sequence, Count, Buckets, Layout, Shards, Details } = parseObject(bytes, what);
   if (Version !== version) throw corrupt(`${what} names another version`);
   if (!isCount(Sequence) || Sequence === 0) throw corrupt(`${what} has no valid sequence`);
   if (!isCount(Count)) throw corrupt(`${what} has no valid count`);
-  const head = { version, sequence: Sequence, count: Count };
+  const root = Details ?? NO_ROOT;
+  if (root !== NO_ROOT && !isHash(root)) throw corrupt(`${what} has no valid root of details`);
+  const details = { details: unreadIndex(root), namesDetails: Details !== undefined };
+  const head = { version, sequence: Sequence, count: Count, ...details };
 
   if (Layout === undefined && Shards === undefined) {
     if (!Array.isArray(Buckets) || Buckets.length !== BUCKET_COUNT) {
@@ -145,10 +152,6 @@ function addEntry(buckets: Map<number, BucketEntry>, bucket: number, entry: unkn
   throw corrupt(`${what} has no valid entry for bucket ${bucket}`);
 }
 
-function isHash(value: unknown): value is string {
-  return typeof value === 'string' && HASH.test(value);
-}
-
 function requireCount(shard: ShardManifest, count: unknown, what: string): ShardManifest {
   if (shard.count !== count) throw corrupt(`the counts in ${what} do not add up`);
   return shard;
@@ -156,7 +159,8 @@ function requireCount(shard: ShardManifest, count: unknown, what: string): Shard
 
 // Every string below is hex, so none needs escaping. Fields are in the order of Go's structs.
 
-export function encodeGeneration({ version, sequence, count, shards }: Generation): Uint8Array {
+export function encodeGeneration(generation: Generation): Uint8Array {
+  const { version, sequence, count, shards } = generation;
   let body: string;
   if (shards.length === 1) {
     const { buckets } = shards[0] as ShardManifest;
@@ -165,7 +169,8 @@ export function encodeGeneration({ version, sequence, count, shards }: Generatio
     const ids = JSON.stringify(shards.map(manifestIdOf));
     body = `"Layout":{"Version":2,"ShardCount":${shards.length}},"Shards":${ids}`;
   }
-  return toUtf8(`{"Version":"${version}","Sequence":${sequence},${body},"Count":${count}}`);
+  const details = generation.namesDetails ? `,"Details":"${generation.details.root}"` : '';
+  return toUtf8(`{"Version":"${version}","Sequence":${sequence},${body},"Count":${count}${details}}`);
 }
 
 export function encodeShard({ id, count, buckets }: ShardManifest, shard: number): Uint8Array {

@@ -10,6 +10,8 @@ export interface Receipt {
   /** How many keywords were added. */
   readonly added: number;
   readonly removed: number;
+  /** How many keywords stayed and got other details. Absent when there are none. */
+  readonly changed?: number;
 }
 
 export function encodeReceipt({
@@ -18,6 +20,7 @@ export function encodeReceipt({
   operationId,
   added,
   removed,
+  changed,
 }: Receipt): Uint8Array {
   return toUtf8(
     JSON.stringify({
@@ -26,16 +29,18 @@ export function encodeReceipt({
       OperationID: operationId,
       Added: added,
       Removed: removed,
+      Changed: changed || undefined,
     }),
   );
 }
 
 export function decodeReceipt(bytes: Uint8Array, operationId: string): Receipt {
   const what = `the receipt of operation ${operationId}`;
-  const { PreviousVersion, Version, OperationID, Added, Removed } = parseObject(bytes, what);
+  const { PreviousVersion, Version, OperationID, Added, Removed, Changed } = parseObject(bytes, what);
   if (OperationID !== operationId) throw corrupt(`${what} names another operation`);
   if (!isVersion(PreviousVersion) || !isVersion(Version) || !isCount(Added) || !isCount(Removed)) {
     throw corrupt(`${what} lacks a field`);
   }
-  return { previousVersion: PreviousVersion, version: Version, operationId, added: Added, removed: Removed };
+  const counts = { added: Added, removed: Removed, ...(isCount(Changed) && { changed: Changed }) };
+  return { previousVersion: PreviousVersion, version: Version, operationId, ...counts };
 }

@@ -1,0 +1,128 @@
+// Builds a generation's matcher, downloading only the buckets that differ from a version that is in memory.
+import type { Details } from '../../format/details.js';
+import { BUCKET_COUNT, type StoredBucket } from '../../format/v3/bucket.js';
+import { changedBuckets } from '../../format/v3/generation.js';
+import { entryOf, type Generation, layoutOf, type ShardManifest } from '../../format/v3/manifest.js';
+import { dictionaryIdOf } from '../../format/version.js';
+import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
+import { changeMatcher } from '../../runtime/matcher/changes.js';
+import { AcorError } from '../../support/errors.js';
+import { compareVersions } from '../read/contents.js';
+import type { StoredDictionary } from '../read/stored-dictionary.js';
+import { describePatch } from './patched-version.js';
+import type { LoadContext, LoadedVersion, LoadFacts } from './version-source.js';
+
+/** Patching a matcher that came from a file downloads each changed bucket twice, as it was and as it is. */
+const MAX_COMPARED_BUCKETS = BUCKET_COUNT / 4;
+
+export async function loadGeneration(
+  storedDictionary: StoredDictionary,
+  root: Generation,
+  caseSensitive: boolean,
+  context: LoadContext,
+): Promise<LoadedVersion> {
+  const { signal, background } = context;
+  const previous = context.previous?.matcher.caseSensitive === caseSensitive ? context.previous : undefined;
+  const generation = await storedDictionary.complete(root, signal, { like: previous?.generation });
+  const patched =
+    previous && !previous.buckets && (await patch(storedDictionary, previous, generation, context));
+  if (patched) return patched;
+
+  const base = previous?.buckets ? previous : undefined;
+  const changed = changedBuckets(base?.generation, generation);
+  const facts = factsOf(generation, changed, base !== undefined);
+  context.onShards(facts.downloadedShards);
+  const batches = toBuilderInput(
+    storedDictionary.download(generation).readByShard(changed, signal),
+    changed.filter((bucket) => !entryOf(generation, bucket)),
+  );
+  const options = { version: generation.version, signal, background };
+  const { preset } = storedDictionary.settings;
+  const built = await (base?.buckets?.update(batches, options) ??
+    BucketedMatcher.build(batches, { ...options, caseSensitive, preset }));
+  return fromBuckets(generation, built, facts);
+}
+
+/**
+ * A matcher from a cache does not know its buckets, so the store is asked what the changed ones held before. Gives
+ * `undefined` where that version is gone or too much has changed.
+ */
+async function patch(
+  storedDictionary: StoredDictionary,
+  previous: LoadedVersion,
+  generation: Generation,
+  { signal, background, onShards }: LoadContext,
+): Promise<LoadedVersion | undefined> {
+  const { version, sequence } = generation;
+  if (dictionaryIdOf(previous.version) !== dictionaryIdOf(version)) return undefined;
+  try {
+    const found = previous.generation ?? (await storedDictionary.findGeneration(previous.version, signal));
+    if (!found) return undefined;
+    const old = await storedDictionary.complete(found, signal, { like: generation });
+    const changed = changedBuckets(old, generation);
+    if (changed.length > MAX_COMPARED_BUCKETS) return undefined;
+    const facts = factsOf(generation, changed, true);
+    onShards(facts.downloadedShards);
+    const [from, to] = [old, generation].map((generation) => ({ storedDictionary, generation }));
+    const changes = new Map<string, Details | undefined>();
+    for await (const bucket of compareVersions(from, to, changed, { signal })) {
+      for (const { keyword, after } of bucket.changes) changes.set(keyword, after);
+    }
+    const matcher = await changeMatcher(previous.matcher, changes, { version, signal, background });
+    return matcher.size === generation.count
+      ? describePatch({ version, sequence, generation, matcher, facts })
+      : undefined;
+  } catch (error) {
+    // If the damage is in the new version, loading it whole will say so.
+    if (error instanceof AcorError && error.code === 'CORRUPT') return undefined;
+    throw error;
+  }
+}
+
+function factsOf(
+  generation: Generation,
+  changed: number[],
+  hasBase: boolean,
+): Omit<LoadFacts, 'deltaKeywords'> {
+  const shards = generation.shards as ShardManifest[];
+  const downloadedBuckets = changed.filter((bucket) => entryOf(generation, bucket)).length;
+  const downloadedShards = new Set(changed.map((bucket) => bucket % shards.length)).size;
+  return {
+    downloadedBuckets,
+    reusedBuckets: shards.reduce((sum, { buckets }) => sum + buckets.size, 0) - downloadedBuckets,
+    downloadedShards,
+    reusedShards: hasBase ? shards.length - downloadedShards : 0,
+    layoutVersion: layoutOf(shards.length),
+    shardCount: shards.length,
+  };
+}
+
+function fromBuckets(
+  generation: Generation,
+  buckets: BucketedMatcher,
+  facts: Partial<LoadFacts>,
+): LoadedVersion {
+  const { version, sequence } = generation;
+  const compact = async (signal: AbortSignal): Promise<LoadedVersion> =>
+    fromBuckets(generation, await buckets.compact({ signal, background: true }), facts);
+  return {
+    ...{ version, sequence, generation, buckets, matcher: buckets.matcher },
+    facts: { ...facts, deltaKeywords: buckets.patchedKeywords },
+    compact: buckets.wantsCompaction ? compact : undefined,
+  };
+}
+
+async function* toBuilderInput(
+  batches: AsyncIterable<StoredBucket[]>,
+  emptied: number[],
+): AsyncGenerator<BucketChunks[]> {
+  if (emptied.length > 0) yield emptied.map((bucket) => ({ bucket, count: 0, chunks: [] }));
+  for await (const batch of batches) {
+    yield batch.map(({ bucket, entry, chunks, details }) => ({
+      bucket,
+      count: entry.count,
+      chunks,
+      details,
+    }));
+  }
+}

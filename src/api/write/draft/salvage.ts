@@ -1,0 +1,86 @@
+// In a repair too, a string keeps its entry's details. They are stored apart from the keywords, so they often survive.
+import { type Details, decodeDetailsText } from '../../../format/details.js';
+import { changesOfContent, emptyContent } from '../../../format/v3/content.js';
+import {
+  type DetailsRef,
+  type DetailsValue,
+  decodePage,
+  decodeRoot,
+  FULL_PAGE_BYTES,
+  verifyDetailsValue,
+} from '../../../format/v3/details-index.js';
+import { objectKey } from '../../../format/v3/keys.js';
+import { Pacer } from '../../../support/pacer.js';
+import { inRuns } from '../../../support/tasks.js';
+import { KEYWORD_WORK, type StoredVersion } from '../../read/contents.js';
+import type { StoredDictionary } from '../../read/stored-dictionary.js';
+import { type Drafter, repairing } from './drafts.js';
+import { replacedContent } from './edits.js';
+import type { BucketedInput } from './keyword-input.js';
+
+/** Replaces a version that has lost data. Details that can no longer be read are dropped. */
+export function repairingWith(target: BucketedInput): Drafter {
+  return async (leased, task) => {
+    const details = await salvageDetails(leased, task.signal);
+    const old = (bucket: number) => {
+      const records = details.get(bucket) ?? new Map();
+      return { keywords: [...records.keys()], details: records };
+    };
+    return repairing({
+      async *compare() {
+        const pacer = new Pacer({ signal: task.signal, background: true });
+        for (const [bucket, input] of target) {
+          const content = replacedContent(old(bucket), input);
+          yield { bucket, content, changes: changesOfContent(emptyContent(), content) };
+          await pacer.spend(KEYWORD_WORK * content.keywords.length);
+        }
+      },
+    })(leased, task);
+  };
+}
+
+async function salvageDetails(
+  { storedDictionary, generation }: StoredVersion,
+  signal: AbortSignal,
+): Promise<Map<number, Map<string, Details>>> {
+  const { root } = generation.details;
+  const read = <Key>(refs: [Key, DetailsRef][]) => readSound(storedDictionary, refs, signal);
+  const asPage = ({ id }: { id: string }): DetailsRef => ({ id, size: FULL_PAGE_BYTES });
+  const roots = await read(root ? [[root, asPage({ id: root })]] : []);
+  const pages = await read(
+    roots.flatMap(([, value]) =>
+      Array.from(decodeRoot(value), ([number, page]): [number, DetailsRef] => [number, asPage(page)]),
+    ),
+  );
+  const chunks = await read(
+    pages
+      .flatMap(([number, value]) => [...decodePage(value, number)])
+      .flatMap(([bucket, refs]) => refs.map((ref): [number, DetailsRef] => [bucket, ref])),
+  );
+  const details = new Map<number, Map<string, Details>>();
+  for (const [bucket, { bytes }] of chunks) {
+    details.set(bucket, new Map([...(details.get(bucket) ?? []), ...decodeDetailsText(bytes)]));
+  }
+  return details;
+}
+
+/** From the primary, so that what is absent is lost and not merely late. */
+async function readSound<Key>(
+  storedDictionary: StoredDictionary,
+  refs: [Key, DetailsRef][],
+  signal: AbortSignal,
+): Promise<[Key, DetailsValue][]> {
+  const sound: [Key, DetailsValue][] = [];
+  for (const run of inRuns(refs, storedDictionary.batchBytes, ([, { size }]) => size)) {
+    const keys = run.map(([, { id }]) => objectKey('detail', id));
+    const values = await storedDictionary.readGlobal(keys, signal, true);
+    for (const [i, [key, { id }]] of run.entries()) {
+      const value = { id, bytes: values[i] ?? new Uint8Array() };
+      await verifyDetailsValue(value).then(
+        () => sound.push([key, value]),
+        () => {},
+      );
+    }
+  }
+  return sound;
+}

@@ -1,0 +1,56 @@
+// Comparing two generations by their hashes, whatever their layouts. No chunk is needed for it.
+import { BUCKET_COUNT } from './bucket.js';
+import { detailsChunksOf, haveSameIds, pageOf } from './details-index.js';
+import { entryOf, type Generation, manifestIdOf } from './manifest.js';
+
+export function allBuckets(): number[] {
+  return Array.from({ length: BUCKET_COUNT }, (_, bucket) => bucket);
+}
+
+/**
+ * Those of `buckets` whose keywords or details differ, the emptied ones included. With no `previous`, those that are
+ * not empty. A shard manifest or a page of details that the two share need not have been read.
+ */
+export function changedBuckets(
+  previous: Generation | undefined,
+  next: Generation,
+  buckets: readonly number[] = allBuckets(),
+): number[] {
+  if (!previous) return buckets.filter((bucket) => entryOf(next, bucket));
+  return buckets.filter(
+    (bucket) => !haveSameKeywords(previous, next, bucket) || !haveSameDetails(previous, next, bucket),
+  );
+}
+
+/** Fills in the shard manifests and the details that `like` has read. None of them ever changes. */
+export function withPartsOf(like: Generation | undefined, generation: Generation): Generation {
+  if (!like) return generation;
+  const shards = generation.shards.map((shard, index) =>
+    typeof shard === 'string' && shareShard(like, generation, index) ? like.shards[index] : shard,
+  );
+  const isShared = !generation.details.pages && like.details.root === generation.details.root;
+  return { ...generation, shards, details: isShared ? like.details : generation.details };
+}
+
+/** Whether the two generations name the same manifest for a shard of `next`. */
+function shareShard(previous: Generation, next: Generation, shard: number): boolean {
+  const id = manifestIdOf(next.shards[shard]);
+  return (
+    id !== undefined &&
+    previous.shards.length === next.shards.length &&
+    id === manifestIdOf(previous.shards[shard])
+  );
+}
+
+function haveSameKeywords(previous: Generation, next: Generation, bucket: number): boolean {
+  if (shareShard(previous, next, bucket % next.shards.length)) return true;
+  const old = entryOf(previous, bucket);
+  const entry = entryOf(next, bucket);
+  return old?.checksum === entry?.checksum && old?.count === entry?.count;
+}
+
+function haveSameDetails({ details: old }: Generation, { details }: Generation, bucket: number): boolean {
+  if (old.root === details.root) return true;
+  if (old.pages?.get(pageOf(bucket))?.id === details.pages?.get(pageOf(bucket))?.id) return true;
+  return haveSameIds(detailsChunksOf(old, bucket), detailsChunksOf(details, bucket));
+}

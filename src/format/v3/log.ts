@@ -1,0 +1,135 @@
+// The log has one record for each recent commit. It is stored with the commit, and no prune deletes it.
+import { type Details, NO_DETAILS } from '../details.js';
+import { isCount, parseObjectIfSound, toUtf8 } from '../stored-json.js';
+import { dictionaryIdOf, isVersion } from '../version.js';
+import { type KeywordChange, kindOf } from './content.js';
+
+export const MAX_AUTHOR_BYTES = 256;
+export const MAX_MESSAGE_BYTES = 2048;
+const MAX_SAMPLES = 20;
+/** In UTF-16 units: of all samples together, and of one that is stored whole. */
+const MAX_SAMPLES_LENGTH = 2048;
+const MAX_SAMPLE_LENGTH = 1024;
+const ABRIDGED_KEYWORD = /^.{1,64}/su;
+const KINDS = ['removed', 'changed', 'added'] as const;
+
+export interface Sample extends KeywordChange {
+  /** The change was too large: the details are left out, and a long keyword is cut. */
+  readonly isAbridged?: boolean;
+}
+
+export interface Summary {
+  readonly added: number;
+  readonly removed: number;
+  /** Keywords that stayed, with other details. */
+  readonly changed: number;
+  readonly samples: readonly Sample[];
+}
+
+export interface LogRecord {
+  readonly version: string;
+  readonly sequence: number;
+  readonly previousVersion?: string;
+  /** In milliseconds of the store's clock. */
+  readonly time?: number;
+  readonly author?: string;
+  readonly message?: string;
+  readonly restoredVersion?: string;
+  /** Absent for a commit of another client that has not been compared with the one before it. */
+  readonly summary?: Summary;
+}
+
+export function summarize(changes: readonly KeywordChange[]): Summary {
+  const counts = { added: 0, removed: 0, changed: 0 };
+  const samples = changes.filter((change) => ++counts[kindOf(change)] <= MAX_SAMPLES);
+  return { ...counts, samples };
+}
+
+/** Samples each kind in turn, so that one removal among many additions is still recorded. */
+export function mergeSummaries(summaries: Iterable<Summary>): Summary {
+  const counts = { added: 0, removed: 0, changed: 0 };
+  const candidates: Record<(typeof KINDS)[number], Sample[]> = { added: [], removed: [], changed: [] };
+  for (const summary of summaries) {
+    for (const kind of KINDS) counts[kind] += summary[kind];
+    for (const sample of summary.samples) {
+      const ofKind = candidates[kindOf(sample)];
+      if (ofKind.length < MAX_SAMPLES) ofKind.push(sample);
+    }
+  }
+  const inTurn = Array.from({ length: MAX_SAMPLES }, (_, i) =>
+    KINDS.flatMap((kind) => candidates[kind][i] ?? []),
+  );
+  const samples: Sample[] = [];
+  let room = MAX_SAMPLES_LENGTH;
+  for (const candidate of inTurn.flat().slice(0, MAX_SAMPLES)) {
+    const sample = lengthOf(candidate) > Math.min(room, MAX_SAMPLE_LENGTH) ? abridge(candidate) : candidate;
+    room -= lengthOf(sample);
+    if (room >= 0) samples.push(sample);
+  }
+  return { ...counts, samples };
+}
+
+function lengthOf({ keyword, before, after }: Sample): number {
+  return keyword.length + (before?.length ?? 0) + (after?.length ?? 0);
+}
+
+function abridge({ keyword, before, after }: Sample): Sample {
+  const [start] = ABRIDGED_KEYWORD.exec(keyword) as RegExpExecArray;
+  return { keyword: start, before: before && NO_DETAILS, after: after && NO_DETAILS, isAbridged: true };
+}
+
+/** The store stamps a new commit's record by putting `"Time"` after the opening brace. */
+export function encodeLogRecord({ summary, ...record }: LogRecord): Uint8Array {
+  return toUtf8(
+    JSON.stringify({
+      Time: record.time,
+      Version: record.version,
+      Sequence: record.sequence,
+      PreviousVersion: record.previousVersion,
+      Author: record.author,
+      Message: record.message,
+      RestoredVersion: record.restoredVersion,
+      Added: summary?.added,
+      Removed: summary?.removed,
+      Changed: summary?.changed,
+      Samples: summary?.samples.map(({ keyword, before, after, isAbridged }) =>
+        isAbridged ? [keyword, before, after, true] : [keyword, before, after],
+      ),
+    }),
+  );
+}
+
+/** `undefined` unless these bytes are a sound record of that sequence, in the dictionary of `version`. */
+export function decodeLogRecord(
+  bytes: Uint8Array | undefined,
+  sequence: number,
+  version: string,
+): LogRecord | undefined {
+  const fields = parseObjectIfSound(bytes);
+  const { Version, Time, Added, Removed, Changed, Samples } = fields;
+  if (fields.Sequence !== sequence || !isVersion(Version)) return undefined;
+  if (dictionaryIdOf(Version) !== dictionaryIdOf(version)) return undefined;
+  const isSummary = isCount(Added) && isCount(Removed) && isCount(Changed) && Array.isArray(Samples);
+  return {
+    version: Version,
+    sequence,
+    previousVersion: toText(fields.PreviousVersion),
+    time: isCount(Time) ? Time : undefined,
+    author: toText(fields.Author),
+    message: toText(fields.Message),
+    restoredVersion: toText(fields.RestoredVersion),
+    summary: isSummary
+      ? { added: Added, removed: Removed, changed: Changed, samples: Samples.flatMap(decodeSample) }
+      : undefined,
+  };
+}
+
+function decodeSample(value: unknown): Sample[] {
+  if (!Array.isArray(value) || typeof value[0] !== 'string') return [];
+  const [before, after]: (Details | undefined)[] = [toText(value[1]), toText(value[2])];
+  return [{ keyword: value[0], before, after, isAbridged: value[3] === true }];
+}
+
+function toText(value: unknown): string | undefined {
+  return typeof value === 'string' ? value : undefined;
+}
