@@ -1,4 +1,5 @@
 import { openDictionary } from 'acor-wasm';
+import { publishToFolder } from '../../dist/cli/folder-publisher.js';
 import { dictionaryOptions, keywordsOf, serveRole, timed } from './role.js';
 
 const options = dictionaryOptions();
@@ -23,6 +24,13 @@ serveRole({
   async reshard(shardCount) {
     await dictionary.reshard(await dictionary.readVersion(), shardCount);
     globalThis.gc();
+  },
+
+  async publish(folder) {
+    await dictionary.refresh();
+    const elapsed = await timed(() => publishToFolder(folder, dictionary.matcher));
+    globalThis.gc();
+    return elapsed;
   },
 
   /** What is added resembles nothing in the dictionary, which is the harder case for its prefilter. */
