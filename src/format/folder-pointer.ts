@@ -28,6 +28,8 @@ export interface ChangeLink {
   readonly after: number;
   readonly file: string;
   readonly bytes: number;
+  /** A copy of the file, which saves a request. Only the last link has one, and only of a small file. */
+  readonly text?: string;
 }
 
 export interface FolderPointer {
@@ -100,5 +102,6 @@ function isSplit(split: unknown): split is Publication['split'] {
 
 function isChangeLink(link: unknown): link is ChangeLink {
   if (!isObject(link) || !isName(CHANGE_NAME, link.file)) return false;
+  if (link.text !== undefined && typeof link.text !== 'string') return false;
   return isCount(link.after) && isCount(link.bytes) && link.bytes <= MAX_CHANGE_FILE_BYTES;
 }

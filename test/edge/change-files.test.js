@@ -51,7 +51,7 @@ function bucket(files = new Map(), step = async () => {}) {
 }
 
 describe('a reader of a published folder', () => {
-  test('a few versions behind fetches only change files, details and folds included', async () => {
+  test('a few versions behind fetches only the change files that the pointer lacks, details and folds included', async () => {
     const { host, publish } = await hostedFolder();
     await publish(WORDS);
     const dictionary = await open(host.url);
@@ -59,7 +59,7 @@ describe('a reader of a published folder', () => {
     await publish([...WORDS, 'spam', 'gone']);
     await publish([...WORDS.slice(1), 'spam', US]);
     const { version } = await publish([...WORDS.slice(1), { keyword: 'spam', data: 2 }, US]);
-    expect(await fetchedBy(host, () => dictionary.refresh())).toEqual(['changes', 'changes', 'changes']);
+    expect(await fetchedBy(host, () => dictionary.refresh())).toEqual(['changes', 'changes']);
     expect(dictionary.version).toBe(version);
     expect(dictionary.findMatches('US Open, us, US word-0- gone')).toEqual([
       { keyword: 'US', start: 13, end: 15, data: { id: 840 } },
@@ -97,6 +97,7 @@ describe('a reader of a published folder', () => {
         (await readdir(folder)).find((name) => name.includes('changes')),
       ),
     );
+    await publish([...WORDS, 'spam', 'ham']);
     expect(await fetchedBy(host, () => dictionary.refresh())).toEqual(['changes', 'whole']);
     expect(dictionary.find('spam eggs')).toEqual(['spam']);
   });
@@ -107,7 +108,7 @@ describe('a reader of a published folder', () => {
     await publish(WORDS);
     await (await open(host.url, { cache })).close();
     await publish([...WORDS, US]);
-    expect(await fetchedBy(host, async () => (await open(host.url, { cache })).close())).toEqual(['changes']);
+    expect(await fetchedBy(host, async () => (await open(host.url, { cache })).close())).toEqual([]);
     await host.stop();
     expect((await open(host.url, { cache })).findMatches('US')).toMatchObject([{ data: US.data }]);
   });

@@ -66,6 +66,7 @@ export const ORPHAN_MS = 10 * 60_000;
 /** These bound the pointer's size, the folder's, and the requests of a reader that catches up. */
 const MAX_RETAINED = 8;
 const MAX_CHANGE_FILES = 16;
+const MAX_COPIED_BYTES = 1024;
 const MAX_ATTEMPTS = 6;
 const FILE_HEADERS = {
   contentType: 'application/octet-stream',
@@ -190,9 +191,11 @@ class Publisher {
   }
 
   #extendChanges({ current, changes }: FolderPointer, { name, bytes }: NamedFile): ChangeLink[] {
-    const links = [...changes, { after: current.sequence, file: name, bytes: bytes.length }].slice(
-      -MAX_CHANGE_FILES,
-    );
+    const text = bytes.length <= MAX_COPIED_BYTES ? new TextDecoder().decode(bytes) : undefined;
+    const links = [
+      ...changes.map((link) => ({ ...link, text: undefined })),
+      { after: current.sequence, file: name, bytes: bytes.length, text },
+    ].slice(-MAX_CHANGE_FILES);
     while (links.reduce((sum, { bytes }) => sum + bytes, 0) > this.#changeBudget) links.shift();
     return links;
   }

@@ -10,6 +10,7 @@ import {
   type Publication,
   partNames,
 } from '../../format/folder-pointer.js';
+import { toUtf8 } from '../../format/stored-json.js';
 import { patchedKeywords } from '../../runtime/matcher/changes.js';
 import { readSnapshot } from '../../runtime/matcher/load-matcher.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
@@ -96,7 +97,8 @@ export class PublishedSource implements VersionSource {
     }
   }
 
-  #readChangeFile({ file, bytes }: ChangeLink, signal: AbortSignal): Promise<ChangeFile> {
+  async #readChangeFile({ file, bytes, text }: ChangeLink, signal: AbortSignal): Promise<ChangeFile> {
+    if (text !== undefined) return decodeChangeFile(toUtf8(text));
     return this.#store.download([file], signal, async (source, { signal }) =>
       decodeChangeFile(await readAtMost(source, bytes, signal)),
     );
