@@ -1,13 +1,14 @@
 // Builds a generation's matcher, downloading only the buckets that differ from a version that is in memory.
 import type { Details } from '../../format/details.js';
 import { BUCKET_COUNT, type StoredBucket } from '../../format/v3/bucket.js';
-import { changedBuckets } from '../../format/v3/generation.js';
-import { entryOf, type Generation, layoutOf, type ShardManifest } from '../../format/v3/manifest.js';
+import { bucketsOnUnsharedPages, changedBuckets, unsharedShards } from '../../format/v3/generation.js';
+import { entryOf, type Generation, layoutOf } from '../../format/v3/manifest.js';
 import { dictionaryIdOf } from '../../format/version.js';
 import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
 import { changeMatcher } from '../../runtime/matcher/changes.js';
 import { AcorError } from '../../support/errors.js';
 import { compareVersions } from '../read/contents.js';
+import { readDetailsIndex } from '../read/stored-details.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
 import { describePatch } from './patched-version.js';
 import type { LoadContext, LoadedVersion, LoadFacts } from './version-source.js';
@@ -23,11 +24,10 @@ export async function loadGeneration(
 ): Promise<LoadedVersion> {
   const { signal, background } = context;
   const previous = context.previous?.matcher.caseSensitive === caseSensitive ? context.previous : undefined;
-  const generation = await storedDictionary.complete(root, signal, { like: previous?.generation });
-  const patched =
-    previous && !previous.buckets && (await patch(storedDictionary, previous, generation, context));
+  const patched = previous && !previous.buckets && (await patch(storedDictionary, previous, root, context));
   if (patched) return patched;
 
+  const generation = await storedDictionary.complete(root, signal, { like: previous?.generation });
   const base = previous?.buckets ? previous : undefined;
   const changed = changedBuckets(base?.generation, generation);
   const facts = factsOf(generation, changed, base !== undefined);
@@ -50,17 +50,19 @@ export async function loadGeneration(
 async function patch(
   storedDictionary: StoredDictionary,
   previous: LoadedVersion,
-  generation: Generation,
+  root: Generation,
   { signal, background, onShards }: LoadContext,
 ): Promise<LoadedVersion | undefined> {
-  const { version, sequence } = generation;
+  const { version, sequence } = root;
   if (dictionaryIdOf(previous.version) !== dictionaryIdOf(version)) return undefined;
   try {
     const found = previous.generation ?? (await storedDictionary.findGeneration(previous.version, signal));
     if (!found) return undefined;
-    const old = await storedDictionary.complete(found, signal, { like: generation });
-    const changed = changedBuckets(old, generation);
+    const compared = await readUnsharedParts(storedDictionary, found, root, signal);
+    const changed = changedBuckets(...compared);
     if (changed.length > MAX_COMPARED_BUCKETS) return undefined;
+    const old = await storedDictionary.complete(compared[0], signal, { buckets: changed });
+    const generation = await storedDictionary.complete(compared[1], signal, { like: old, buckets: changed });
     const facts = factsOf(generation, changed, true);
     onShards(facts.downloadedShards);
     const [from, to] = [old, generation].map((generation) => ({ storedDictionary, generation }));
@@ -79,17 +81,36 @@ async function patch(
   }
 }
 
+/** Reads only the shard manifests and the pages of details in which the two differ. */
+async function readUnsharedParts(
+  storedDictionary: StoredDictionary,
+  previous: Generation,
+  next: Generation,
+  signal: AbortSignal,
+): Promise<[Generation, Generation]> {
+  const old = await storedDictionary.complete(previous, signal, { buckets: [] });
+  const now = await storedDictionary.complete(next, signal, { like: old, buckets: [] });
+  const buckets = bucketsOnUnsharedPages(old, now);
+  const read = async (own: Generation, other: Generation): Promise<Generation> => ({
+    ...(await storedDictionary.readShards(own, signal, unsharedShards(other, own))),
+    details: await readDetailsIndex(storedDictionary.reader, own.details, signal, { buckets }),
+  });
+  return Promise.all([read(old, now), read(now, old)]);
+}
+
+/** Buckets in a shard whose manifest was not read are not counted as reused. */
 function factsOf(
   generation: Generation,
   changed: number[],
   hasBase: boolean,
 ): Omit<LoadFacts, 'deltaKeywords'> {
-  const shards = generation.shards as ShardManifest[];
+  const { shards } = generation;
+  const read = shards.filter((shard) => typeof shard !== 'string');
   const downloadedBuckets = changed.filter((bucket) => entryOf(generation, bucket)).length;
   const downloadedShards = new Set(changed.map((bucket) => bucket % shards.length)).size;
   return {
     downloadedBuckets,
-    reusedBuckets: shards.reduce((sum, { buckets }) => sum + buckets.size, 0) - downloadedBuckets,
+    reusedBuckets: read.reduce((sum, { buckets }) => sum + buckets.size, 0) - downloadedBuckets,
     downloadedShards,
     reusedShards: hasBase ? shards.length - downloadedShards : 0,
     layoutVersion: layoutOf(shards.length),

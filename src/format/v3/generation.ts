@@ -22,6 +22,22 @@ export function changedBuckets(
   );
 }
 
+/** The shards of `generation` whose manifests `other` does not share. */
+export function unsharedShards(other: Generation, generation: Generation): number[] {
+  return [...generation.shards.keys()].filter((shard) => !shareShard(other, generation, shard));
+}
+
+/** The buckets on the pages of details that the two do not share. Their roots must have been read. */
+export function bucketsOnUnsharedPages(previous: Generation, next: Generation): number[] {
+  return previous.details.root === next.details.root
+    ? []
+    : allBuckets().filter((bucket) => !sharePage(previous, next, bucket));
+}
+
+function sharePage(previous: Generation, next: Generation, bucket: number): boolean {
+  return previous.details.pages?.get(pageOf(bucket))?.id === next.details.pages?.get(pageOf(bucket))?.id;
+}
+
 /** Fills in the shard manifests and the details that `like` has read. None of them ever changes. */
 export function withPartsOf(like: Generation | undefined, generation: Generation): Generation {
   if (!like) return generation;
@@ -49,8 +65,7 @@ function haveSameKeywords(previous: Generation, next: Generation, bucket: number
   return old?.checksum === entry?.checksum && old?.count === entry?.count;
 }
 
-function haveSameDetails({ details: old }: Generation, { details }: Generation, bucket: number): boolean {
-  if (old.root === details.root) return true;
-  if (old.pages?.get(pageOf(bucket))?.id === details.pages?.get(pageOf(bucket))?.id) return true;
-  return haveSameIds(detailsChunksOf(old, bucket), detailsChunksOf(details, bucket));
+function haveSameDetails(previous: Generation, next: Generation, bucket: number): boolean {
+  if (previous.details.root === next.details.root || sharePage(previous, next, bucket)) return true;
+  return haveSameIds(detailsChunksOf(previous.details, bucket), detailsChunksOf(next.details, bucket));
 }
