@@ -90,3 +90,21 @@ test('a page without a bundler follows a folder on another origin, and starts ag
   await page.context().setOffline(true);
   expect(await visit()).toEqual({ found: ['new'], entries: 2, error: 'UNAVAILABLE' });
 });
+
+test('a 404 that the host marked immutable does not keep a page from the file', async () => {
+  const { folder, host, publish } = await hostedFolder();
+  await writeFile(join(folder, 'index.html'), '<!doctype html>');
+  await copyFile(join(project, 'node_modules/acor-wasm/dist/standalone.js'), join(folder, 'acor.js'));
+  const { file } = await publish(['spam']);
+  const { page } = await openPage(browser, host.url);
+  const visit = () =>
+    page.evaluate(`import('/acor.js')
+      .then((acor) => acor.openDictionary({ store: acor.publishedStore('/'), pollIntervalMs: 0 }))
+      .then(({ size }) => size, ({ code }) => code)`);
+  const headers = { 'cache-control': 'public, max-age=31536000, immutable' };
+  host.intercept = (request, response) =>
+    request.url.endsWith(file) && response.writeHead(404, headers).end();
+  expect(await visit()).toBe('NOT_FOUND');
+  host.intercept = undefined;
+  expect(await visit()).toBe(1);
+});

@@ -1,11 +1,12 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import {
   edgeDictionary,
   foldLeet,
   loadMatcher,
   openDictionary,
   publishedStore,
+  webCache,
   withFolds,
 } from '../../dist/index.js';
 import { upstashStore } from '../../dist/upstash.js';
@@ -71,6 +72,47 @@ describe('a snapshot cache', () => {
     expect(matcher.find(`first second ${WORDS[0]}`)).toEqual(['first', 'second']);
   });
 
+  test.each([1, 16])(
+    'is patched after a hit, with the bucket that changed and its details (%i shards)',
+    async (shards) => {
+      const cache = mapCache();
+      await upstash.writer.reshard(await upstash.writer.readVersion(), shards);
+      await upstash.writer.update({ add: [{ keyword: 'spam', data: 1 }] });
+      await visit({ cache });
+      const keys = cache.snapshotKeys();
+      for (const data of [2, 3]) {
+        await upstash.writer.update({ add: [{ keyword: WORDS[data], data }] });
+        expect((await visit({ cache })).status).toMatchObject({ downloadedBuckets: 1, deltaSearch: true });
+      }
+      const { matcher, requests } = await visit({ cache });
+      expect(matcher.findMatches(`spam ${WORDS[2]} ${WORDS[3]}`).map(({ data }) => data)).toEqual([1, 2, 3]);
+      expect([requests, cache.snapshotKeys()]).toEqual([1, keys]);
+    },
+  );
+
+  test('is patched across a reshard, and by a dictionary that then writes', async () => {
+    const cache = mapCache();
+    await visit({ cache });
+    await upstash.writer.update({ add: [{ keyword: 'spam', data: 1 }], remove: [WORDS[0]] });
+    await upstash.writer.reshard(await upstash.writer.readVersion(), 8);
+    const store = upstashStore(upstash.bridge.credentials);
+    const dictionary = await openDictionary({ store, name: upstash.name, cache, subscribe: false });
+    onTestFinished(() => dictionary.close());
+    for (const keyword of ['eggs', 'ham', 'spam']) await dictionary.update({ add: [{ keyword, data: 2 }] });
+    const sorted = (matcher) => [...matcher.entries()].map(JSON.stringify).sort();
+    expect(dictionary.status()).toMatchObject({ downloadedBuckets: 1, shardCount: 8 });
+    expect(sorted(dictionary.matcher)).toEqual(sorted((await visit({})).matcher));
+  });
+
+  test('whose version was pruned loads the active one whole', async () => {
+    const cache = mapCache();
+    await visit({ cache });
+    await upstash.writer.update({ add: ['fresh'], remove: [WORDS[0]] });
+    await upstash.writer.prune({ retainMs: 0 });
+    const { matcher, errors } = await visit({ cache });
+    expect([matcher.find(`fresh ${WORDS[0]} ${WORDS[1]}`), errors]).toEqual([['fresh', WORDS[1]], []]);
+  });
+
   test("falls back to the store for a damaged entry or another version's, and repairs it", async () => {
     const cache = mapCache();
     await visit({ cache });
@@ -117,10 +159,11 @@ describe('a snapshot cache', () => {
     expect([...recalled.keywords()].sort()).toEqual([...matcher.keywords()].sort());
   });
 
-  test('that release 7453a5f filled gives a start without the store, and is loaded again with it', async () => {
+  test('that release 7453a5f filled gives a start without the store, and gets its details from it', async () => {
     const [release, releaseUpstash] = await Promise.all([importRelease(), importRelease('upstash')]);
     const { bridge, name } = upstash;
     const cache = mapCache();
+    await upstash.writer.update({ add: [{ keyword: WORDS[0], data: 1 }] });
     const options = { name, cache, readOnly: true, subscribe: false };
     await (
       await release.openDictionary({ ...options, store: releaseUpstash.upstashStore(bridge.credentials) })
@@ -128,10 +171,10 @@ describe('a snapshot cache', () => {
     bridge.intercept = () => ({ status: 503, body: '' });
     const dictionary = await openDictionary({ ...options, store: upstashStore(bridge.credentials) });
     onTestFinished(() => dictionary.close());
-    expect(dictionary.size).toBe(WORDS.length);
+    expect(dictionary.findMatches(WORDS[0])).toMatchObject([{ keyword: WORDS[0] }]);
     bridge.intercept = undefined;
     await dictionary.refresh();
-    expect(dictionary.status().downloadedBuckets).toBeGreaterThan(100);
+    expect(dictionary.findMatches(WORDS[0])).toMatchObject([{ data: 1 }]);
   });
 
   test('that throws costs only its benefit', async () => {
@@ -185,4 +228,14 @@ describe('a snapshot cache', () => {
     await bridge.redis.admin.flushall();
     await expect(visit({ cache })).rejects.toMatchObject({ code: 'NOT_FOUND' });
   });
+});
+
+test('webCache keeps its keys under the origin given, and reports a Cache API that stores nothing', async () => {
+  const keys = [];
+  const forgetful = { put: async (key) => keys.push(key), match: async () => undefined };
+  vi.stubGlobal('caches', { open: async () => forgetful });
+  onTestFinished(() => vi.unstubAllGlobals());
+  const { errors } = await visit({ cache: webCache('acor', { origin: 'https://filter.example/any/path' }) });
+  expect(keys).toEqual([expect.stringMatching('^https://filter.example/acor/')]);
+  expect(errors).toMatchObject([{ message: expect.stringContaining('stored nothing') }]);
 });

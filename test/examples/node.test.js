@@ -2,7 +2,10 @@ import { execFile, spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
+import { trace } from '@opentelemetry/api';
 import { expect, onTestFinished, test } from 'vitest';
+import { openDictionary } from '../../dist/index.js';
+import { reportToOpenTelemetry } from '../../examples/node/telemetry.js';
 import { startRedis } from '../support/redis-server.js';
 import { waitUntil } from '../support/wait.js';
 
@@ -21,6 +24,33 @@ test('tenants.js masks each customer with its own lists and the shared one', asy
   expect(await run('tenants.js', [], { PATH: process.env.PATH })).toBe(
     'bakery: **** ****** ********* aimbot\narcade: **** casino margarine ******\nmistyped: NOT_FOUND\n',
   );
+});
+
+test('observe.js gives OpenTelemetry its writes, refreshes and refusals', async () => {
+  const output = await run('observe.js');
+  expect(output).toMatch(/"acor.operation":"write","acor.changed":true} 2\n/);
+  expect(output).toMatch(/"acor.operation":"refresh","acor.changed":true} 2\n/);
+  expect(output).toMatch(/"acor.operation":"refresh","acor.changed":false,"error.type":"REFUSED"} \d/);
+  expect(output).toMatch(/acor.refresh.last_success {"acor.dictionary":"blocked"} \d{10}/);
+});
+
+test('telemetry.js makes a span of each change and failure, and none of an idle poll', async () => {
+  const spans = [];
+  const startSpan = (name, { startTime, attributes }) => ({
+    setStatus: ({ message }) => Object.assign(attributes, { message }),
+    setAttribute: (key, value) => Object.assign(attributes, { [key]: value }),
+    end: (endTime) => spans.push({ name, isOrdered: endTime >= startTime, ...attributes }),
+  });
+  trace.setGlobalTracerProvider({ getTracer: () => ({ startSpan }) });
+  onTestFinished(() => trace.disable());
+  const dictionary = await openDictionary({ onActivity: reportToOpenTelemetry() });
+  await dictionary.refresh();
+  await dictionary.update({ add: [' '] }).catch(() => {});
+  await dictionary.close();
+  expect(spans).toMatchObject([
+    { name: 'acor refresh', isOrdered: true, 'acor.version': dictionary.status().servingVersion },
+    { name: 'acor write', 'error.type': 'INVALID_KEYWORD', message: expect.stringContaining('blank') },
+  ]);
 });
 
 test('filter.js follows what edit.js writes', async () => {

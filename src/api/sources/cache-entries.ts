@@ -88,8 +88,8 @@ export class CacheEntries {
     const { version, base, changes, sequence, layoutVersion, shardCount } = latest;
     return this.#read(base, signal, async (source, { signal, onProgress, onEnd }) => {
       let wasBuilt = false;
-      const onBuild = (): void => {
-        wasBuilt = true;
+      const onBuild = (hasTables: boolean): void => {
+        wasBuilt = !hasTables;
         onEnd();
       };
       const { preset } = this.#options;

@@ -41,7 +41,7 @@ export interface ReadSnapshotOptions extends LoadOptions, PaceOptions {
   /** Called as bytes arrive. */
   onProgress?: () => void;
   /** Called when every byte has come, and tables or details are still to be built. */
-  onBuild?: () => void;
+  onBuild?: (hasTables: boolean) => void;
 }
 
 /**
@@ -107,7 +107,7 @@ function* readFile(input: SnapshotInput, options: ReadSnapshotOptions): Steps<Ma
   yield* input.verify();
   if (yield* input.take(1)) throw damagedFile('has bytes after its end');
 
-  if (!slot || detailBytes > 0) options.onBuild?.();
+  if (!slot || detailBytes > 0) options.onBuild?.(usesTables);
   const caseSensitive = header.caseSensitive === 1;
   const image = slot ? new Image(slot) : (yield* buildKeywords(keywords, caseSensitive, preset)).image;
   const base = yield* describe(image, PRESETS[preset], [checkedDetails(image, details)]);

@@ -1,11 +1,14 @@
 // Compiled strictly against the packed declarations, with no Node types.
 import {
+  dictionaryPool,
   edgeDictionary,
   kvCache,
   loadMatcher,
   type Match,
   type Matcher,
+  memoryStore,
   openDictionary,
+  publishDictionary,
   publishedStore,
   type SnapshotCache,
 } from 'acor-wasm';
@@ -30,5 +33,8 @@ export const copy = await loadMatcher(new Response(await (await published.ready(
   await using disposed = await openDictionary();
   disposed.find('text');
 }
+const tenant = await dictionaryPool<{ id: number }>({ store: memoryStore() }).get('name');
+export const id: number | undefined = tenant.findMatches('text')[0].data?.id;
+await publishDictionary(tenant, own as Required<SnapshotCache>);
 // @ts-expect-error A handler has no timer to poll with.
 edgeDictionary({ store: publishedStore('/banned/'), pollIntervalMs: 1 });
