@@ -3,6 +3,43 @@ export { NO_MEMORY, TOO_LARGE } from './build/arena';
 export { NOT_CANONICAL, TOO_MANY, UNSORTED } from './build/chunks';
 export { STRIPE_BYTES } from './checksum';
 export {
+  AFTER_PUNCTUATION,
+  BARE,
+  CHECKED_GROUPS,
+  FORM_HEADER_BYTES,
+  LEXICON_HEADER_BYTES,
+  MAX_GAP,
+  MAX_GROUP_LETTERS,
+  MAX_OWN_GAP,
+  MAX_STRETCH,
+  OWN_GAP_SHIFT,
+  PINNED,
+  READING_MASK,
+  STARTS_GROUP,
+} from './folds/lexicon';
+export { WORD_END, WORD_START } from './folds/report';
+export {
+  COMPOSES,
+  ENTRIES,
+  FIRST_KANA,
+  HAS_ATTACHED,
+  READS_DIGITS,
+  TABLE_BYTES,
+  TABLE_FLAGS,
+  VARIANT_SHIFT,
+  VARIANTS,
+  VOICED_FORMS,
+} from './folds/table';
+export * from './folds/tokens';
+export {
+  GAP_FIELD,
+  LETTER_END_FIELD,
+  LETTER_FIELDS,
+  LETTER_START_FIELD,
+  SKIPPED_SHIFT,
+  TOKEN_FIELD,
+} from './folds/workspace';
+export {
   BYTE_LENGTH_FIELD,
   CASE_SENSITIVE_FIELD,
   CELL_COUNT_FIELD,

@@ -29,7 +29,7 @@ export async function buildCommonJs(sources) {
     plugins: [keepFilesApart],
     inject: ['scripts/commonjs-globals.js'],
   });
-  const loader = readFileSync('dist/wasm/inline.js', 'utf8').replace('export default', 'module.exports =');
+  const loader = readFileSync('dist/wasm/inline.js', 'utf8').replaceAll('export const ', 'exports.');
   mkdirSync('dist/cjs/wasm');
   writeFileSync('dist/cjs/wasm/inline.js', loader);
   writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');

@@ -22,7 +22,10 @@ async function compile(entry, ...flags) {
 async function readConstants(initialMemory) {
   const files = await compile('assembly/constants.ts', '-O0');
   const memory = new WebAssembly.Memory({ initial: initialMemory });
-  const { instance } = await WebAssembly.instantiate(files['out.wasm'], { env: { memory } });
+  const { instance } = await WebAssembly.instantiate(files['out.wasm'], {
+    env: { memory },
+    imports: { spell() {} },
+  });
   return Object.entries(instance.exports).flatMap(([name, { value }]) =>
     value === undefined ? [] : [`export const ${name} = ${value};`],
   );
@@ -45,6 +48,7 @@ function toMembers(declarations) {
 async function compileAll() {
   const { initialMemory } = JSON.parse(readFileSync('asconfig.json', 'utf8')).options;
   const files = await compile('assembly/index.ts', '--bindings', 'esm');
+  const foldFiles = await compile('assembly/folds/index.ts', '--bindings', 'esm');
   const declarations = [
     '// Written by scripts/build-engine.js. Each name is described where assembly/ defines it.',
     `export const INITIAL_PAGES = ${initialMemory};`,
@@ -52,9 +56,13 @@ async function compileAll() {
     'export interface EngineExports {',
     '  readonly memory: WebAssembly.Memory;',
     ...toMembers(files['out.d.ts']),
+    '}',
+    'export interface FoldExports {',
+    ...toMembers(foldFiles['out.d.ts']),
     '}\n',
   ].join('\n');
-  return { wasm: Buffer.from(files['out.wasm']).toString('base64'), declarations };
+  const encoded = (compiled) => Buffer.from(compiled['out.wasm']).toString('base64');
+  return { engine: encoded(files), folds: encoded(foldFiles), declarations };
 }
 
 function hashOfSources() {
@@ -71,7 +79,7 @@ function hashOfSources() {
   return hash.digest('hex');
 }
 
-/** Returns the module's bytes. */
+/** Returns the bytes of the two modules. */
 export async function buildEngine() {
   const cached = `${CACHE}/${hashOfSources()}.json`;
   let built;
@@ -84,5 +92,5 @@ export async function buildEngine() {
     renameSync(`${cached}.${process.pid}`, cached);
   }
   writeFileSync(INTERFACE, built.declarations);
-  return Buffer.from(built.wasm, 'base64');
+  return { engine: Buffer.from(built.engine, 'base64'), folds: Buffer.from(built.folds, 'base64') };
 }

@@ -6,17 +6,25 @@ import { buildCommonJs } from './build-commonjs.js';
 import { buildEngine } from './build-engine.js';
 
 /** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
-function writeLoaders(wasm) {
+function writeLoaders({ engine, folds }) {
   mkdirSync('dist/wasm', { recursive: true });
-  writeFileSync('dist/wasm/engine.wasm', wasm);
-  const imported = (specifier) => `import engine from '${specifier}';\nexport default () => engine;\n`;
+  const modules = [
+    ['engine', 'loadEngineModule', engine],
+    ['folds', 'loadFoldModule', folds],
+  ];
+  const write = (file, line) => writeFileSync(`dist/wasm/${file}`, modules.map(line).join(''));
+  const imported =
+    (query) =>
+    ([name, loader]) =>
+      `import ${name} from './${name}.wasm${query}';\nexport const ${loader} = () => ${name};\n`;
+  for (const [name, , bytes] of modules) writeFileSync(`dist/wasm/${name}.wasm`, bytes);
+  write('workerd.js', imported(''));
+  write('edge-light.js', imported('?module'));
   // Hex keeps the bytes aligned, so it gzips 2 KB smaller than base64.
-  const hex = wasm.toString('hex');
-  writeFileSync('dist/wasm/workerd.js', imported('./engine.wasm'));
-  writeFileSync('dist/wasm/edge-light.js', imported('./engine.wasm?module'));
-  writeFileSync(
-    'dist/wasm/inline.js',
-    `export default () => new WebAssembly.Module(Uint8Array.from('${hex}'.match(/../g), (pair) => parseInt(pair, 16)));\n`,
+  write(
+    'inline.js',
+    ([, loader, bytes]) =>
+      `export const ${loader} = () => new WebAssembly.Module(Uint8Array.from('${bytes.toString('hex')}'.match(/../g), (pair) => parseInt(pair, 16)));\n`,
   );
 }
 

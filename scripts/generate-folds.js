@@ -2,8 +2,10 @@
 //
 //   node scripts/generate-folds.js /usr/share/unicode path/to/confusables.txt
 //
-// The first is Debian's unicode-data. confusables.txt belongs to UTS #39; ICU 72's source has this version of
+// The first is Debian's unicode-data; reading its Unihan file takes bzip2.
+// confusables.txt belongs to UTS #39; ICU 72's source has this version of
 // it, in source/data/unidata (`apt-get source icu`).
+import { execFileSync } from 'node:child_process';
 import { readFileSync, writeFileSync } from 'node:fs';
 import { formatList, hex, openDatabase, UNICODE_VERSION } from './unicode-database.js';
 
@@ -104,6 +106,79 @@ const separators = where(
 );
 const alphabets = inScripts('Latin', 'Greek', 'Cyrillic', 'Armenian', 'Georgian', 'Hebrew', 'Arabic');
 
+const lowercase = new Map(rows.flatMap(({ point, lower }) => (lower ? [[point, hex(lower)]] : [])));
+const lowered = (points) => String.fromCodePoint(...points.map((point) => lowercase.get(point) ?? point));
+/** Only where folding goes further than the lowercasing that comes before it. */
+const caseFoldings = [
+  ...readFileSync(`${directory}/CaseFolding.txt`, 'utf8').matchAll(/^(\w+); [CF]; ([\w ]+);/gm),
+]
+  .map(([, source, target]) => [hex(source), lowered(parsePoints(target))])
+  .filter(([point, target]) => !lowercase.has(point) && target !== character(point));
+
+/** Another fold makes several letters of it, so it cannot repeat as one. */
+function isLigature(point) {
+  const spellings = [
+    character(point).normalize('NFKC'),
+    caseFoldings.find(([each]) => each === point)?.[1] ?? '',
+  ];
+  return spellings.some((spelling) => new Set(spelling).size > 1);
+}
+
+const dashes = having('PropList.txt', 'Dash');
+const quotationMarks = having('PropList.txt', 'Quotation_Mark');
+
+function plainPunctuation({ point, name }) {
+  if (point < 0x80) return undefined;
+  if (/^(?:MODIFIER LETTER |FULLWIDTH )APOSTROPHE$|^PRIME$|^ACUTE ACCENT$/.test(name)) return "'";
+  if (quotationMarks.includes(point)) return /^(?:LEFT |RIGHT )?SINGLE (?!LEFT|RIGHT)/.test(name) ? "'" : '"';
+  return dashes.includes(point) ? '-' : undefined;
+}
+
+/** Madda and hamza make other letters, as they do when they are composed. */
+const vowelMarks = where(
+  ({ name, category }) =>
+    name === 'ARABIC TATWEEL' ||
+    (category === 'Mn' && /^(?:ARABIC|HEBREW) /.test(name) && !/^ARABIC (?:MADDAH|HAMZA) /.test(name)),
+);
+
+function unpointed({ point, name }) {
+  const [base, ...points] = name.startsWith('HEBREW L') ? pointsOf(character(point).normalize('NFD')) : [];
+  return points.length > 0 ? character(base) : undefined;
+}
+
+const pointsByName = new Map(rows.map(({ name, point }) => [name, point]));
+
+/** By the two scripts' parallel blocks, so small kana stay small. */
+function hiragana({ point, name }) {
+  const twin =
+    point >> 8 === 0x30 &&
+    name.startsWith('KATAKANA ') &&
+    pointsByName.get(name.replace('KATAKANA', 'HIRAGANA'));
+  return twin ? character(twin) : undefined;
+}
+
+/** Characters that are linked by simplification, in any number of steps, all get one form. */
+function simplifiedForms() {
+  const unihan = execFileSync('bzip2', ['-dc', `${directory}/Unihan_Variants.txt.bz2`], {
+    encoding: 'utf8',
+    maxBuffer: 1 << 24,
+  });
+  const classes = new Map();
+  const simplified = new Set();
+  for (const [, source, targets] of unihan.matchAll(/^U\+(\w+)\tkSimplifiedVariant\t(.+)$/gm)) {
+    const points = [hex(source), ...parsePoints(targets.replaceAll('U+', ' '))];
+    const joined = new Set(points.flatMap((point) => [...(classes.get(point) ?? [point])]));
+    for (const point of joined) classes.set(point, joined);
+    for (const point of points.slice(1)) simplified.add(point);
+  }
+  // One unit is quicker to match than two.
+  const rank = (point) => (point > 0xffff ? 2 : 0) + (simplified.has(point) ? 0 : 1);
+  return [...classes]
+    .map(([point, joined]) => [point, character([...joined].sort((a, b) => rank(a) - rank(b) || a - b)[0])])
+    .filter(([point, target]) => target !== character(point))
+    .sort((a, b) => a[0] - b[0]);
+}
+
 function encodeSet(points) {
   const edges = [];
   for (const point of [...new Set(points)].sort((a, b) => a - b)) {
@@ -142,12 +217,20 @@ const tables = {
   INVISIBLES: encodeSet(invisibles.filter((point) => !marks.has(point))),
   LOOK_ALIKES: encodeMap(mapRows(lookAlike)),
   SEPARATORS: encodeSet([...separators, ...whiteSpace]),
-  ALPHABET_LETTERS: encodeSet(where(({ point, category }) => category[0] === 'L' && alphabets.has(point))),
+  CASE_FOLDINGS: encodeMap(caseFoldings),
+  PLAIN_PUNCTUATION: encodeMap(mapRows(plainPunctuation)),
+  VOWEL_MARKS: encodeSet(vowelMarks),
+  POINTED_LETTERS: encodeMap(mapRows(unpointed)),
+  HIRAGANA_FORMS: encodeMap(mapRows(hiragana)),
+  SIMPLIFIED_FORMS: encodeMap(simplifiedForms()),
+  ALPHABET_LETTERS: encodeSet(
+    where(({ point, category }) => category[0] === 'L' && alphabets.has(point) && !isLigature(point)),
+  ),
 };
 writeFileSync(
   new URL('../src/runtime/folds/tables.generated.ts', import.meta.url),
   `// Generated by scripts/generate-folds.js. Do not edit. tables.ts describes the two encodings.
-// From the Unicode Character Database and UTS #39's confusables.txt, version ${UNICODE_VERSION}.
+// From the Unicode Character Database, Unihan and UTS #39's confusables.txt, version ${UNICODE_VERSION}.
 // © 2022 Unicode, Inc. Terms of use: https://www.unicode.org/terms_of_use.html
 ${Object.entries(tables)
   .map(([name, list]) => `\nexport const ${name}: readonly number[] = ${list};\n`)

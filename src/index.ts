@@ -48,12 +48,21 @@ export { normalizeKeyword } from './format/keyword.js';
 export {
   type Fold,
   foldAccents,
+  foldCase,
+  foldCensored,
   foldCompatibility,
+  foldEmphasis,
+  foldHan,
   foldInvisibles,
+  foldKana,
   foldLeet,
   foldLookAlikes,
   foldRepeats,
   foldSeparators,
+  foldTypography,
+  foldVowelMarks,
+  moderationFolds,
+  spellingFolds,
 } from './runtime/folds/folds.js';
 export { type FoldedSearcher, withFolds } from './runtime/folds/with-folds.js';
 export { combine } from './runtime/layers/combine.js';

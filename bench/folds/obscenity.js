@@ -27,14 +27,25 @@ function transformed(keyword, name) {
   return transformers.includes(collapse) ? kept.replace(/(.)\1+/gu, '$1') : kept;
 }
 
-/** Returns a function from a text to the keywords of its matches. */
-export function obscenityFinder(keywords, name) {
-  const matcher = new obscenity.RegExpMatcher({
+function matcherOf(keywords, name) {
+  return new obscenity.RegExpMatcher({
     blacklistedTerms: keywords.map((keyword, id) => ({
       id,
       pattern: obscenity.parseRawPattern(transformed(keyword, name).replace(/[\\[\]?|]/g, '\\$&')),
     })),
     blacklistMatcherTransformers: TRANSFORMERS[name].map((create) => create()),
   });
+}
+
+/** Returns a function that masks a text, with every transformer. */
+export function obscenityMasker(keywords) {
+  const matcher = matcherOf(keywords, 'all');
+  const censor = new obscenity.TextCensor().setStrategy(obscenity.asteriskCensorStrategy());
+  return (text) => censor.applyTo(text, matcher.getAllMatches(text));
+}
+
+/** Returns a function from a text to the keywords of its matches. */
+export function obscenityFinder(keywords, name) {
+  const matcher = matcherOf(keywords, name);
   return (text) => matcher.getAllMatches(text).map(({ termId }) => keywords[termId]);
 }

@@ -1,6 +1,5 @@
 import { expect, test } from 'vitest';
-import { createMatcher, withFolds } from '../../dist/index.js';
-import { ALL_FOLDS } from '../../dist/runtime/folds/folds.js';
+import { createMatcher, moderationFolds, withFolds } from '../../dist/index.js';
 import { naiveMatches, seededRandom } from '../support/naive.js';
 import { naiveFolds } from './naive-folds.js';
 import { pipe } from './streaming.js';
@@ -14,14 +13,37 @@ const SCRIPTS = [
   ['b B в', 'b', 'o 0 ø Ο 🅾'],
   ['か ｶ カ', 'が か\u3099 ｶﾞ ガ', '\u3099 ﾟ は'],
   ['하 \u1112\u1161', '한 하\u11ab \u1112\u1161\u11ab', 'ㅎ \u11ab'],
+  ['s ss ß $', 'σ ς Σ o', '广 廣 ￥ ™'],
+  ['ك كِ كـ', 'd * D ＊', 't T +'],
   ['𐐀 𐐨', '𠀀 😀', 'x × 中'],
 ].map((groups) => groups.map((group) => group.split(' ')));
-const FILLERS = [' ', ' ', '.', '-', '_', ' - ', '.....', '\u200b', '\ufe0f', '\u0301', '…', '\u{e0041}'];
+const FILLERS = [
+  ' ',
+  ' ',
+  '.',
+  '-',
+  '_',
+  ' - ',
+  '.....',
+  '\u200b',
+  '\ufe0f',
+  '\u0301',
+  '…',
+  '\u{e0041}',
+  '. ',
+  "'",
+  '’',
+  '*',
+  '\n  ',
+  '! ',
+  '。',
+];
 
-function generate(seed) {
+/** With `isStretched`, some runs are as long as a letter may be, about. */
+function generate(seed, isStretched) {
   const random = seededRandom(seed);
   const script = random.pick(SCRIPTS);
-  const folds = ALL_FOLDS.filter(() => random.below(seed % 3 === 0 ? 2 : 9));
+  const folds = moderationFolds.filter(() => random.below(seed % 3 === 0 ? 2 : 9));
   const longest = random.pick([2, 3, 4, 6, 24]);
   const words = random.list(1 + random.below(8), () =>
     random.list(1 + random.below(longest), () => random.pick(script)),
@@ -39,7 +61,10 @@ function generate(seed) {
     () => spell(random.pick(words), 9),
     () => spell(random.pick(words).slice(1), 3),
     () => random.pick([...FILLERS, 'q', '\ud801', '\udc00']),
-    () => (random.below(12) ? ' ' : random.pick([...FILLERS, script[0][0]]).repeat(1020 + random.below(6))),
+    () =>
+      random.below(12) || !isStretched
+        ? ' '
+        : random.pick([...FILLERS, script[0][0]]).repeat(1020 + random.below(6)),
   ];
   const padding = 'q '.repeat(random.pick([0, 0, 2048 - random.below(40)]));
   return {
@@ -72,7 +97,7 @@ function* split(whole, random) {
 test('folded searches agree with a naive matcher, on whole texts, bytes and streams', async () => {
   let disguised = 0;
   for (let seed = 1; seed <= SEEDS; seed++) {
-    const { random, folds, keywords, text, options } = generate(seed);
+    const { random, folds, keywords, text, options } = generate(seed, false);
     const { caseSensitive, ...rules } = options;
     const preset = random.pick(['balanced', 'memory-efficient']);
     const build = async (list) => withFolds(await createMatcher(list, { caseSensitive, preset }), folds);
@@ -112,25 +137,43 @@ test('folded searches agree with a naive matcher, on whole texts, bytes and stre
   expect(disguised).toBeGreaterThan(SEEDS * 2);
 });
 
-test('folds keep every whole word that is found without them', async () => {
-  const random = seededRandom(1);
-  const letters = [...'aassilIé1$Ж中'];
-  let kept = 0;
-  for (let round = 0; round < 128; round++) {
-    const keywords = random.list(30, () => random.word(letters, 1 + random.below(4)));
-    const text = random
-      .list(300, () => random.pick(keywords) + random.pick([' ', ', ', '!', '', '\n']))
-      .join('');
-    const matcher = await createMatcher(keywords);
-    const folds = ALL_FOLDS.filter((_, i) => round & (1 << i));
-    const found = (await withFolds(matcher, folds)).findMatches(text, { wholeWord: true });
-    const missed = matcher.findMatches(text, { wholeWord: true }).filter(({ keyword, start, end }) => {
-      kept++;
-      // A `$` is no word character, so a word that begins or ends with one can be part of a longer run.
-      if (/^\$|\$$/.test(keyword)) return false;
-      return !found.some((match) => match.keyword === keyword && match.start === start && match.end === end);
-    });
-    expect(missed, folds.map((fold) => fold.name).join()).toEqual([]);
+test('a stream gives what the whole text does, however long a letter is stretched', async () => {
+  let matchCount = 0;
+  for (let seed = 1; seed <= SEEDS / 3; seed++) {
+    const { random, folds, keywords, text, options } = generate(seed, true);
+    const { caseSensitive, allow, ...rules } = options;
+    const searcher = await withFolds(await createMatcher(keywords, { caseSensitive }), folds);
+    const streamed = [];
+    for await (const match of searcher.findStream(split(text, random), rules)) streamed.push(match);
+    expect(JSON.stringify(streamed), `seed ${seed}`).toBe(JSON.stringify(searcher.findMatches(text, rules)));
+    matchCount += streamed.length;
   }
-  expect(kept).toBeGreaterThan(10_000);
+  expect(matchCount).toBeGreaterThan(SEEDS);
+});
+
+test('more folds never lose a match', async () => {
+  // The one thing that a fold may take away is a match of half a composed character.
+  const COMPOSING = /[\u3099ﾞﾟ\u1161\u11ab]/;
+  let covered = 0;
+  for (let seed = 1; seed <= SEEDS * 2; seed++) {
+    const { random, keywords, text, options } = generate(seed, seed % 4 === 0);
+    const matcher = await createMatcher(keywords, { caseSensitive: options.caseSensitive });
+    const wholeWord = random.pick([false, true, 'auto', 'mixed', 'prefix', 'suffix']);
+    const left = moderationFolds.filter(
+      (fold) => fold.name !== 'compatibility' || !COMPOSING.test(text + keywords),
+    );
+    const folds = [];
+    let before = new Uint8Array(text.length);
+    for (let searcher = matcher; ; searcher = await withFolds(matcher, folds)) {
+      const now = new Uint8Array(text.length);
+      for (const { start, end } of searcher.findMatches(text, { wholeWord })) now.fill(1, start, end);
+      const lost = before.findIndex((isCovered, at) => isCovered > now[at]);
+      expect(lost, `seed ${seed}, ${wholeWord}, ${folds.map((fold) => fold.name)}`).toBe(-1);
+      before = now;
+      if (left.length === 0) break;
+      for (let i = random.below(5); i >= 0; i--) folds.push(...left.splice(random.below(left.length), 1));
+    }
+    covered += Number(before.includes(1));
+  }
+  expect(covered).toBeGreaterThan(SEEDS);
 });

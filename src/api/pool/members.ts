@@ -4,7 +4,7 @@
 // and the garbage collector tells when nobody does.
 
 import { BUCKET_COUNT } from '../../format/v3/bucket.js';
-import { foldedBytesOf } from '../../runtime/folds/with-folds.js';
+import { foldedBytesOf } from '../../runtime/folds/folded-searchers.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import type { Dictionary } from '../dictionary.js';
 

@@ -71,6 +71,10 @@ export class ImageBuilder {
     spareInstance = undefined;
   }
 
+  get longestKeyword(): number {
+    return this.#wasm.exports.longest.value;
+  }
+
   /** Lets the next build use this one's instance. Never call it after a failure. */
   release(): void {
     if (this.#wasm.bytes.length > MAX_REUSED_BYTES) return;

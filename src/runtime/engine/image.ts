@@ -47,16 +47,17 @@ export function imageSlot(byteLength: number): ImageSlot {
   return { bytes: owner.bytes.subarray(FIXED_END, FIXED_END + byteLength), owner };
 }
 
-/** `built` is a builder's memory, which nothing else uses meanwhile. */
-export function* copyImage(built: Uint8Array): Steps<Image> {
-  if (built.length <= MAX_GUEST_BYTES) return new Image({ bytes: built });
-  const slot = imageSlot(built.length);
+/** `built` is a builder's memory, which nothing else uses meanwhile. `appendix` goes at the next multiple of 64. */
+export function* copyImage(built: Uint8Array, appendix?: Uint8Array): Steps<Image> {
+  if (!appendix && built.length <= MAX_GUEST_BYTES) return new Image({ bytes: built });
+  const slot = imageSlot(appendix ? alignTo64(built.length) + alignTo64(appendix.length) : built.length);
   for (let at = 0; at < built.length; at += COPY_SLICE_BYTES) {
     const slice = built.subarray(at, at + COPY_SLICE_BYTES);
     slot.bytes.set(slice, at);
     yield (SLICE_WORK * slice.length) / COPY_SLICE_BYTES;
   }
-  return new Image(slot);
+  if (appendix) slot.bytes.set(appendix, alignTo64(built.length));
+  return new Image(slot, built.length);
 }
 
 export class Image {
@@ -71,11 +72,12 @@ export class Image {
   /** A resident's filter as it was built, once patches have entered keywords in it. */
   #builtFilter: Uint8Array | undefined;
 
-  constructor({ bytes, owner }: ImageSlot) {
+  /** What the slot holds after `imageBytes` stays beside the image. */
+  constructor({ bytes, owner }: ImageSlot, imageBytes = bytes.length) {
     const words = new Int32Array(bytes.buffer, bytes.byteOffset, Math.ceil(bytes.length / 4));
     this.automaton = new Automaton(owner ?? sharedScanner(), owner ? undefined : new Guest(words));
     const { scanner, address } = this.#placed();
-    if (!scanner.exports.isPlausible(address, bytes.length)) throw damagedImage();
+    if (!scanner.exports.isPlausible(address, imageBytes)) throw damagedImage();
     this.byteLength = this.#field(BYTE_LENGTH_FIELD);
     this.keywordCount = this.#field(KEYWORD_COUNT_FIELD);
     this.longestKeyword = this.#field(LONGEST_KEYWORD_FIELD);

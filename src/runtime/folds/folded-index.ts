@@ -1,70 +1,138 @@
-// One version of a dictionary, seen through folds. Its matches carry the ids of the stored keywords.
+// One version of a list, seen through folds. Its matches carry the ids of the stored keywords.
+import { type Details, decodeDetails, hasRules } from '../../format/details.js';
 import type { Entry } from '../../format/entry.js';
+import { toLowercase } from '../../format/keyword.js';
+import type { Steps } from '../../support/pacer.js';
 import type { Cursor } from '../engine/cursor.js';
-import type { VersionIndex } from '../matcher/version-index.js';
+import type { Base, VersionIndex } from '../matcher/version-index.js';
 import type { SearchIndex } from '../search/search-index.js';
-import type { FoldTable } from './fold-table.js';
-import { FoldedCursor } from './folded-cursor.js';
-import { FoldedText, MAX_STRETCH } from './folded-text.js';
-import { type Lexicon, lexiconBytes } from './lexicon.js';
+import { type FoldTable, foldTable } from './fold-table.js';
+import { openFolded } from './folded-cursor.js';
+import { holdsKeyword } from './keyword-forms.js';
+import { compileLexicons, type Keywords, type Lexicon } from './lexicon.js';
+
+/** What V8 takes for an index or a lexicon, about. */
+const OBJECT_BYTES = 700;
+
+/** What versions that differ by a few keywords share. */
+export type SharedFolds = WeakMap<Base, Lexicon[]>;
+
+/** An entry with `folds: false` is compiled under no fold, and a keyword can have entries of both kinds. */
+function* underTables(
+  records: Iterable<[id: number, keyword: string]>,
+  detailsOf: (id: number) => Details,
+  table: FoldTable,
+): Keywords {
+  for (const [id, keyword] of records) {
+    const details = detailsOf(id);
+    const entries =
+      hasRules(details) && details.includes('"folds":false') ? decodeDetails(keyword, details) : undefined;
+    if (entries?.some((entry) => entry.folds === false))
+      yield [id, keyword, foldTable([], table.caseSensitive)];
+    if (entries?.some((entry) => entry.folds !== false) ?? true) yield [id, keyword, table];
+  }
+}
+
+/** Only what the version changes is folded, if its base has been. */
+export function* foldVersion(
+  stored: VersionIndex,
+  table: FoldTable,
+  shared: SharedFolds,
+): Steps<FoldedIndex> {
+  const { base, overlay } = stored;
+  const baseLexicons =
+    shared.get(base) ??
+    (yield* compileLexicons(
+      underTables(base.image.keywords(), (id) => base.detailsOf(id), table),
+      base.settings,
+    ));
+  shared.set(base, baseLexicons);
+  const changed = Array.from(
+    new Set([...overlay.added.keys(), ...overlay.details.keys()]),
+    (id): [number, string] => [id, overlay.added.get(id) ?? base.image.spell(id)],
+  );
+  const ownLexicons = yield* compileLexicons(
+    underTables(changed, (id) => stored.detailsOf(id), table),
+    base.settings,
+  );
+  const exceptions: FoldedIndex[] = [];
+  for (const phrases of stored.exceptions) exceptions.push(yield* foldVersion(phrases, table, shared));
+  return new FoldedIndex(stored, table, baseLexicons, ownLexicons, exceptions);
+}
 
 export class FoldedIndex implements SearchIndex {
-  readonly stored: VersionIndex;
   readonly lexicons: readonly Lexicon[];
-  /** In letters. */
-  readonly longestForm: number;
   readonly longestMatch: number;
-  readonly isWordChar: (codePoint: number) => boolean;
   readonly bareAutomaton = undefined;
   readonly hasExtras: boolean;
   readonly hasRules: boolean;
-  readonly exceptions: readonly SearchIndex[];
+  readonly exceptions: readonly FoldedIndex[];
+  readonly isWordChar: (codePoint: number) => boolean;
+  readonly #stored: VersionIndex;
   readonly #table: FoldTable;
-  /** Left by the last search that reached its end, so that a short text allocates no buffers. */
-  #spareText: FoldedText | undefined;
+  /** How many of the first lexicons hold keywords that this version has removed or changed. */
+  readonly outdatedLexicons: number;
 
-  constructor(stored: VersionIndex, table: FoldTable, lexicons: readonly Lexicon[]) {
-    this.stored = stored;
-    this.lexicons = lexicons;
-    this.longestForm = Math.max(0, ...lexicons.map(({ index }) => index.longestKeyword));
-    this.longestMatch = this.longestForm * MAX_STRETCH;
-    this.isWordChar = table.isWordChar;
+  constructor(
+    stored: VersionIndex,
+    table: FoldTable,
+    base: Lexicon[],
+    own: Lexicon[],
+    exceptions: FoldedIndex[],
+  ) {
+    const { removedIds, details } = stored.overlay;
+    this.#stored = stored;
     this.#table = table;
+    this.lexicons = base.concat(own);
+    this.outdatedLexicons = removedIds.size + details.size > 0 ? base.length : 0;
+    this.longestMatch = Math.max(0, ...this.lexicons.map((lexicon) => lexicon.longestMatch));
     this.hasExtras = stored.hasExtras;
     this.hasRules = stored.hasRules;
-    this.exceptions = stored.exceptions;
+    this.exceptions = exceptions;
+    this.isWordChar = table.isWordChar;
   }
 
+  get caseSensitive(): boolean {
+    return this.#table.caseSensitive;
+  }
+
+  /** The table is not counted here: the whole program has one for each choice of folds. */
   get memoryBytes(): number {
-    return this.lexicons.reduce((sum, lexicon) => sum + lexiconBytes(lexicon), this.#table.memoryBytes);
+    const parts = [...this.lexicons.map((lexicon) => lexicon.image), ...this.exceptions];
+    return parts.reduce((sum, part) => sum + OBJECT_BYTES + part.memoryBytes, OBJECT_BYTES);
   }
 
-  open(): Cursor {
-    return new FoldedCursor(this);
+  isOutdated(id: number): boolean {
+    const { removedIds, details } = this.#stored.overlay;
+    return removedIds.has(id) || details.has(id);
   }
 
-  keyword(id: number): string {
-    return this.stored.keyword(id);
-  }
-
-  keywords(): IterableIterator<string> {
-    return this.stored.keywords();
+  open(wordEdges = 0): Cursor {
+    return openFolded(this, wordEdges);
   }
 
   hasId(id: number): boolean {
-    return this.stored.hasId(id);
+    return this.#stored.hasId(id);
+  }
+
+  keyword(id: number): string {
+    return this.#stored.keyword(id);
   }
 
   entry(id: number): Entry {
-    return this.stored.entry(id);
+    return this.#stored.entry(id);
   }
 
   nextEntry(id: number): number {
-    return this.stored.nextEntry(id);
+    return this.#stored.nextEntry(id);
   }
 
   isSpelledAs(id: number, written: string): boolean {
-    return this.stored.isSpelledAs(id, written);
+    const { keyword, caseSensitive, folds } = this.entry(id);
+    if (written === keyword) return true;
+    if (folds === false) return !caseSensitive && !this.caseSensitive && toLowercase(written) === keyword;
+    // An entry that asks for its case keeps it, even where the case fold is on.
+    return holdsKeyword(written, keyword, foldTable(this.#table.without(['case']).folds, true));
   }
 
   exceptionsOf(): readonly SearchIndex[] {
@@ -75,14 +143,7 @@ export class FoldedIndex implements SearchIndex {
     return undefined;
   }
 
-  borrowText(): FoldedText {
-    const text = this.#spareText ?? new FoldedText(this.#table);
-    this.#spareText = undefined;
-    return text;
-  }
-
-  returnText(text: FoldedText): void {
-    text.clear();
-    this.#spareText = text;
+  keywords(): IterableIterator<string> {
+    return this.#stored.keywords();
   }
 }

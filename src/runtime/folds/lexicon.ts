@@ -1,141 +1,138 @@
-// An engine over the forms of some keywords, and the way back from its finds to those keywords.
-
+// Compiles keywords for folded search. assembly/folds/lexicon.ts has the layout.
 import type { Steps } from '../../support/pacer.js';
 import { ImageBuilder } from '../engine/builder.js';
+import { type Folder, folderOf } from '../engine/folding.js';
 import { copyImage, type Image } from '../engine/image.js';
+import {
+  BARE,
+  CELL_COUNT_FIELD,
+  FORM_HEADER_BYTES,
+  LEXICON_HEADER_BYTES,
+  MAX_GAP,
+  MAX_STRETCH,
+  STARTS_GROUP,
+} from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
+import { alignTo64 } from '../engine/wasm/scanner.js';
 import type { FoldTable } from './fold-table.js';
-import { FoldedText, withRoom } from './folded-text.js';
-import { mustStayAsWritten, otherForms } from './keyword-forms.js';
+import { type Form, formsOf } from './keyword-forms.js';
 
-/** A form's record is its keyword's id, in two halves, then its letters' traits if the folds compare them. */
-export const ID_UNITS = 2;
-/** Pacer work for each unit of a keyword that is spelled and folded, and for each form that is placed. */
+/** Pacer work for each unit of a keyword that is folded, and for each form that is placed. */
 const UNIT_WORK = 8;
 const PLACE_WORK = 4;
 const PLACE_BATCH = 1 << 13;
 const BATCH_UNITS = 1 << 14;
+const FORM_HEADER_WORDS = FORM_HEADER_BYTES >> 2;
 
+/** The keywords that are searched under one table. Each lexicon costs a pass over the text. */
 export interface Lexicon {
-  readonly index: Image;
-  /** Whether it searches the folded text, or the source. */
-  readonly isFolded: boolean;
-  /** The forms that the engine knows by one id lie side by side, from `offsets[id]` to `offsets[id + 1]`. */
-  readonly offsets: Int32Array;
-  readonly records: Uint16Array;
+  readonly table: FoldTable;
+  readonly image: Image;
+  /** From the image to what follows it. */
+  readonly offset: number;
+  readonly folder: Folder;
+  /** In UTF-16 units. */
+  readonly longestMatch: number;
 }
 
-export type Keywords = Iterable<[id: number, units: Uint16Array]>;
+export type Keywords = Iterable<[id: number, keyword: string, table: FoldTable]>;
 
-export function lexiconBytes({ index, offsets, records }: Lexicon): number {
-  return index.memoryBytes + offsets.byteLength + records.byteLength;
-}
-
-export function keywordIdAt(records: Uint16Array, at: number): number {
-  return (records[at] << 16) | records[at + 1];
-}
-
-/** At most two lexicons: of the keywords that are folded, and of those that must stay as written. */
-export function* compileLexicons(
-  keywords: Keywords,
-  table: FoldTable,
-  settings: PresetSettings,
-): Steps<Lexicon[]> {
-  const text = new FoldedText(table);
-  const traitsOf = table.comparesTraits ? (letter: number) => text.traitsOf(letter) : undefined;
-  // Other folds lowercase all of a text themselves, so their engine need not.
-  const folded = new LexiconBuilder(true, table.caseSensitive || !table.isOneForOne);
-  const asWritten = new LexiconBuilder(false, table.caseSensitive);
-  for (const [id, units] of keywords) {
-    text.clear();
-    text.append(units);
-    if (mustStayAsWritten(text)) {
-      asWritten.add(id, units, 0, units.length);
-    } else {
-      folded.add(id, text.units, 1, text.count, traitsOf);
-      for (const form of table.splitsRuns ? otherForms(text) : []) {
-        folded.add(id, form.units, 0, form.units.length, (letter) => form.traits[letter]);
-      }
-    }
-    yield units.length * UNIT_WORK;
+export function* compileLexicons(keywords: Keywords, settings: PresetSettings): Steps<Lexicon[]> {
+  const builders = new Map<string, LexiconBuilder>();
+  const add = (id: number, keyword: string, table: FoldTable): void => {
+    const { forms, fallbacks } = formsOf(keyword, table);
+    if (forms.length > 0 && !builders.has(table.name)) builders.set(table.name, new LexiconBuilder(table));
+    for (const form of forms) builders.get(table.name)?.add(id, form);
+    for (const smaller of fallbacks) add(id, keyword, smaller);
+  };
+  let work = 0;
+  for (const [id, keyword, table] of keywords) {
+    add(id, keyword, table);
+    work += keyword.length * UNIT_WORK;
+    if (work < BATCH_UNITS) continue;
+    yield work;
+    work = 0;
   }
   const lexicons: Lexicon[] = [];
-  for (const builder of [folded, asWritten]) {
-    if (builder.count > 0) lexicons.push(yield* builder.finish(settings));
-  }
+  for (const builder of builders.values()) lexicons.push(yield* builder.finish(settings));
   return lexicons;
 }
 
 class LexiconBuilder {
-  count = 0;
-  readonly #isFolded: boolean;
-  readonly #caseSensitive: boolean;
-  #image: ImageBuilder | undefined;
-  /** In the order added. */
-  #records = new Uint16Array(0);
-  #recordStarts = new Int32Array(1);
-  /** Forms that the image has not been given yet. */
+  readonly #table: FoldTable;
+  // The table has lowercased the skeletons, and will lowercase the text.
+  readonly #image = new ImageBuilder(true);
+  /** Skeletons that the image has not been given yet. */
   #lengths: number[] = [];
-  #units = new Uint16Array(0);
-  #unitCount = 0;
+  #units: number[] = [];
+  /** In the order added: each form's id and letter count, then its traits, four to a word. */
+  #forms = new Int32Array(64);
+  #formWords = 0;
+  #heaviest = 0;
+  #widestGap = MAX_GAP;
 
-  constructor(isFolded: boolean, caseSensitive: boolean) {
-    this.#isFolded = isFolded;
-    this.#caseSensitive = caseSensitive;
+  constructor(table: FoldTable) {
+    this.#table = table;
   }
 
-  add(
-    id: number,
-    units: ArrayLike<number>,
-    start: number,
-    end: number,
-    traitsOf?: (letter: number) => number,
-  ): void {
-    let at = this.#recordStarts[this.count++];
-    this.#records = withRoom(this.#records, at + ID_UNITS + (traitsOf ? end - start : 0));
-    this.#records[at++] = id >> 16;
-    this.#records[at++] = id;
-    for (let i = start; traitsOf && i < end; i++) this.#records[at++] = traitsOf(i);
-    this.#recordStarts = withRoom(this.#recordStarts, this.count + 1);
-    this.#recordStarts[this.count] = at;
-    this.#lengths.push(end - start);
-    this.#units = withRoom(this.#units, this.#unitCount + end - start);
-    for (let i = start; i < end; i++) this.#units[this.#unitCount++] = units[i];
-    if (this.#unitCount >= BATCH_UNITS) this.#flush();
+  add(id: number, { skeleton, traits, weight, widestGap }: Form): void {
+    const count = traits.every((trait) => trait === STARTS_GROUP) ? 0 : traits.length;
+    const at = this.#formWords;
+    this.#formWords += 2 + ((count + 3) >> 2);
+    if (this.#formWords > this.#forms.length) {
+      const full = this.#forms;
+      this.#forms = new Int32Array(this.#formWords * 2);
+      this.#forms.set(full);
+    }
+    this.#forms[at] = id;
+    this.#forms[at + 1] = count;
+    for (let i = 0; i < count; i++) this.#forms[at + 2 + (i >> 2)] |= traits[i] << ((i & 3) * 8);
+    this.#heaviest = Math.max(this.#heaviest, weight);
+    this.#widestGap = Math.max(this.#widestGap, widestGap);
+    this.#lengths.push(skeleton.length);
+    for (const unit of skeleton) this.#units.push(unit);
+    if (this.#units.length >= BATCH_UNITS) this.#flush();
   }
 
   *finish(settings: PresetSettings): Steps<Lexicon> {
-    const { image, ids } = yield* this.#flush().finish(settings);
-    const engine = yield* copyImage(image);
-    const starts = this.#recordStarts;
-    // A counting sort by id. Each offset begins at the end of its records, and moves down as they are placed.
-    const offsets = new Int32Array(engine.cellCount + 1);
-    yield* this.#forEachForm((form) => {
-      offsets[ids[form]] += starts[form + 1] - starts[form];
-    });
-    for (let id = 1; id < offsets.length; id++) offsets[id] += offsets[id - 1];
-    const records = new Uint16Array(starts[this.count]);
-    yield* this.#forEachForm((form) => {
-      for (let at = starts[form + 1]; at > starts[form]; )
-        records[--offsets[ids[form]]] = this.#records[--at];
-    });
-    this.#image?.release();
-    return { index: engine, isFolded: this.#isFolded, offsets, records };
-  }
-
-  *#forEachForm(visit: (form: number) => void): Steps {
-    for (let first = 0; first < this.count; first += PLACE_BATCH) {
-      const end = Math.min(first + PLACE_BATCH, this.count);
-      for (let form = first; form < end; form++) visit(form);
-      yield (end - first) * PLACE_WORK;
+    this.#flush();
+    const { image: built, ids: cells } = yield* this.#image.finish(settings);
+    const cellCount = new Int32Array(built.buffer, built.byteOffset)[CELL_COUNT_FIELD];
+    const firstLinks = LEXICON_HEADER_BYTES >> 2;
+    const words = new Int32Array(firstLinks + cellCount + this.#formWords + cells.length);
+    words.set([this.#image.longestKeyword, this.#widestGap]);
+    let end = firstLinks + cellCount;
+    for (let form = 0, at = 0; form < cells.length; form++) {
+      const id = this.#forms[at++];
+      const count = this.#forms[at++];
+      const link = firstLinks + cells[form];
+      if (count === 0 && words[link] === 0) words[link] = (id << 1) | BARE;
+      else {
+        words[end] = words[link];
+        words[end + 1] = id;
+        words[end + 2] = count;
+        words[link] = end << 2;
+        end += FORM_HEADER_WORDS;
+        for (let left = (count + 3) >> 2; left > 0; left--) words[end++] = this.#forms[at++];
+      }
+      if (form % PLACE_BATCH === PLACE_BATCH - 1) yield PLACE_BATCH * PLACE_WORK;
     }
+    const image = yield* copyImage(built, new Uint8Array(words.buffer, 0, end << 2));
+    this.#image.release();
+    return {
+      table: this.#table,
+      image,
+      offset: alignTo64(image.byteLength),
+      folder: folderOf(image.automaton.scanner),
+      // The copies beyond each end of the core have a stretch of their own, and the last of them its marks.
+      longestMatch: (this.#heaviest + 3) * MAX_STRETCH,
+    };
   }
 
-  #flush(): ImageBuilder {
-    this.#image ??= new ImageBuilder(this.#caseSensitive);
-    this.#image.addUnits(Int32Array.from(this.#lengths), this.#units.subarray(0, this.#unitCount));
+  #flush(): void {
+    if (this.#lengths.length > 0)
+      this.#image.addUnits(new Int32Array(this.#lengths), new Uint16Array(this.#units));
     this.#lengths = [];
-    this.#unitCount = 0;
-    return this.#image;
+    this.#units = [];
   }
 }

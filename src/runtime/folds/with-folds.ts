@@ -2,18 +2,15 @@
 import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { AcorError } from '../../support/errors.js';
 import { type PaceOptions, Pacer, runPaced } from '../../support/pacer.js';
-import type { Image } from '../engine/image.js';
-import { PRESETS } from '../engine/presets.js';
 import { Combination } from '../layers/combine.js';
 import { LiveSearcher } from '../matcher/live-searcher.js';
 import { Matcher } from '../matcher/matcher.js';
-import type { VersionIndex } from '../matcher/version-index.js';
 import { INDEX } from '../search/search-index.js';
 import { Searcher } from '../searcher.js';
-import { FoldTable, requireFolds } from './fold-table.js';
-import { FoldedIndex } from './folded-index.js';
-import type { Fold } from './folds.js';
-import { compileLexicons, type Keywords, type Lexicon } from './lexicon.js';
+import { foldTable } from './fold-table.js';
+import { type FoldedIndex, foldVersion, type SharedFolds } from './folded-index.js';
+import { foldedSearchersOf } from './folded-searchers.js';
+import { type Fold, requireFolds } from './folds.js';
 
 /** Every search method, seeing through disguises. Matches name the stored keyword and span the original text. */
 export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
@@ -24,9 +21,7 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   readonly #source: Matcher | LiveSearcher;
   readonly #folds: readonly Fold[];
   readonly #indexes = new WeakMap<Matcher, FoldedIndex>();
-  /** Versions that are patches of one engine share its folded keywords, and compile only their additions. */
-  readonly #bases = new WeakMap<Image, Lexicon[]>();
-  #table: FoldTable | undefined;
+  readonly #shared: SharedFolds = new WeakMap();
 
   /** @internal */
   constructor(source: Matcher | LiveSearcher, folds: readonly Fold[]) {
@@ -66,17 +61,8 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   }
 
   readonly #prepare = async (matcher: Matcher, pace: PaceOptions): Promise<void> => {
-    const stored = matcher[INDEX]();
-    const { caseSensitive, preset } = matcher;
-    const table =
-      this.#table?.caseSensitive === caseSensitive ? this.#table : new FoldTable(this.#folds, caseSensitive);
-    this.#table = table;
-    const compile = (keywords: Keywords): Promise<Lexicon[]> =>
-      runPaced(compileLexicons(keywords, table, PRESETS[preset]), new Pacer(pace));
-    const base = this.#bases.get(stored.base.image) ?? (await compile(baseKeywords(stored.base.image)));
-    this.#bases.set(stored.base.image, base);
-    const added = await compile(addedKeywords(stored));
-    this.#indexes.set(matcher, new FoldedIndex(stored, table, [...base, ...added]));
+    const steps = foldVersion(matcher[INDEX](), foldTable(this.#folds, matcher.caseSensitive), this.#shared);
+    this.#indexes.set(matcher, await runPaced(steps, new Pacer(pace)));
   };
 }
 
@@ -92,37 +78,6 @@ function servingOf(source: Matcher | LiveSearcher): Matcher | undefined {
     if (error instanceof AcorError && error.code === 'NOT_READY') return undefined;
     throw error;
   }
-}
-
-function* baseKeywords(engine: Image): Keywords {
-  for (const ids of engine.ids()) {
-    let taken = 0;
-    for (const batch of engine.spellAll(ids)) {
-      // Copies: a search that runs while the caller pauses overwrites the batch.
-      const units = batch.units.slice();
-      let start = 0;
-      for (const length of batch.lengths.slice()) {
-        yield [ids[taken++], units.subarray(start, start + length)];
-        start += length;
-      }
-    }
-  }
-}
-
-function* addedKeywords({ overlay }: VersionIndex): Keywords {
-  for (const [id, keyword] of overlay.added) {
-    yield [id, Uint16Array.from({ length: keyword.length }, (_, i) => keyword.charCodeAt(i))];
-  }
-}
-
-/** A source has one searcher for each choice of folds, so its keywords are folded once however many ask. */
-const searchersBySource = new WeakMap<object, Map<string, FoldedSearcher>>();
-
-/** @internal What all the folded searchers of a matcher or dictionary add to its memory. */
-export function foldedBytesOf(source: object): number {
-  let bytes = 0;
-  for (const searcher of searchersBySource.get(source)?.values() ?? []) bytes += searcher.preparedBytes;
-  return bytes;
 }
 
 /**
@@ -159,8 +114,7 @@ export async function withFolds(
       await Promise.all(source.layers.map((layer) => withFolds(layer, chosen, { signal }))),
     );
   }
-  const known = searchersBySource.get(source) ?? new Map<string, FoldedSearcher>();
-  searchersBySource.set(source, known);
+  const known = foldedSearchersOf<FoldedSearcher>(source);
   const key = chosen.map((fold) => fold.name).join();
   const searcher = known.get(key) ?? new FoldedSearcher(source, chosen);
   known.set(key, searcher);

@@ -31,10 +31,10 @@ export class CombinedIndex implements SearchIndex {
     }
   }
 
-  open(): Cursor {
+  open(wordEdges?: number): Cursor {
     const cursor = spare ?? new CombinedCursor();
     spare = undefined;
-    return cursor.start(this.layers);
+    return cursor.start(this.layers, wordEdges);
   }
 
   hasId(id: number): boolean {
@@ -91,10 +91,10 @@ class CombinedCursor implements Cursor {
   readonly #queues: SpanQueue[] = [];
   #count = 0;
 
-  start(layers: readonly SearchIndex[]): this {
+  start(layers: readonly SearchIndex[], wordEdges: number | undefined): this {
     this.#count = layers.length;
     for (let i = 0; i < layers.length; i++) {
-      this.#cursors[i] = layers[i].open();
+      this.#cursors[i] = layers[i].open(wordEdges);
       this.#queues[i] ??= new SpanQueue();
     }
     return this;

@@ -171,7 +171,8 @@ export class VersionIndex implements SearchIndex {
   }
 
   isSpelledAs(id: number, written: string): boolean {
-    return this.entry(id).keyword === written;
+    const { keyword, caseSensitive } = this.entry(id);
+    return !caseSensitive || keyword === written;
   }
 
   exceptionsOf(): readonly SearchIndex[] {

@@ -50,6 +50,10 @@ function isMark(codePoint: number): boolean {
   return codePoint >= FIRST_MARK && isWordCharacter(codePoint) && MARK.test(String.fromCodePoint(codePoint));
 }
 
+function isSpacedMark(codePoint: number): boolean {
+  return !isUnspaced(codePoint) && isMark(codePoint);
+}
+
 /** Whether `text` has an ASCII letter or digit on each side of `at`. No rule sees a boundary there. */
 export function isInsideAsciiWord(text: string, at: number): boolean {
   return (
@@ -64,6 +68,8 @@ export class Boundaries {
   isWordChar: WordCharTest = isWordCharacter;
   /** The caller gave `isWordChar`, so it alone says what can join a word. */
   isCustom = false;
+  /** Folds move a match's end past its last letter's marks, which must not take a boundary away. */
+  endsTakeMarks = false;
   readonly #history: TextHistory;
 
   constructor(history: TextHistory) {
@@ -95,7 +101,11 @@ export class Boundaries {
     const history = this.#history;
     let at = end;
     if (rule === 'mixed') {
-      if (isUnspaced(history.characterBefore(end))) return true;
+      while (this.endsTakeMarks && end - at < MAX_CONTEXT - 4 && isSpacedMark(history.characterBefore(at))) {
+        at -= history.characterBefore(at) > 0xffff ? 2 : 1;
+      }
+      if (isUnspaced(history.characterBefore(at))) return true;
+      at = end;
     } else if (rule === 'auto') {
       const last = this.#baseBefore(end);
       // Korean particles follow a word without a space.

@@ -24,8 +24,11 @@ export interface SearchIndex {
   readonly exceptions: readonly SearchIndex[];
   /** Replaces the default word characters. */
   readonly isWordChar: ((codePoint: number) => boolean) | undefined;
-  /** Only a bare automaton's cursor reads UTF-8. */
-  open(): Cursor;
+  /**
+   * Only a bare automaton's cursor reads UTF-8. With WORD_START or WORD_END in `wordEdges`, a cursor may leave out
+   * the occurrences that start, or end, between two ASCII letters or digits.
+   */
+  open(wordEdges?: number): Cursor;
   hasId(id: number): boolean;
   /** As a match names it. */
   keyword(id: number): string;
@@ -33,7 +36,7 @@ export interface SearchIndex {
   entry(id: number): Entry;
   /** The id of the next entry of the same keyword, or 0. */
   nextEntry(id: number): number;
-  /** Whether `written`, where the keyword occurs, has the case that this case-sensitive entry asks for. */
+  /** Whether `written`, where the keyword occurs, is as this entry asks: in its case, or with no fold. */
   isSpelledAs(id: number, written: string): boolean;
   /** Those of `exceptions` that hold this entry's. */
   exceptionsOf(id: number): readonly SearchIndex[];

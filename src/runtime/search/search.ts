@@ -2,7 +2,7 @@
 // those that overlap. Each stage holds a match back only while text that is still to come could change its fate.
 import { isWordCharacter } from '../../format/unicode.js';
 import type { Cursor, Reader } from '../engine/cursor.js';
-import { WINDOW_UNITS } from '../engine/interface.generated.js';
+import { WINDOW_UNITS, WORD_END, WORD_START } from '../engine/interface.generated.js';
 import { MatchList } from '../engine/match-list.js';
 import { sharedScanner } from '../engine/wasm/program.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
@@ -51,6 +51,8 @@ export class Search implements Reader {
   #reportedUnit: OffsetUnit = 'utf16';
   #measuredUnits: readonly Exclude<OffsetUnit, 'utf16'>[] | undefined;
   #needsBytes = false;
+  /** The ends at which every entry needs a boundary, by the usual word characters. */
+  #wordEdges = 0;
   /** Occurrences that wait on the filters. */
   readonly #undecided = new SpanQueue();
   /** The choice so far. A later, longer occurrence may yet replace its last entries. */
@@ -65,7 +67,12 @@ export class Search implements Reader {
     spare = undefined;
     search.rules.read(options === undefined ? NO_OPTIONS : options, isRewrite);
     search.#index = index;
-    search.#cursor = index.open();
+    const { boundary, isWordChar } = search.rules;
+    const isOneRule = boundary !== false && isWordChar === undefined && !index.hasRules;
+    search.#wordEdges = isOneRule
+      ? (boundary === 'suffix' ? 0 : WORD_START) | (boundary === 'prefix' ? 0 : WORD_END)
+      : 0;
+    search.#cursor = index.open(search.#wordEdges);
     search.#reportedUnit = search.rules.offsets;
     return search;
   }
@@ -158,12 +165,12 @@ export class Search implements Reader {
   /** `shift` leads from a position to its index in `text`. Most occurrences in prose lie inside a word, and stop here. */
   #takeOccurrences(text: string, shift: number): void {
     const { found } = this.#cursor;
-    const { boundary, isWordChar } = this.rules;
+    const { isWordChar } = this.rules;
     this.#boundaries.isWordChar = isWordChar ?? this.#index.isWordChar ?? isWordCharacter;
     this.#boundaries.isCustom = isWordChar !== undefined;
-    const isOneRule = boundary !== false && isWordChar === undefined && !this.#index.hasRules;
-    const checksStart = isOneRule && boundary !== 'suffix';
-    const checksEnd = isOneRule && boundary !== 'prefix';
+    this.#boundaries.endsTakeMarks = this.#index.isWordChar !== undefined;
+    const checksStart = (this.#wordEdges & WORD_START) !== 0;
+    const checksEnd = (this.#wordEdges & WORD_END) !== 0;
     const taken = Math.min(found.count, this.candidatesLeft);
     for (let i = 0; i < taken; i++) {
       const start = found.start(i);
@@ -221,7 +228,8 @@ export class Search implements Reader {
     const index = this.#index;
     const { where } = this.rules;
     const entry = index.hasRules ? index.entry(id) : undefined;
-    if (entry?.caseSensitive && !index.isSpelledAs(id, this.history.slice(start, end))) return false;
+    const isParticular = entry?.caseSensitive || entry?.folds === false;
+    if (isParticular && !index.isSpelledAs(id, this.history.slice(start, end))) return false;
     const boundary = entry?.wholeWord ?? this.rules.boundary;
     if (boundary !== false) {
       const isWord =

@@ -1,6 +1,6 @@
 // Searches under the operator's settings: what counts as a match, and what a request may cost.
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
-import { requireFolds } from '../../runtime/folds/fold-table.js';
+import { requireFolds } from '../../runtime/folds/folds.js';
 import { FoldedSearcher, withFolds } from '../../runtime/folds/with-folds.js';
 import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';

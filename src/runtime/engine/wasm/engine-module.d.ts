@@ -1,4 +1,5 @@
 /** Resolved by the `imports` conditions in package.json to the loader that the platform allows. */
 declare module '#engine-module' {
-  export default function loadEngineModule(): WebAssembly.Module;
+  export function loadEngineModule(): WebAssembly.Module;
+  export function loadFoldModule(): WebAssembly.Module;
 }

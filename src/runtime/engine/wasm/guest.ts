@@ -14,8 +14,14 @@ export class Guest {
   readonly #words: Int32Array;
   readonly #isSparse: boolean;
 
-  /** Copies `words`. */
-  constructor(words: Int32Array) {
+  /** Copies `words`. A number stands for that many bytes of zero. */
+  constructor(words: Int32Array | number) {
+    if (typeof words === 'number') {
+      this.byteLength = words;
+      this.#words = new Int32Array(0);
+      this.#isSparse = true;
+      return;
+    }
     const { length } = words;
     this.byteLength = length * 4;
     let used = length;

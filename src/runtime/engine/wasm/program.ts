@@ -1,5 +1,5 @@
 // The compiled engine, and the one scanner that all small images share. Both are made when first needed.
-import loadEngineModule from '#engine-module';
+import { loadEngineModule } from '#engine-module';
 import { lowercaseTable } from '../../../format/unicode.js';
 import { CARRY, CASE_DIRECTORY, CASE_PAGES } from '../interface.generated.js';
 import type { Program } from './instance.js';
