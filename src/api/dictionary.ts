@@ -109,6 +109,11 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
     return this.#serving.sequence === 1;
   }
 
+  /** @internal */
+  get isWritable(): boolean {
+    return this.#writes !== undefined;
+  }
+
   /** Does no I/O, and works after `close`. */
   status(): DictionaryStatus {
     return { ...this.#parts.refresher.status, activeLeases: this.#writes?.leases.size ?? 0 };

@@ -1,5 +1,6 @@
 // Parsers for the values of flags. Commander names the flag when one throws.
 import { InvalidArgumentError } from 'commander';
+import { isVersion } from '../format/version.js';
 import type { Fold } from '../runtime/folds/folds.js';
 
 const INT32_MAX = 2 ** 31 - 1;
@@ -26,6 +27,18 @@ export function wholeNumber(min: number, max = INT32_MAX): (text: string) => num
 export function shardCount(text: string): number {
   if (/^(1|2|4|8|16|32|64|128|256)$/.test(text)) return Number(text);
   throw new InvalidArgumentError('Give a power of two from 1 to 256.');
+}
+
+export function version(text: string): string {
+  if (isVersion(text)) return text;
+  throw new InvalidArgumentError('Give a version, as acor dictionary history prints it.');
+}
+
+export function textOfAtMost(maxBytes: number): (text: string) => string {
+  return (text) => {
+    if (Buffer.byteLength(text) <= maxBytes) return text;
+    throw new InvalidArgumentError(`Give at most ${maxBytes} bytes.`);
+  };
 }
 
 /** A Go duration such as `1m30s`, or days, in milliseconds rounded up. */

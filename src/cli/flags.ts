@@ -1,7 +1,7 @@
 // The flags that several commands share, and the types that they parse to.
 import { Option } from 'commander';
 import { LIST_FORMATS } from '../lists/options.js';
-import type { FilterOptions, Preset } from '../runtime/types.js';
+import type { FilterOptions, Preset, RewriteOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import { duration, FOLD_NAMES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';
 import { type WordListFlags, wordListFlags } from './word-list/flags.js';
@@ -100,6 +100,8 @@ export interface SourceFlags extends ListSourceFlags, ConnectionFlags, SearchMod
   snapshot?: string;
   published?: string;
   legacy?: boolean;
+  /** `serve` answers for every dictionary of the store. */
+  pool?: boolean;
   caseSensitive?: boolean;
   allowEmpty?: boolean;
   /** The dictionary of allowed phrases. With it, an address may stand beside a list or a file. */
@@ -128,6 +130,15 @@ export interface MatchFlags extends SourceFlags {
   allow?: string[];
   allowFormat?: WordListFlags['format'];
   allowColumn?: string;
+  /** For the commands that rewrite. */
+  overlaps?: RewriteOptions['overlaps'];
+}
+
+export function overlapsFlag(): Option {
+  return flag('--overlaps <choice>', 'with merge, hide all that overlapping matches cover').choices([
+    'leftmost-longest',
+    'merge',
+  ]);
 }
 
 export function matchFlags(): Option[] {
@@ -135,8 +146,8 @@ export function matchFlags(): Option[] {
     flag('-w, --whole-word', 'only matches with no word character beside them'),
     flag(
       '--word-boundary <rule>',
-      'need a boundary only at the start, only at the end, or not in Chinese, Japanese and Thai',
-    ).choices(['prefix', 'suffix', 'mixed']),
+      'where a match needs a boundary; auto suits every script, and domain suits host names',
+    ).choices(['auto', 'domain', 'prefix', 'suffix', 'mixed']),
     flag('--fold <names>', `see through disguises: all, or some of ${FOLD_NAMES.join(', ')}`, foldNames),
     flag('--allow <file>', 'a word list of phrases inside which nothing matches; may be repeated', repeated),
     flag('--allow-format <format>', 'the form of that list').choices(LIST_FORMATS),

@@ -4,7 +4,7 @@ import { UsageError } from './failures.js';
 import type { ListSourceFlags, SourceFlags } from './flags.js';
 import { readWhole, STANDARD_INPUT } from './input.js';
 import { report } from './output.js';
-import { keywordsAlone, readLists, readWordLists, type WordList } from './word-list/read.js';
+import { readLists, readWordLists, type WordList } from './word-list/read.js';
 
 /** Keywords as typed, then the entries of `--words`. A lone `-` is a list on standard input. */
 export async function readEntries(args: string[], flags: ListSourceFlags): Promise<WordList> {
@@ -45,16 +45,12 @@ function sortOperands(args: string[], flags: ListSourceFlags): { typed: string[]
 export async function readReplacementList(flags: SourceFlags): Promise<WordList> {
   if (flags.snapshot !== undefined) {
     const matcher = await (await import('./source/snapshot.js')).loadSnapshot(flags.snapshot, flags);
-    return { entries: Array.from(matcher.keywords()), caseSensitive: matcher.caseSensitive };
+    return { entries: Array.from(matcher.entries()), caseSensitive: matcher.caseSensitive };
   }
   const isDescribed = flags.words !== undefined || flags.column !== undefined;
   const format = flags.format ?? (isDescribed ? undefined : 'json');
   const { entries, caseSensitive } = await readLists(flags.words ?? [STANDARD_INPUT], { ...flags, format });
   return { entries: Array.from(entries), caseSensitive };
-}
-
-export async function readReplacement(flags: ListSourceFlags): Promise<string[]> {
-  return keywordsAlone((await readReplacementList(flags)).entries);
 }
 
 /** The text itself, or all of standard input for `-`. As in Go, an invalid byte reads as U+FFFD. */

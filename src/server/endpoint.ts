@@ -21,7 +21,15 @@ import type { Operation, Reply, Service } from './services/service.js';
 const DEFAULT_TIMEOUT_MS = 60_000;
 const BEARER = /^bearer +(\S+)$/i;
 
-export interface Outcome extends Pick<RequestRecord, 'operation' | 'status'> {
+interface Call {
+  message: unknown;
+  /** The dictionary that the request names. */
+  name: string | undefined;
+  /** Calls back when the client leaves, or at once if it has left. */
+  onHangUp(callback: () => void): void;
+}
+
+export interface Outcome extends Pick<RequestRecord, 'operation' | 'dictionary' | 'status'> {
   reply?: Reply;
 }
 
@@ -32,6 +40,7 @@ export class Endpoint {
   readonly #onRequest: ServerOptions['onRequest'];
   readonly #token: string | undefined;
   readonly #readOnly: boolean;
+  readonly #mayList: boolean;
   readonly #timeoutMs: number;
 
   constructor(options: ServerOptions, defaultMaxBodyBytes: number) {
@@ -40,6 +49,10 @@ export class Endpoint {
     this.maxBodyBytes = requirePositive('maxBodyBytes', options.maxBodyBytes ?? defaultMaxBodyBytes);
     this.#token = requireToken(options.token, 'token');
     this.#readOnly = requireBoolean('readOnly', options.readOnly);
+    // Whoever may change the keywords may read them. A public search service keeps them to itself.
+    const isWritable = !this.#readOnly && (options.dictionary ?? options.pool)?.isWritable === true;
+    this.#mayList =
+      requireBoolean('exposeEntries', options.exposeEntries) || this.#token !== undefined || isWritable;
     this.#timeoutMs = requirePositive('timeoutMs', options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.clientLimits = readClientLimits(options);
     requireTypes('function', { onRequest: options.onRequest });
@@ -58,21 +71,25 @@ export class Endpoint {
     if (this.#readOnly && access === 'write') {
       throw new RequestError('PERMISSION_DENIED', 'this server is read-only');
     }
+    if (access === 'list' && !this.#mayList) {
+      const advice = 'Give it a token, or exposeEntries (--expose-entries)';
+      throw new RequestError('PERMISSION_DENIED', `this server does not show its entries. ${advice}`);
+    }
   }
 
-  /** Rejects with `RequestError` only. `onHangUp` calls back when the client leaves, or has left. */
-  async run(
-    operation: Operation,
-    message: unknown,
-    onHangUp: (callback: () => void) => void,
-  ): Promise<Reply> {
+  /** Rejects with `RequestError` only. */
+  async run(operation: Operation, { message, name, onHangUp }: Call): Promise<Reply> {
     try {
       const request = new Fields(message);
-      if (operation.fields) request.refuseMisnamed(operation.fields);
-      if (operation.access === 'memory') return await operation.run(request, {});
+      const { fields, isStrict, access } = operation;
+      if (fields) request[isStrict ? 'refuseUnknown' : 'refuseMisnamed'](fields);
+      const { hasPool } = this.service;
+      if (name !== undefined && !hasPool)
+        throw new RequestError('NOT_FOUND', 'this server has no pool of dictionaries');
+      if (access === 'memory' && !hasPool) return await operation.run(request, {}, name);
       const cancel = new AbortController();
       onHangUp(() => cancel.abort(new RequestError('CANCELLED', 'the client cancelled the request')));
-      return await this.#withDeadline((signal) => operation.run(request, { signal }), cancel.signal);
+      return await this.#withDeadline((signal) => operation.run(request, { signal }, name), cancel.signal);
     } catch (error) {
       throw RequestError.from(error, this.service.failures);
     }
@@ -83,9 +100,16 @@ export class Endpoint {
     const onRequest = this.#onRequest;
     if (!onRequest) return () => {};
     const started = performance.now();
-    return ({ operation, status, reply }) => {
+    return ({ operation, dictionary, status, reply }) => {
       const durationMs = performance.now() - started;
-      callSafely(onRequest, { protocol, operation, status, durationMs, matches: matchCountOf(reply) });
+      callSafely(onRequest, {
+        protocol,
+        operation,
+        dictionary,
+        status,
+        durationMs,
+        matches: matchCountOf(reply),
+      });
     };
   }
 
@@ -103,12 +127,12 @@ export class Endpoint {
 }
 
 function serviceOf(options: ServerOptions): Service {
-  const { dictionary, collection, matcher } = options;
+  const { dictionary, pool, collection, matcher } = options;
+  if ([dictionary ?? pool, collection, matcher].filter(Boolean).length !== 1) {
+    throw new TypeError('give exactly one of dictionary, collection and matcher, or a pool');
+  }
   const filters = new Filters(options);
-  if (dictionary && !collection && !matcher) return dictionaryService(dictionary, filters, options);
-  if (collection && !dictionary && !matcher) return collectionService(collection, filters);
-  if (matcher && !dictionary && !collection) return dictionaryService(matcher, filters, options);
-  throw new TypeError('give exactly one of dictionary, collection and matcher');
+  return collection ? collectionService(collection, filters) : dictionaryService(options, filters);
 }
 
 function matchCountOf({ matches }: Reply = {}): number | undefined {

@@ -14,7 +14,7 @@ export class HealthService {
 
   /** The empty name stands for the whole server. */
   constructor(
-    private readonly serviceName: string,
+    private readonly serviceNames: string[],
     private readonly isReady: () => Promise<boolean>,
   ) {}
 
@@ -32,7 +32,7 @@ export class HealthService {
   }
 
   async #statusOf({ service }: HealthRequest): Promise<ServingStatus> {
-    if (service !== '' && service !== this.serviceName) return 'SERVICE_UNKNOWN';
+    if (service !== '' && !this.serviceNames.includes(service)) return 'SERVICE_UNKNOWN';
     return (await this.isReady()) ? 'SERVING' : 'NOT_SERVING';
   }
 

@@ -3,6 +3,7 @@ import { constants, type ServerHttp2Stream } from 'node:http2';
 import { fileURLToPath } from 'node:url';
 import {
   type handleUnaryCall,
+  type Metadata,
   Server,
   ServerInterceptingCall,
   type ServerInterceptor,
@@ -12,19 +13,21 @@ import {
 import { loadSync } from '@grpc/proto-loader';
 import { Endpoint } from './endpoint.js';
 import { HealthService } from './grpc-health.js';
+import { fromGrpcRequest, toGrpcReply } from './grpc-messages.js';
 import { MIB, type ServerOptions } from './options.js';
 import { RequestError } from './request-error.js';
 import type { Operation, Reply } from './services/service.js';
 import { type Exchange, SlowClients } from './slow-clients.js';
 
 const SERVICE = 'acor.server.v1.Acor';
+const OWN_SERVICE = 'acor.server.v1.Dictionaries';
 const DEFAULT_MAX_BODY_BYTES = 4 * MIB;
 /** Further calls on the same connection wait in the client. */
 const MAX_CALLS_PER_CONNECTION = 128;
 
 /**
- * A server with Go ACOR's gRPC service and standard health checks, not yet bound. It answers the V3
- * methods for a `dictionary` or a `matcher`, and the V2 methods for a `collection`.
+ * A server with the services of acor.proto and standard health checks, not yet bound. It answers the V3
+ * methods for a `dictionary`, a `pool` or a `matcher`, and the V2 methods for a `collection`.
  */
 export function createGrpcServer(options: ServerOptions): Server {
   return new AcorServer(new Endpoint(options, DEFAULT_MAX_BODY_BYTES));
@@ -43,13 +46,15 @@ class AcorServer extends Server {
       'grpc.keepalive_timeout_ms': clientTimeoutMs,
       interceptors: [watchCalls(new SlowClients(endpoint.clientLimits))],
     });
-    this.#health = new HealthService(SERVICE, () => endpoint.isReady());
+    this.#health = new HealthService([SERVICE, OWN_SERVICE], () => endpoint.isReady());
     const methods = endpoint.service.operations.map((operation) => [
       operation.rpc,
       unary(endpoint, operation),
     ]);
     // grpc-js answers UNIMPLEMENTED to the methods that are left out.
-    this.addService(loadService('acor.proto', SERVICE), Object.fromEntries(methods));
+    for (const service of [SERVICE, OWN_SERVICE]) {
+      this.addService(loadService('acor.proto', service), Object.fromEntries(methods));
+    }
     this.addService(loadService('health.proto', 'grpc.health.v1.Health'), this.#health.implementation);
   }
 
@@ -86,24 +91,35 @@ function loadService(file: string, name: string): ServiceDefinition {
   return loadSync(path, { keepCase: true, longs: Number, defaults: true })[name] as ServiceDefinition;
 }
 
-function unary(endpoint: Endpoint, operation: Operation): handleUnaryCall<unknown, Reply> {
+function unary(endpoint: Endpoint, operation: Operation): handleUnaryCall<Reply, Reply> {
+  const { rpc } = operation;
   return async (call, respond) => {
     const end = endpoint.begin('grpc');
+    let name: string | undefined;
     try {
       endpoint.authorize(operation, call.metadata.get('authorization')[0]?.toString());
-      const reply = await endpoint.run(operation, call.request, (cancel) => call.on('cancelled', cancel));
-      respond(null, toWireReply(reply));
-      end({ operation: operation.rpc, status: 'OK', reply });
+      name = dictionaryNameOf(call.metadata);
+      const reply = await endpoint.run(operation, {
+        message: fromGrpcRequest(rpc, call.request),
+        name,
+        onHangUp: (cancel) => call.on('cancelled', cancel),
+      });
+      respond(null, toGrpcReply(reply));
+      end({ operation: rpc, dictionary: name, status: 'OK', reply });
     } catch (error) {
       const { failure, message } = RequestError.from(error);
       respond({ code: status[failure], details: message });
-      end({ operation: operation.rpc, status: failure });
+      end({ operation: rpc, dictionary: name, status: failure });
     }
   };
 }
 
-function toWireReply(reply: Reply): Reply {
-  if (!(reply.matches instanceof Map)) return reply;
-  const entries = [...reply.matches].map(([keyword, positions]) => [keyword, { positions }]);
-  return { matches: Object.fromEntries(entries) };
+/** Metadata carries only ASCII, so the name is percent-encoded. */
+function dictionaryNameOf(metadata: Metadata): string | undefined {
+  const [encoded] = metadata.get('acor-dictionary');
+  try {
+    return encoded === undefined ? undefined : decodeURIComponent(encoded.toString());
+  } catch {
+    throw new RequestError('INVALID_ARGUMENT', 'acor-dictionary must be percent-encoded UTF-8');
+  }
 }

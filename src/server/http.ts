@@ -12,10 +12,10 @@ const DEFAULT_MAX_BODY_BYTES = MIB;
 const LONG_TEXT = 64 * 1024;
 
 /** A route notes what it did here, for `onRequest`. */
-type Env = { Bindings: { operation: string; reply?: Reply } };
+type Env = { Bindings: { operation: string; dictionary?: string; reply?: Reply } };
 
 /**
- * Go ACOR's HTTP routes as a fetch handler: the V3 routes for a `dictionary` or a `matcher`, and
+ * Go ACOR's HTTP routes as a fetch handler: the V3 routes for a `dictionary`, a `pool` or a `matcher`, and
  * the V2 routes for a `collection`.
  *
  * @example export default { fetch: createHandler({ matcher }) };
@@ -39,6 +39,7 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   const route = (name: string, method: string, path: string, ...steps: MiddlewareHandler<Env>[]) => {
     app.use(path, (context, next) => {
       context.env.operation = name;
+      context.env.dictionary = context.req.param('dictionary');
       return next();
     });
     for (const step of steps) app.on(method, path, step);
@@ -60,21 +61,27 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   for (const operation of endpoint.service.operations) {
     const guard: MiddlewareHandler = (context, next) => {
       endpoint.authorize(operation, context.req.header('authorization'));
-      if (operation.access === 'write' && options.token === undefined) refuseWebPage(context, origins);
+      const isPrivileged = operation.access === 'write' || operation.access === 'list';
+      if (isPrivileged && options.token === undefined) refuseWebPage(context, origins);
       // The limiter opens the body as a stream, which on Node costs more than the rest of the request.
       const needsLimit = readsBody(operation) && !(declaredLength(context) <= endpoint.maxBodyBytes);
       return needsLimit ? limitBody(context, next) : next();
     };
-    route(operation.rpc, operation.method ?? 'POST', operation.path, guard, async (context) => {
-      const message = readsBody(operation) ? await readJson(context) : {};
-      const reply = await endpoint.run(operation, message, (cancel) => {
-        const { signal } = context.req.raw;
-        if (signal.aborted) cancel();
-        else signal.addEventListener('abort', cancel);
+    const answer: MiddlewareHandler<Env> = async (context) => {
+      const reply = await endpoint.run(operation, {
+        message: readsBody(operation) ? await readJson(context, operation) : {},
+        name: context.env.dictionary,
+        onHangUp: (cancel) => whenAborted(context.req.raw.signal, cancel),
       });
       context.env.reply = reply;
-      return json(toWireReply(reply), reply.outcome === 'unknown' ? 202 : 200);
-    });
+      return toResponse(reply);
+    };
+    // A prefix, so that a client of Go ACOR reaches a named dictionary by its base URL alone.
+    const prefixes =
+      endpoint.service.hasPool && !operation.isUnnamed ? ['', '/dictionaries/:dictionary'] : [''];
+    for (const prefix of prefixes) {
+      route(operation.rpc, operation.method ?? 'POST', prefix + operation.path, guard, answer);
+    }
   }
   return async (request) => {
     const end = endpoint.begin('http');
@@ -105,21 +112,32 @@ function declaredLength({ req }: Context): number {
 function refuseWebPage(context: Context, allowed: string[]): void {
   const origin = context.req.header('origin');
   if (origin !== undefined && !allowed.includes(origin)) {
-    throw new RequestError('PERMISSION_DENIED', 'a web page may write only from an allowed origin');
+    throw new RequestError('PERMISSION_DENIED', 'a web page may write or list only from an allowed origin');
   }
 }
 
-async function readJson(context: Context): Promise<unknown> {
+async function readJson(context: Context, { isStrict }: Operation): Promise<unknown> {
   try {
-    return await context.req.json();
+    const text = await context.req.text();
+    // Go refuses an empty body. The operations that it lacks take one as having no fields.
+    return text === '' && isStrict ? {} : JSON.parse(text);
   } catch {
     if (context.req.raw.signal.aborted) throw new RequestError('CANCELLED', 'the body broke off');
     throw new RequestError('INVALID_ARGUMENT', 'the body must be one JSON value');
   }
 }
 
-function toWireReply(reply: Reply): Reply {
-  return reply.matches instanceof Map ? { matches: Object.fromEntries(reply.matches) } : reply;
+function whenAborted(signal: AbortSignal, callback: () => void): void {
+  if (signal.aborted) callback();
+  else signal.addEventListener('abort', callback);
+}
+
+function toResponse(reply: Reply): Response {
+  if (reply.matches instanceof Map) return json({ matches: Object.fromEntries(reply.matches) }, 200);
+  if (!(reply.file instanceof Uint8Array)) return json(reply, reply.outcome === 'unknown' ? 202 : 200);
+  return new Response(reply.file as Uint8Array<ArrayBuffer>, {
+    headers: { 'content-type': 'application/octet-stream', 'x-content-type-options': 'nosniff' },
+  });
 }
 
 function toErrorResponse({ failure, message }: RequestError): Response {

@@ -1,15 +1,17 @@
 import type { Dictionary } from '../api/dictionary.js';
+import type { DictionaryPool } from '../api/pool/dictionary-pool.js';
 import type { Collection } from '../legacy.js';
 import type { Fold } from '../runtime/folds/folds.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
-import type { FilterOptions } from '../runtime/types.js';
+import type { FilterOptions, RewriteOptions } from '../runtime/types.js';
 import { type OptionNames, requireInteger } from '../support/options.js';
 
 /** What a server answers from. It stays the caller's to close. */
 export type ServerSource =
-  | { dictionary: Dictionary; collection?: never; matcher?: never }
-  | { collection: Collection; dictionary?: never; matcher?: never }
-  | { matcher: Matcher; dictionary?: never; collection?: never };
+  | { dictionary: Dictionary; pool?: DictionaryPool; collection?: never; matcher?: never }
+  | { pool: DictionaryPool; dictionary?: never; collection?: never; matcher?: never }
+  | { collection: Collection; dictionary?: never; pool?: never; matcher?: never }
+  | { matcher: Matcher; dictionary?: never; pool?: never; collection?: never };
 
 /** What counts as a match, in every search that the server answers. */
 export interface MatchSettings {
@@ -19,6 +21,8 @@ export interface MatchSettings {
   allow?: FilterOptions['allow'];
   /** The boundary rule of a request that names none. Default false. */
   wholeWord?: FilterOptions['wholeWord'];
+  /** What a rewrite that names no choice does with overlapping matches. Default `'leftmost-longest'`. */
+  overlaps?: RewriteOptions['overlaps'];
 }
 
 /** What one request may cost. No client can raise these. */
@@ -44,6 +48,8 @@ export interface RequestRecord {
   readonly protocol: 'http' | 'grpc';
   /** The gRPC method's name on either protocol; or `healthz`, `readyz`, `metrics` or `unknown`. */
   readonly operation: string;
+  /** The dictionary that the request named. */
+  readonly dictionary?: string;
   /** The HTTP status, or the name of the gRPC one. */
   readonly status: number | string;
   readonly durationMs: number;
@@ -56,6 +62,8 @@ export interface ServerSettings extends MatchSettings, Partial<Ceilings>, Partia
   token?: string;
   /** Refuses writes. Default false. */
   readOnly?: boolean;
+  /** Lets a read-only server with no token give out its entries, history and snapshot files. Default false. */
+  exposeEntries?: boolean;
   /** Reports a dictionary that nobody has written to as healthy. Default false: its name may be mistyped. */
   allowEmpty?: boolean;
   /** The largest request. Default 1 MiB over HTTP and 4 MiB over gRPC. */
@@ -78,14 +86,17 @@ export type HandlerOptions = ServerOptions & {
 /** The HTTP handler's options. The gRPC server accepts them all, so that one object can set up both. */
 export const SERVER_OPTIONS: OptionNames<HandlerOptions> = {
   dictionary: true,
+  pool: true,
   collection: true,
   matcher: true,
   folds: true,
   allow: true,
   wholeWord: true,
+  overlaps: true,
   token: true,
   readOnly: true,
   allowEmpty: true,
+  exposeEntries: true,
   maxBodyBytes: true,
   timeoutMs: true,
   maxMatches: true,

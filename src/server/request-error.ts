@@ -32,3 +32,9 @@ export class RequestError extends Error {
     return new RequestError(failure ?? 'INTERNAL', error instanceof Error ? error.message : String(error));
   }
 }
+
+/** For `catch` around a call whose arguments all came from the request. The library reports misuse with these two. */
+export function blameRequest(error: unknown): never {
+  const isMisuse = error instanceof TypeError || error instanceof RangeError;
+  throw isMisuse ? new RequestError('INVALID_ARGUMENT', error.message) : error;
+}

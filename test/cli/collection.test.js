@@ -28,7 +28,7 @@ it("writes with Go's output", async () => {
     skipped: [],
   });
   const table = folder.write('gone.csv', 'id;term\n1;his\n2;nope\n');
-  expect(await json(['remove-many', '--words', table, '--column', 'term'])).toEqual({
+  expect(await json(['remove-many', '--words', table, '--column', 'term', '--no-entries'])).toEqual({
     removed: ['his'],
     failed: [],
     skipped: ['nope'],

@@ -81,7 +81,8 @@ it("lists with Go's cursors, and exports what replace takes back, with a read-on
   });
   const exported = await read('export');
   expect(exported).toEqual(keywords);
-  expect(await json(`replace --latest --name ${name}`, JSON.stringify(exported))).toEqual(receipt(0, 0));
+  const replaced = await raw(`replace --latest --name ${name}`, JSON.stringify(exported));
+  expect(JSON.parse(replaced.stdout)).toEqual(receipt(0, 0));
   expect(await raw(`export --format lines --name ${name}`)).toEqual(failure(2, /cannot be a line/));
 });
 

@@ -43,18 +43,33 @@ const ROUTES = {
   VersionedRemoveMany: 'POST /v1/versioned/remove-many',
   VersionedWait: 'POST /v1/versioned/wait',
   ResolveOperation: 'POST /v1/versioned/resolve-operation',
+  VersionedUpdate: 'POST /v1/versioned/update',
+  VersionedRollback: 'POST /v1/versioned/rollback',
+  VersionedEntries: 'POST /v1/versioned/entries',
+  VersionedHistory: 'POST /v1/versioned/history',
+  VersionedCompare: 'POST /v1/versioned/compare',
+  VersionedSnapshot: 'POST /v1/versioned/snapshot',
+  ListDictionaries: 'POST /v1/dictionaries',
+  CreateDictionary: 'POST /v1/dictionaries/create',
 };
 
-/** `call(method, request, { token })` gives `{ status, body }`; a failure's body is `{ error }`. */
+/**
+ * `call(method, request, { token, name })` gives `{ status, body }`; a failure's body is `{ error }`. Over gRPC,
+ * `isOwn` takes a method from the `Dictionaries` service although `Acor` has it too.
+ */
 export function httpClient(address) {
-  const call = async (rpc, request = {}, { token, headers, signal } = {}) => {
+  const call = async (rpc, request = {}, { token, name, headers, signal } = {}) => {
     const [method, path] = ROUTES[rpc].split(' ');
-    const response = await fetch(address + path, {
+    const prefix = name === undefined ? '' : `/dictionaries/${encodeURIComponent(name)}`;
+    const response = await fetch(address + prefix + path, {
       method,
       body: method === 'POST' ? JSON.stringify(request) : undefined,
       headers: { ...(token && { authorization: `Bearer ${token}` }), ...headers },
       signal,
     });
+    if (rpc === 'VersionedSnapshot' && response.ok) {
+      return { status: response.status, body: { file: new Uint8Array(await response.arrayBuffer()) } };
+    }
     const isJson = response.headers.get('content-type') === 'application/json';
     return { status: response.status, body: await (isJson ? response.json() : response.text()) };
   };
@@ -62,21 +77,26 @@ export function httpClient(address) {
 }
 
 export function grpcClient(address) {
-  const [client, health] = [acor.server.v1.Acor, grpc.health.v1.Health].map(
+  const [client, own, health] = [acor.server.v1.Acor, acor.server.v1.Dictionaries, grpc.health.v1.Health].map(
     (Client) => new Client(address, credentials.createInsecure(), { 'grpc.enable_http_proxy': 0 }),
   );
   onTestFinished(() => {
     client.close();
+    own.close();
     health.close();
   });
-  const call = (rpc, request = {}, { token, signal } = {}) =>
+  const call = (rpc, request = {}, { token, name, isOwn = !client[rpc], signal } = {}) =>
     new Promise((resolve) => {
       const metadata = new Metadata();
       if (token) metadata.set('authorization', `Bearer ${token}`);
-      const pending = (rpc === 'Check' ? health : client)[rpc](request, metadata, (error, body) =>
-        resolve(
-          error ? { status: status[error.code], body: { error: error.details } } : { status: 'OK', body },
-        ),
+      if (name !== undefined) metadata.set('acor-dictionary', encodeURIComponent(name));
+      const pending = (rpc === 'Check' ? health : isOwn ? own : client)[rpc](
+        request,
+        metadata,
+        (error, body) =>
+          resolve(
+            error ? { status: status[error.code], body: { error: error.details } } : { status: 'OK', body },
+          ),
       );
       signal?.addEventListener('abort', () => pending.cancel());
     });

@@ -37,7 +37,7 @@ function definitionsOf(file) {
 
 test('the routes and gRPC methods are the recorded ones', async () => {
   const sections = [];
-  for (const source of ['dictionary', 'matcher', 'collection'])
+  for (const source of ['dictionary', 'matcher', 'collection', 'pool'])
     sections.push([`With a ${source}`, await routesOf({ [source]: {} })]);
   for (const file of ['acor.proto', 'health.proto']) sections.push([file, definitionsOf(file)]);
   const record = sections.map(([title, lines]) => `# ${title}\n${lines.sort().join('\n')}\n`);

@@ -9,10 +9,10 @@ import { EdgeDictionary, type RequestContext } from '../edge-dictionary.js';
 import { Follower } from '../follow/follower.js';
 import type { Refresher } from '../follow/refresher.js';
 import { timersOf } from '../follow/shared-timers.js';
-import { openFollowed } from '../open-dictionary.js';
+import { openDictionary, openFollowed } from '../open-dictionary.js';
 import { type Origin, toOrigin } from '../origin.js';
 import { requireName } from '../settings.js';
-import type { AbortOptions } from '../types.js';
+import type { AbortOptions, DictionaryOptions } from '../types.js';
 import { type Member, Members } from './members.js';
 import { type DictionaryPoolOptions, type PoolSettings, toPoolSettings } from './pool-options.js';
 
@@ -53,6 +53,24 @@ export class DictionaryPool<Data = unknown> {
   /** @internal */
   get store(): Store | ReadableStore {
     return this.#settings.store;
+  }
+
+  /** @internal */
+  get isWritable(): boolean {
+    return 'writer' in this.store && !this.#settings.optionsFor('').readOnly;
+  }
+
+  /** @internal Creates a missing dictionary, whatever the pool's own `create` says. */
+  async create(
+    name: string,
+    options: Pick<DictionaryOptions, 'caseSensitive' | 'shardCount' | 'signal'>,
+  ): Promise<void> {
+    if (!this.isWritable) throw new AcorError('READ_ONLY', 'The pool is read-only');
+    const own = this.#settings.optionsFor(name);
+    const { caseSensitive = own.caseSensitive, shardCount = own.shardCount, signal } = options;
+    await (
+      await openDictionary({ ...own, caseSensitive, shardCount, create: true, load: false, signal })
+    ).close();
   }
 
   /**

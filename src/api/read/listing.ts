@@ -1,4 +1,4 @@
-import { type Details, decodeDetails } from '../../format/details.js';
+import { type Details, decodeDetails, encodeDetails } from '../../format/details.js';
 import type { Entries, Entry } from '../../format/entry.js';
 import { sortUnique } from '../../format/v3/bucket.js';
 import { type KeywordChange, kindOf } from '../../format/v3/content.js';
@@ -150,6 +150,11 @@ export function toChange<Data>({ keyword, before, after }: KeywordChange): Chang
   const entriesOf = (details: Details | undefined): Entry<Data>[] =>
     details === undefined ? [] : decodeDetails(keyword, details);
   return { keyword, before: entriesOf(before), after: entriesOf(after) };
+}
+
+/** @internal `undefined` for a keyword that was removed. */
+export function detailsAfter({ after }: Change): Details | undefined {
+  return after.length > 0 ? encodeDetails(after) : undefined;
 }
 
 /** @internal */

@@ -1,6 +1,6 @@
 // The options that each write takes.
 import { hasLoneSurrogate } from '../../format/keyword.js';
-import { MAX_AUTHOR_BYTES, MAX_MESSAGE_BYTES } from '../../format/v3/log.js';
+import { MAX_AUTHOR_BYTES, MAX_MESSAGE_BYTES } from '../../format/v3/keys.js';
 import { isId, requireVersion } from '../../format/version.js';
 import {
   type OptionNames,

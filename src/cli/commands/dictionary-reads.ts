@@ -1,19 +1,20 @@
 // The `acor dictionary` commands that only read. They work with read-only credentials and create nothing.
 
-import type { Snapshot } from '../../api/read/listing.js';
-import { compareKeywords } from '../../format/keyword.js';
-import { quote } from '../../lists/problems.js';
+import type { Commit } from '../../api/read/types.js';
 import { UsageError } from '../failures.js';
-import { readReplacement, readText } from '../operands.js';
-import { escapeControls, printJson, writeOut } from '../output.js';
-import { withProgressBar } from '../progress.js';
-import { type DictionaryFlags, toGoReceipt, withDictionary } from './dictionary-session.js';
+import { readText } from '../operands.js';
+import { printJson } from '../output.js';
+import { printList } from '../word-list/write.js';
+import {
+  type DictionaryFlags,
+  readAllEntries,
+  toGoReceipt,
+  withDictionary,
+  withSnapshot,
+} from './dictionary-session.js';
 
 const GO_ZERO_TIME = '0001-01-01T00:00:00Z';
 const NANOSECONDS_PER_MS = 1e6;
-const EXPORT_PAGE = 100_000;
-/** What a list of lines would not give back as it was. */
-const BREAKS_A_LINE_LIST = /[\0\t\r\n]|^\ufeff/;
 
 export async function find(argument: string, flags: DictionaryFlags): Promise<void> {
   const text = await readText(argument);
@@ -33,37 +34,52 @@ export function list(flags: DictionaryFlags): Promise<void> {
   });
 }
 
-export async function diff(flags: DictionaryFlags): Promise<void> {
-  const target = await readReplacement(flags);
-  await withSnapshot(flags, async (snapshot, signal) => {
-    const { added, removed, retained, version } = await withProgressBar((onProgress) =>
-      snapshot.diff(target, { signal, onProgress }),
-    );
-    await printJson({ Added: added, Removed: removed, Retained: retained, Version: version });
+/** Prints nothing until it has everything, so that a failure cannot leave a list that looks whole. */
+export function exportEntries(flags: DictionaryFlags): Promise<void> {
+  const format = flags.format as 'json' | 'csv' | 'lines';
+  return withSnapshot(flags, async (snapshot, signal) => {
+    const { caseSensitive } = snapshot;
+    await printList(await readAllEntries(snapshot, signal), {
+      format,
+      caseSensitive,
+      entries: flags.entries,
+    });
   });
 }
 
-/** Prints nothing until it has everything, so that a failure cannot leave a list that looks whole. */
-export async function exportKeywords(flags: DictionaryFlags): Promise<void> {
-  let keywords: string[] = [];
-  await withSnapshot(flags, (snapshot, signal) =>
-    withProgressBar(async (onProgress) => {
-      let cursor = '';
-      do {
-        onProgress({ phase: 'read', completed: keywords.length, total: snapshot.count });
-        const page = await snapshot.list({ cursor, limit: EXPORT_PAGE, signal });
-        keywords = keywords.concat(page.keywords);
-        cursor = page.nextCursor;
-      } while (cursor !== '');
-    }),
-  );
-  keywords.sort(compareKeywords);
-  if (flags.format !== 'lines') return printJson(keywords);
-  const unfit = keywords.find((keyword) => BREAKS_A_LINE_LIST.test(keyword));
-  if (unfit) throw new UsageError(`the keyword ${quote(unfit)} cannot be a line. Use --format json`);
-  await writeOut(
-    keywords.map((keyword) => `${process.stdout.isTTY ? escapeControls(keyword) : keyword}\n`).join(''),
-  );
+export function history(flags: DictionaryFlags): Promise<void> {
+  const { before, limit = 0 } = flags;
+  return withDictionary(flags, { readOnly: true }, async (dictionary, signal) => {
+    const commits: Commit[] = [];
+    // One more than was asked for tells whether there is another page.
+    for await (const commit of dictionary.history({ before, limit: limit + 1, signal })) commits.push(commit);
+    await printJson({
+      Commits: commits.slice(0, limit).map(toGoCommit),
+      NextBefore: commits.length > limit ? commits[limit - 1].sequence : 0,
+    });
+  });
+}
+
+function toGoCommit(commit: Commit): object {
+  return {
+    Version: commit.version,
+    Sequence: commit.sequence,
+    PreviousVersion: commit.previousVersion,
+    Time: commit.time,
+    Author: commit.author,
+    Message: commit.message,
+    Added: commit.added,
+    Removed: commit.removed,
+    Changed: commit.changed,
+    RestoredVersion: commit.restoredVersion,
+    IsRestorable: commit.isRestorable,
+    Changes: commit.changes.map(({ keyword, before, after, isAbridged }) => ({
+      Keyword: keyword,
+      IsAbridged: isAbridged,
+      Before: before,
+      After: after,
+    })),
+  };
 }
 
 export function status(flags: DictionaryFlags): Promise<void> {
@@ -103,13 +119,4 @@ export function resolve(operationId: string, flags: DictionaryFlags): Promise<vo
       throw new Error(`operation ${operationId} has no receipt, so it has not been committed so far`);
     await printJson(toGoReceipt(receipt));
   });
-}
-
-function withSnapshot(
-  flags: DictionaryFlags,
-  work: (snapshot: Snapshot, signal: AbortSignal) => Promise<void>,
-): Promise<void> {
-  return withDictionary(flags, { readOnly: true }, async (dictionary, signal) =>
-    work(await dictionary.snapshot({ signal }), signal),
-  );
 }

@@ -1,23 +1,36 @@
 // What the `acor dictionary` commands share.
 import type { Dictionary } from '../../api/dictionary.js';
 import { openDictionary } from '../../api/open-dictionary.js';
+import type { Snapshot } from '../../api/read/listing.js';
 import type { DictionaryOptions } from '../../api/types.js';
 import type { Receipt } from '../../api/write/types.js';
+import type { Entry } from '../../format/entry.js';
 import { withStore } from '../connection/connect.js';
-import { type ConnectionFlags, type ListSourceFlags, presetOf, type SearchModeFlags } from '../flags.js';
+import { type MatchFlags, presetOf } from '../flags.js';
 import { interruptible } from '../interrupt.js';
+import { withProgressBar } from '../progress.js';
 
-export interface DictionaryFlags extends ConnectionFlags, SearchModeFlags, ListSourceFlags {
-  caseSensitive?: boolean;
+const PAGE_KEYWORDS = 100_000;
+
+export interface DictionaryFlags extends MatchFlags {
   expectedVersion?: string;
   latest?: boolean;
-  allowEmpty?: boolean;
   shards?: number;
   cursor?: string;
   limit?: number;
   source?: string;
   repair?: boolean;
   retain?: number;
+  keepVersions?: number;
+  author?: string;
+  message?: string;
+  /** The version to read. */
+  at?: string;
+  to?: string;
+  before?: number;
+  sample?: string;
+  textEncoding?: string;
+  yes?: boolean;
 }
 
 /** Closing the dictionary releases its leases, on Ctrl-C too. It loads no matcher unless told to. */
@@ -46,12 +59,44 @@ export function withDictionary(
   );
 }
 
-export function toGoReceipt({ previousVersion, version, operationId, added, removed }: Receipt): object {
+/** The version that `--at` names, or the active one. */
+export function withSnapshot(
+  flags: DictionaryFlags,
+  work: (snapshot: Snapshot, signal: AbortSignal, dictionary: Dictionary) => Promise<void>,
+): Promise<void> {
+  return withDictionary(flags, { readOnly: true }, async (dictionary, signal) =>
+    work(await dictionary.snapshot({ version: flags.at, signal }), signal, dictionary),
+  );
+}
+
+export async function readAllEntries(snapshot: Snapshot, signal: AbortSignal): Promise<Entry[]> {
+  const entries: Entry[] = [];
+  await withProgressBar(async (onProgress) => {
+    let cursor = '';
+    do {
+      onProgress({ phase: 'read', completed: entries.length, total: snapshot.count });
+      const page = await snapshot.listEntries({ cursor, limit: PAGE_KEYWORDS, signal });
+      for (const entry of page.entries) entries.push(entry);
+      cursor = page.nextCursor;
+    } while (cursor !== '');
+  });
+  return entries;
+}
+
+export function toGoReceipt({
+  previousVersion,
+  version,
+  operationId,
+  added,
+  removed,
+  changed,
+}: Receipt): object {
   return {
     PreviousVersion: previousVersion,
     Version: version,
     OperationID: operationId,
     Added: added,
     Removed: removed,
+    Changed: changed,
   };
 }

@@ -3,8 +3,9 @@
 import type { Dictionary } from '../../api/dictionary.js';
 import type { WriteOptions } from '../../api/write/types.js';
 import { normalizeKeyword } from '../../format/keyword.js';
+import { isVersion } from '../../format/version.js';
 import { hasCode, UsageError } from '../failures.js';
-import { readKeywords, readReplacement } from '../operands.js';
+import { readEntries, readReplacementList } from '../operands.js';
 import { printJson, report } from '../output.js';
 import { withProgressBar } from '../progress.js';
 import { type DictionaryFlags, toGoReceipt, withDictionary } from './dictionary-session.js';
@@ -19,32 +20,36 @@ export function create(flags: DictionaryFlags): Promise<void> {
   });
 }
 
-/** These need no version: a change to named keywords cannot undo another writer's change to others. */
+/** Adding and removing need no expected version: a change to named keywords cannot undo a change to others. */
 export async function change(kind: 'add' | 'remove', args: string[], flags: DictionaryFlags): Promise<void> {
-  const keywords = await readKeywords(args, flags);
+  const { entries, caseSensitive } = await readEntries(args, flags);
   for (const [index, keyword] of args.entries()) requireKeyword(keyword, index);
   const { expectedVersion } = flags;
-  await write(flags, { create: kind === 'add' }, async (dictionary, options) =>
-    toGoReceipt(
-      await (expectedVersion === undefined
-        ? dictionary.update({ [kind]: keywords }, options)
-        : dictionary[`${kind}Many`](expectedVersion, keywords, options)),
-    ),
+  await write({ ...flags, caseSensitive }, { create: kind === 'add' }, async (dictionary, options) =>
+    toGoReceipt(await dictionary.update({ [kind]: entries }, { ...options, expectedVersion })),
   );
 }
 
 export async function replace(flags: DictionaryFlags): Promise<void> {
   requireVersionChoice(flags);
-  const keywords = await readReplacement(flags);
-  if (keywords.length === 0 && !flags.allowEmpty) {
+  const { entries, caseSensitive } = await readReplacementList(flags);
+  if (entries.length === 0 && !flags.allowEmpty) {
     throw new UsageError('the list has no keywords. To empty the dictionary, pass --allow-empty');
   }
-  await write(flags, { create: true }, async (dictionary, options) =>
+  await write({ ...flags, caseSensitive }, { create: true }, async (dictionary, options) =>
     toGoReceipt(
       await atVersion(dictionary, flags, options, (version) =>
-        dictionary.replace(version, keywords, { ...options, repair: flags.repair }),
+        dictionary.replace(version, entries, { ...options, repair: flags.repair }),
       ),
     ),
+  );
+}
+
+export function rollback(version: string, flags: DictionaryFlags): Promise<void> {
+  if (!isVersion(version)) throw new UsageError('give a version, as acor dictionary history prints it');
+  const { expectedVersion, repair } = flags;
+  return write(flags, { create: false }, async (dictionary, options) =>
+    toGoReceipt(await dictionary.rollback(version, { ...options, expectedVersion, repair })),
   );
 }
 
@@ -78,11 +83,12 @@ export function copyV2(flags: DictionaryFlags): Promise<void> {
   return write(flags, { create: true, partial: (receipt) => ({ Write: receipt }) }, copy);
 }
 
-/** Go's succeeds on a missing dictionary, by creating it. A mistyped name must not leave an empty filter. */
+/** On a missing dictionary, Go's command creates it and succeeds. This one succeeds too, but creates nothing. */
 export async function prune(flags: DictionaryFlags): Promise<void> {
   try {
-    await write(flags, { create: false }, async (dictionary, options) => {
-      const { generations, chunks } = await dictionary.prune({ ...options, retainMs: flags.retain });
+    await write(flags, { create: false }, async (dictionary, { signal, onProgress }) => {
+      const { retain: retainMs, keepVersions } = flags;
+      const { generations, chunks } = await dictionary.prune({ signal, onProgress, retainMs, keepVersions });
       return { Generations: generations, Chunks: chunks };
     });
   } catch (error) {
@@ -98,12 +104,15 @@ function write(
   { create, partial = (receipt) => receipt }: { create: boolean; partial?: (receipt: object) => object },
   work: (dictionary: Dictionary, options: WriteOptions) => Promise<object>,
 ): Promise<void> {
-  // A collection that is not there cannot be at an expected version.
+  const { author, message } = flags;
+  // A write with an expected version cannot be meant for a dictionary that does not exist yet.
   const access = { create: create && flags.expectedVersion === undefined };
   return withDictionary(flags, access, async (dictionary, signal) => {
     await warnOfKeptShards(dictionary, flags, signal);
     try {
-      await printJson(await withProgressBar((onProgress) => work(dictionary, { signal, onProgress })));
+      await printJson(
+        await withProgressBar((onProgress) => work(dictionary, { signal, onProgress, author, message })),
+      );
     } catch (error) {
       if (hasCode(error, 'COMMIT_UNKNOWN')) {
         const operationId = error.operationId as string;
@@ -117,7 +126,7 @@ function write(
   });
 }
 
-/** With `--latest`, losing a race only means that there is a newer latest. */
+/** With `--latest`, a write that loses a race is tried again on the newer version. */
 async function atVersion<T>(
   dictionary: Dictionary,
   { expectedVersion }: DictionaryFlags,

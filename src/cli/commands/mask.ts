@@ -11,7 +11,8 @@ export interface MaskFlags extends TextFlags {
 
 /** Stops at bytes that it cannot read as text: passing them on could let a keyword through. */
 export async function mask(files: string[], flags: MaskFlags): Promise<void> {
-  const { paths, searcher, options } = await prepareTextJob(files, flags);
+  const { paths, searcher, options: filter } = await prepareTextJob(files, flags);
+  const options = { ...filter, overlaps: flags.overlaps };
   for (const path of paths) {
     const { readable, writable } =
       flags.replacement === undefined

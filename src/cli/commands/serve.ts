@@ -21,6 +21,7 @@ export interface ServeFlags extends ServedFlags {
   grpc?: string;
   token?: string;
   readOnly?: boolean;
+  exposeEntries?: boolean;
   allowOrigin?: string[];
   maxBodyBytes?: number;
   maxMatches?: number;
@@ -84,7 +85,7 @@ export function guardsOf(flags: ServeFlags, readOnly: boolean, addresses: Addres
         'Set ACOR_SERVER_TOKEN or --token, or pass --read-only',
     );
   }
-  return { token, readOnly, allowedOrigins };
+  return { token, readOnly, allowedOrigins, exposeEntries: flags.exposeEntries };
 }
 
 async function bindingsOf({

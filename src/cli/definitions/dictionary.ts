@@ -1,13 +1,15 @@
 // `acor dictionary`: the commands for V3.
 import type { Command, Option } from 'commander';
+import { MAX_AUTHOR_BYTES, MAX_MESSAGE_BYTES } from '../../format/v3/keys.js';
 import type { DictionaryFlags } from '../commands/dictionary-session.js';
-import { age, shardCount, wholeNumber } from '../flag-values.js';
-import { caseFlag, connectionFlags, flag, searchModeFlags } from '../flags.js';
+import { age, encoding, shardCount, textOfAtMost, version, wholeNumber } from '../flag-values.js';
+import { caseFlag, connectionFlags, flag, matchFlags, searchModeFlags } from '../flags.js';
 import { wordListFlags } from '../word-list/flags.js';
 import { type Context, type Definition, defineCommand, examples } from './define.js';
 
 const reads = () => import('../commands/dictionary-reads.js');
 const writes = () => import('../commands/dictionary-writes.js');
+const catalog = () => import('../commands/dictionary-catalog.js');
 
 const expectedVersion = () =>
   flag('--expected-version <version>', 'write only if this is the current version');
@@ -18,6 +20,16 @@ const shards = () =>
 const cursor = () => flag('--cursor <cursor>', 'the NextCursor of the page before');
 const limit = () => flag('--limit <number>', 'keywords on a page', wholeNumber(1)).default(1000);
 const source = () => flag('--source <name>', 'the V2 collection');
+const credit = () => [
+  flag('--author <name>', 'who makes the change, for the history', textOfAtMost(MAX_AUTHOR_BYTES)).env(
+    'ACOR_AUTHOR',
+  ),
+  flag('-m, --message <text>', 'why, for the history', textOfAtMost(MAX_MESSAGE_BYTES)),
+];
+const at = () => flag('--at <version>', 'read this version (default: the current one)', version);
+const snapshot = () =>
+  flag('--snapshot <file|url>', 'take the entries of a snapshot file').conflicts('words');
+const repair = () => flag('--repair', 'do not read the current version, which has lost data');
 /** Go's six subcommands share one set of flags. */
 const goFlags = (): Option[] => [expectedVersion(), allowEmpty(), cursor(), limit(), source()];
 
@@ -32,27 +44,29 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'add [keywords...]',
     summary: 'add keywords; - reads standard input',
-    flags: [expectedVersion(), latest(), shards(), ...wordListFlags()],
-    examples: ['spam scam', '--words new.csv --column term'],
+    flags: [expectedVersion(), latest(), shards(), ...credit(), ...wordListFlags()],
+    examples: ['spam scam', '--words new.csv --column term --entries --author dana -m "New scams"'],
     run: async (keywords, flags) => (await writes()).change('add', keywords, flags),
   },
   {
     name: 'remove [keywords...]',
     summary: 'remove keywords; - reads standard input',
-    flags: [expectedVersion(), latest(), ...wordListFlags()],
+    flags: [expectedVersion(), latest(), ...credit(), ...wordListFlags()],
     examples: ['spam'],
     run: async (keywords, flags) => (await writes()).change('remove', keywords, flags),
   },
   {
     name: 'replace',
     summary: 'replace all keywords',
-    details: 'They come from --words, or as a JSON array on standard input.',
+    details: 'They come from --words or --snapshot, or as a JSON array on standard input.',
     flags: [
       expectedVersion(),
       latest(),
       allowEmpty(),
       shards(),
-      flag('--repair', 'do not read the old version, which has lost data'),
+      repair(),
+      snapshot(),
+      ...credit(),
       ...wordListFlags(),
     ],
     ignoredFlags: goFlags(),
@@ -62,11 +76,43 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'diff',
     summary: 'show what replace would change',
-    details: 'The keywords come from --words, or as a JSON array on standard input.',
-    flags: wordListFlags(),
+    details: 'The keywords come from --words, --snapshot or --to, or as a JSON array on standard input.',
+    flags: [
+      at(),
+      flag('--to <version>', 'take the entries of a stored version', version).conflicts([
+        'words',
+        'snapshot',
+      ]),
+      snapshot(),
+      flag('--sample <file>', 'messages, one a line: show those that would be newly flagged or let through'),
+      flag('--text-encoding <label>', 'the encoding of the sample (default: utf-8)', encoding),
+      ...matchFlags(),
+      ...wordListFlags(),
+    ],
     ignoredFlags: goFlags(),
-    examples: ['--words banned.txt'],
-    run: async (_, flags) => (await reads()).diff(flags),
+    examples: ['--words banned.txt', '--words banned.txt --sample chat.log --whole-word'],
+    run: async (_, flags) => (await import('../commands/dictionary-diff.js')).diff(flags),
+  },
+  {
+    name: 'history',
+    summary: 'list commits, newest first',
+    flags: [
+      flag('--limit <number>', 'commits on a page', wholeNumber(1)).default(20),
+      flag(
+        '--before <sequence>',
+        'the NextBefore of the page before',
+        wholeNumber(1, Number.MAX_SAFE_INTEGER),
+      ),
+    ],
+    examples: ['--limit 5'],
+    run: async (_, flags) => (await reads()).history(flags),
+  },
+  {
+    name: 'rollback <version>',
+    summary: 'commit a new version with the entries of an old one',
+    flags: [expectedVersion(), latest(), repair(), ...credit()],
+    examples: ['"$VERSION" --author dana -m "Undo the import"'],
+    run: async ([version], flags) => (await writes()).rollback(version, flags),
   },
   {
     name: 'find <text>',
@@ -77,17 +123,22 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'list',
     summary: 'list one page of keywords',
-    flags: [cursor(), limit()],
+    flags: [cursor(), limit(), at()],
     ignoredFlags: goFlags(),
     examples: ['--limit 100'],
     run: async (_, flags) => (await reads()).list(flags),
   },
   {
     name: 'export',
-    summary: 'print every keyword of one version, sorted',
-    flags: [flag('--format <format>', 'the form of the list').choices(['json', 'lines']).default('json')],
-    examples: ['> banned.json', '--format lines > banned.txt'],
-    run: async (_, flags) => (await reads()).exportKeywords(flags),
+    summary: 'print every entry of one version, sorted',
+    flags: [
+      flag('--format <format>', 'the form of the list').choices(['json', 'csv', 'lines']).default('json'),
+      flag('--entries', 'write JSON as an object with the case policy, even if no keyword has details'),
+      flag('--no-entries', 'write keywords alone'),
+      at(),
+    ],
+    examples: ['> banned.json', '--format csv > banned.csv'],
+    run: async (_, flags) => (await reads()).exportEntries(flags),
   },
   {
     name: 'status',
@@ -109,6 +160,7 @@ const definitions = (): Definition<DictionaryFlags>[] => [
       flag('--shards <count>', 'the new number: 1, 2, 4 ... 256', shardCount).makeOptionMandatory(),
       expectedVersion(),
       latest(),
+      ...credit(),
     ],
     examples: ['--latest --shards 16'],
     run: async (_, flags) => (await writes()).reshard(flags),
@@ -116,7 +168,7 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'copy-v2',
     summary: 'replace all keywords with those of a V2 collection',
-    flags: [source().makeOptionMandatory(), expectedVersion(), latest(), allowEmpty(), shards()],
+    flags: [source().makeOptionMandatory(), expectedVersion(), latest(), allowEmpty(), shards(), ...credit()],
     ignoredFlags: goFlags(),
     examples: ['--latest --source banned-v2'],
     run: async (_, flags) => (await writes()).copyV2(flags),
@@ -124,10 +176,25 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'prune',
     summary: 'delete old versions that nothing reads',
-    flags: [flag('--retain <duration>', 'keep versions younger than this (default: 24h)', age)],
+    flags: [
+      flag(
+        '--retain <duration>',
+        'keep versions younger than this (default: 24h, or 0 with --keep-versions)',
+        age,
+      ),
+      flag('--keep-versions <number>', 'keep this many of the newest versions', wholeNumber(1)),
+    ],
     ignoredFlags: goFlags(),
-    examples: [''],
+    examples: ['', '--keep-versions 50'],
     run: async (_, flags) => (await writes()).prune(flags),
+  },
+  {
+    name: 'delete',
+    summary: 'delete a dictionary with all its versions and history',
+    details: 'Asks you to type its name.',
+    flags: [flag('--yes', 'do not ask')],
+    examples: ['', '--yes'],
+    run: async (_, flags) => (await catalog()).remove(flags),
   },
 ];
 
@@ -150,4 +217,11 @@ export function defineDictionaryCommands(program: Command, context: Context): vo
       examples: definition.examples.map((rest) => example(definition.name, rest)),
     });
   }
+  defineCommand<DictionaryFlags>(program, context, {
+    name: 'dictionaries',
+    summary: 'list the V3 dictionaries of a store',
+    flags: connectionFlags(),
+    examples: ['acor dictionaries --addr localhost:6379'],
+    run: async (_, flags) => (await catalog()).list(flags),
+  });
 }

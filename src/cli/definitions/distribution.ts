@@ -4,7 +4,7 @@ import type { CompileFlags } from '../commands/compile.js';
 import type { PublishFlags } from '../commands/publish.js';
 import type { ServeFlags } from '../commands/serve.js';
 import { duration, positiveDuration, repeated, wholeNumber } from '../flag-values.js';
-import { flag, matchFlags, presetFlag, searchModeFlags, sourceFlags } from '../flags.js';
+import { flag, matchFlags, overlapsFlag, presetFlag, searchModeFlags, sourceFlags } from '../flags.js';
 import { maxShrinkFlag } from '../max-shrink.js';
 import { type Context, defineCommand } from './define.js';
 
@@ -61,6 +61,15 @@ export function defineDistributionCommands(program: Command, context: Context): 
       flag('--grpc <[host:]port>', 'serve gRPC'),
       flag('--token <token>', 'require this bearer token').env('ACOR_SERVER_TOKEN'),
       flag('--read-only', 'refuse writes'),
+      flag('--expose-entries', 'give out entries and history even when read-only with no token'),
+      flag('--pool', 'serve every dictionary of the store, under /dictionaries/NAME'),
+      flag(
+        '--pool-bytes <number>',
+        'the memory that those may take (default: 256 MiB)',
+        wholeNumber(1, Number.MAX_SAFE_INTEGER),
+      ),
+      flag('--keep-versions <number>', 'prune after writes, keeping this many versions', wholeNumber(1)),
+      overlapsFlag(),
       flag('--allow-origin <origin>', 'let pages of this web origin call; may be repeated', repeated),
       flag('--log-requests', 'print a line of JSON for each request, without its text'),
       flag('--max-body-bytes <number>', 'the largest request (default: 1 MiB; gRPC 4 MiB)', wholeNumber(1)),
@@ -100,6 +109,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
     examples: [
       'acor serve --addr localhost:6379 --name banned --http 8080 --grpc 9090',
       'ACOR_SERVER_TOKEN=secret acor serve --addr localhost:6379 --name banned --http 0.0.0.0:8080',
+      'acor serve --addr localhost:6379 --pool',
       'acor serve --snapshot banned.acor --whole-word --fold all --allow places.txt',
     ],
     run: async (_, flags) => (await import('../commands/serve.js')).serve(flags),

@@ -4,7 +4,7 @@ import type { MaskFlags } from '../commands/mask.js';
 import type { ScanFlags } from '../commands/scan.js';
 import { EXIT_USAGE } from '../failures.js';
 import { encoding, oneCharacter } from '../flag-values.js';
-import { flag, matchFlags, presetFlag, sourceFlags } from '../flags.js';
+import { flag, matchFlags, overlapsFlag, presetFlag, sourceFlags } from '../flags.js';
 import { type Context, defineCommand } from './define.js';
 
 const textFlags = (): Option[] => [
@@ -43,6 +43,7 @@ export function defineTextCommands(program: Command, context: Context): void {
     flags: [
       flag('--mask <character>', 'written for each character of a match (default: *)', oneCharacter),
       flag('--replacement <text>', 'written once for each match, instead').conflicts('mask'),
+      overlapsFlag(),
       ...textFlags(),
     ],
     examples: [

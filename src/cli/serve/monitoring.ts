@@ -1,6 +1,7 @@
 // What `acor serve` tells its operator: Prometheus metrics, and a line for each request.
 import { Counter, collectDefaultMetrics, Gauge, Histogram, Registry } from 'prom-client';
 import type { Dictionary } from '../../api/dictionary.js';
+import type { DictionaryPool } from '../../api/pool/dictionary-pool.js';
 import type { Activity } from '../../api/types.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import type { RequestRecord } from '../../server.js';
@@ -90,6 +91,27 @@ export class Monitor {
           0,
         ),
     );
+  }
+
+  watchPool(pool: DictionaryPool): void {
+    this.#gauge(
+      'acor_pool_memory_bytes',
+      'Memory that counts against --pool-bytes.',
+      () => pool.status().memoryBytes,
+    );
+    for (const [event, help] of [
+      ['hits', 'Requests for a dictionary that was open.'],
+      ['misses', 'Requests that had to open their dictionary.'],
+      ['evictions', 'Dictionaries dropped to stay within --pool-bytes.'],
+    ] as const) {
+      const counter: Counter = new Counter({
+        ...this.#metric(`acor_pool_${event}_total`, help),
+        collect: () => {
+          counter.reset();
+          counter.inc(pool.status()[event]);
+        },
+      });
+    }
   }
 
   #metric(name: string, help: string) {

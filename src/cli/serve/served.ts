@@ -1,22 +1,27 @@
 // Opens what `acor serve` answers from, and keeps it current while the server runs.
 import type { Dictionary } from '../../api/dictionary.js';
+import { openDictionary } from '../../api/open-dictionary.js';
+import { dictionaryPool } from '../../api/pool/dictionary-pool.js';
 import { withFolds } from '../../runtime/folds/with-folds.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import type { MatchSettings, ServerSource } from '../../server/options.js';
 import { isDictionary, problemOf } from '../../server/services/health.js';
 import { abortable } from '../../support/abort.js';
+import { withStore } from '../connection/connect.js';
 import { UsageError } from '../failures.js';
 import type { MatchFlags } from '../flags.js';
 import { acceptShrink } from '../max-shrink.js';
 import { report } from '../output.js';
 import { sourceKind } from '../source/kind.js';
-import { type FollowFlags, withLiveSource } from '../source/live.js';
+import { type FollowFlags, followOptions, withLiveSource } from '../source/live.js';
 import { loadSource } from '../source/load.js';
 import { allowedDictionaryFlags, boundaryOf, foldsOf, readAllowedLists } from '../source/matching.js';
 import type { Monitor } from './monitoring.js';
 
 export interface ServedFlags extends FollowFlags, MatchFlags {
   maxShrink?: number;
+  poolBytes?: number;
+  keepVersions?: number;
 }
 
 interface Context {
@@ -40,7 +45,7 @@ export function withServed(flags: ServedFlags, context: Context, work: Work<Serv
         if (searcher) await withFolds(searcher, folds, { signal: context.signal });
       }
       watch(context.monitor, source, allow, flags);
-      await work({ ...source, folds, allow, wholeWord: boundaryOf(flags) });
+      await work({ ...source, folds, allow, wholeWord: boundaryOf(flags), overlaps: flags.overlaps });
     }),
   );
 }
@@ -54,11 +59,31 @@ async function withSource(
   if (flags.maxShrink !== undefined && kind !== 'dictionary' && kind !== 'published') {
     throw new UsageError('--max-shrink needs a V3 dictionary or a published folder');
   }
-  if (kind === 'words' || kind === 'snapshot')
+  const { keepVersions } = flags;
+  if (keepVersions !== undefined && (readOnly || kind !== 'dictionary')) {
+    throw new UsageError('--keep-versions needs a V3 dictionary that the server may write');
+  }
+  if (flags.poolBytes !== undefined && !flags.pool) throw new UsageError('--pool-bytes needs --pool');
+  if (flags.pool && kind !== 'dictionary')
+    throw new UsageError('--pool serves the V3 dictionaries of a store');
+  if (kind === 'words' || kind === 'snapshot') {
     return work({ matcher: await abortable(() => loadSource(flags), signal) });
+  }
   const { onActivity, onRefreshError } = monitor;
-  const accept = acceptShrink(flags.maxShrink);
-  return withLiveSource(flags, { readOnly, signal, accept, onActivity, onRefreshError }, work);
+  const autoPrune = keepVersions === undefined ? undefined : { keepVersions };
+  const access = { readOnly, accept: acceptShrink(flags.maxShrink), autoPrune, onActivity, onRefreshError };
+  if (!flags.pool) return withLiveSource(flags, { ...access, signal }, work);
+  return withStore(flags, signal, async ({ store, name }) => {
+    const options = { store, ...access, ...followOptions(flags, access) };
+    const dictionary =
+      flags.name === undefined ? undefined : await openDictionary({ ...options, name, signal });
+    const pool = dictionaryPool({ ...options, maxBytes: flags.poolBytes });
+    try {
+      await work(dictionary ? { pool, dictionary } : { pool });
+    } finally {
+      await Promise.all([pool.close(), dictionary?.close()]);
+    }
+  });
 }
 
 async function withAllowed(
@@ -71,7 +96,8 @@ async function withAllowed(
     const access = { readOnly: true, signal, onRefreshError };
     return withLiveSource(allowedDictionaryFlags(flags), access, (allowed) => work(allowed.dictionary));
   }
-  const caseSensitive = (dictionary?.matcher ?? matcher ?? collection)?.caseSensitive === true;
+  const caseSensitive =
+    (dictionary?.matcher ?? matcher ?? collection)?.caseSensitive ?? flags.caseSensitive === true;
   return work(await readAllowedLists(flags, caseSensitive));
 }
 
@@ -81,10 +107,12 @@ function watch(
   allow: Dictionary | Matcher | undefined,
   flags: ServedFlags,
 ) {
-  const { dictionary, matcher } = source;
-  if (!source.collection) monitor.watchMatchers(() => [dictionary?.matcher ?? (matcher as Matcher)]);
+  const { dictionary, pool, matcher, collection } = source;
+  const served = () => [dictionary, ...(pool?.dictionaries() ?? [])].filter(isDictionary);
+  if (!collection) monitor.watchMatchers(() => (matcher ? [matcher] : served().map((one) => one.matcher)));
   monitor.watchDictionaries(
-    () => [dictionary, allow].filter(isDictionary),
-    (one) => problemOf(one, flags.allowEmpty || one === allow) !== undefined,
+    () => [...served(), allow].filter(isDictionary),
+    (one) => problemOf(one, flags.allowEmpty || one !== dictionary) !== undefined,
   );
+  if (pool) monitor.watchPool(pool);
 }

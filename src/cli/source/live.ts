@@ -20,7 +20,7 @@ export interface FollowFlags extends SourceFlags {
   pollInterval?: number;
 }
 
-interface Access extends Pick<DictionaryOptions, 'accept' | 'onActivity' | 'onRefreshError'> {
+interface Access extends Pick<DictionaryOptions, 'accept' | 'autoPrune' | 'onActivity' | 'onRefreshError'> {
   readOnly: boolean;
   signal: AbortSignal;
   /** False to read the current version once. */
@@ -83,8 +83,8 @@ export function followOptions(flags: FollowFlags, { onRefreshError }: Pick<Acces
     caseSensitive: flags.caseSensitive,
     preset: presetOf(flags),
     pollIntervalMs: flags.pollInterval ?? DEFAULT_POLL_MS,
-    onRefreshError: (error: Error) => {
-      reportRefreshFailure(error);
+    onRefreshError: (error: Error, name?: string) => {
+      reportRefreshFailure(error, name);
       onRefreshError?.(error);
     },
   };
@@ -104,6 +104,7 @@ async function followCollection(
   return { collection: await openCollection({ ...place, ...options, readOnly, signal }) };
 }
 
-export function reportRefreshFailure(error: Error): void {
-  report(`keeping the last good keywords: ${error.message}`);
+export function reportRefreshFailure(error: Error, name?: string): void {
+  const whose = name === undefined ? '' : ` of ${JSON.stringify(name)}`;
+  report(`keeping the last good keywords${whose}: ${error.message}`);
 }

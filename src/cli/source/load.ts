@@ -3,7 +3,7 @@ import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
 import { UsageError } from '../failures.js';
 import { presetOf, type SourceFlags } from '../flags.js';
 import { labelOf } from '../input.js';
-import { readWordLists } from '../word-list/read.js';
+import { readLists } from '../word-list/read.js';
 import { sourceKind } from './kind.js';
 
 export async function loadSource(flags: SourceFlags): Promise<Matcher> {
@@ -15,8 +15,8 @@ export async function loadSource(flags: SourceFlags): Promise<Matcher> {
 }
 
 async function buildFromLists(paths: string[], flags: SourceFlags): Promise<Matcher> {
-  const options = { caseSensitive: flags.caseSensitive, preset: presetOf(flags) };
-  const matcher = await createMatcher(await readWordLists(paths, flags), options);
+  const { entries, caseSensitive } = await readLists(paths, flags);
+  const matcher = await createMatcher(entries, { caseSensitive, preset: presetOf(flags) });
   if (matcher.size === 0 && !flags.allowEmpty) {
     throw new UsageError(
       `no keywords in ${paths.map(labelOf).join(', ')}. To match nothing, pass --allow-empty`,

@@ -9,8 +9,10 @@ export type ObjectKind = (typeof OBJECT_KINDS)[number];
 
 export const ACTIVE_KEY = 'active';
 export const LEDGER_KEY = 'ledger';
-/** How many commits the log holds. */
+/** How many commits the log holds, and how long the notes on one may be. */
 export const LOG_LENGTH = 1000;
+export const MAX_AUTHOR_BYTES = 256;
+export const MAX_MESSAGE_BYTES = 2048;
 
 export function objectKey(kind: ObjectKind, id: string): string {
   return `${kind === 'generation' ? 'gen' : kind}:${id}`;

@@ -4,8 +4,6 @@ import { isCount, parseObjectIfSound, toUtf8 } from '../stored-json.js';
 import { dictionaryIdOf, isVersion } from '../version.js';
 import { type KeywordChange, kindOf } from './content.js';
 
-export const MAX_AUTHOR_BYTES = 256;
-export const MAX_MESSAGE_BYTES = 2048;
 const MAX_SAMPLES = 20;
 /** In UTF-16 units: of all samples together, and of one that is stored whole. */
 const MAX_SAMPLES_LENGTH = 2048;

@@ -1,12 +1,14 @@
-// The service of a V3 dictionary, or of a fixed matcher, which serves as a read-only one.
+// The V3 service: of a dictionary, of a pool of them, or of a fixed matcher, which can only be searched.
 import type { Dictionary } from '../../api/dictionary.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
-import type { ServerSettings } from '../options.js';
-import { type FailuresByCode, RequestError } from '../request-error.js';
+import type { ServerOptions } from '../options.js';
+import { blameRequest, type FailuresByCode, RequestError } from '../request-error.js';
 import type { Filters } from './filter.js';
 import { healthOf, isDictionary, problemOf, versionsOf } from './health.js';
+import { poolOperations } from './pool.js';
 import { SEARCH_OPERATIONS } from './searches.js';
-import { bindOperations, type Health, type Service } from './service.js';
+import { bindOperations, type Health, type Io, type OperationOn, type Service } from './service.js';
+import { contentOperations, historyOperations } from './versions.js';
 import { WRITE_OPERATIONS } from './writes.js';
 
 const FAILURES: FailuresByCode = {
@@ -16,6 +18,8 @@ const FAILURES: FailuresByCode = {
   NOT_READY: 'UNAVAILABLE',
   NOT_FOUND: 'NOT_FOUND',
   READ_ONLY: 'PERMISSION_DENIED',
+  CASE_POLICY: 'ABORTED',
+  INVALID_CURSOR: 'INVALID_ARGUMENT',
   INVALID_VERSION: 'INVALID_ARGUMENT',
   INVALID_KEYWORD: 'INVALID_ARGUMENT',
   INPUT_LIMIT: 'INVALID_ARGUMENT',
@@ -24,33 +28,54 @@ const FAILURES: FailuresByCode = {
   OUTPUT_LIMIT: 'INVALID_ARGUMENT',
 };
 
-export function dictionaryService(
-  source: Dictionary | Matcher,
-  filters: Filters,
-  { allow, allowEmpty }: ServerSettings,
-): Service {
-  const health = (): Health => {
-    const own = isDictionary(source) ? problemOf(source, allowEmpty) : undefined;
+type Source = Dictionary | Matcher;
+
+export function dictionaryService(options: ServerOptions, filters: Filters): Service {
+  const { dictionary, matcher, pool, allow, allowEmpty, readOnly = false } = options;
+  const own = dictionary ?? matcher;
+  const open = async (name: string | undefined, io: Io): Promise<Source> => {
+    if (!pool || (own && (name === undefined || name === dictionary?.name))) return own as Source;
+    return pool.get(name ?? 'default', io).catch(blameRequest);
+  };
+  const statusOf = (source: Source | undefined, problem?: string): Health => {
     // An empty list of allowed phrases lets nothing through.
     const ofAllowed = isDictionary(allow) ? problemOf(allow, true) : undefined;
-    return { ...healthOf(own ?? (ofAllowed && `allowed phrases: ${ofAllowed}`)), ...versionsOf(source) };
+    const reason =
+      (isDictionary(source) ? problemOf(source, allowEmpty) : undefined) ??
+      (ofAllowed && `allowed phrases: ${ofAllowed}`) ??
+      problem;
+    return { ...healthOf(reason), ...(source && versionsOf(source)) };
   };
+  const status: OperationOn<Source> = {
+    rpc: 'Status',
+    path: '/v1/status',
+    method: 'GET',
+    access: 'memory',
+    run: (source) => statusOf(source),
+  };
+  const inStore = [...WRITE_OPERATIONS, ...historyOperations(filters.ceilings)];
   return {
     failures: FAILURES,
-    health,
+    hasPool: pool !== undefined,
+    health: () => {
+      const degraded = pool?.dictionaries().filter((one) => problemOf(one, true)).length;
+      return statusOf(own, degraded ? `degraded dictionaries in the pool: ${degraded}` : undefined);
+    },
     checkReady: async () => {
-      const { searcher, options } = await filters.of(source);
-      searcher.contains('', options);
+      if (!own) return;
+      const filter = await filters.of(own);
+      filter.searcher.contains('', filter.options);
     },
     operations: [
-      { rpc: 'Status', path: '/v1/status', method: 'GET', access: 'memory', run: health },
-      ...bindOperations(SEARCH_OPERATIONS, () => filters.of(source)),
-      ...bindOperations(WRITE_OPERATIONS, () => requireDictionary(source)),
+      ...bindOperations([status, ...contentOperations(filters.ceilings)], open),
+      ...bindOperations(SEARCH_OPERATIONS, async (name, io) => filters.of(await open(name, io))),
+      ...bindOperations(inStore, async (name, io) => requireDictionary(await open(name, io))),
+      ...(pool ? poolOperations(pool, readOnly) : []),
     ],
   };
 }
 
-function requireDictionary(source: Dictionary | Matcher): Dictionary {
+function requireDictionary(source: Source): Dictionary {
   if (isDictionary(source)) return source;
   throw new RequestError('PERMISSION_DENIED', 'this server holds a fixed list of keywords');
 }

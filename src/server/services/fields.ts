@@ -1,4 +1,7 @@
+import { type Entry, isEntryObject } from '../../format/entry.js';
+import { isVersion } from '../../format/version.js';
 import { RequestError } from '../request-error.js';
+import { fromWireEntry } from './wire-entry.js';
 
 /** A request's fields, read as Go reads them: names in any case, and a zero value for a missing one. */
 export class Fields {
@@ -13,16 +16,24 @@ export class Fields {
    * Go's clients leave out an empty field, so a missing one is no error. But when the operation's main field is
    * missing and an unknown one is there, the name is wrong, and an answer for empty input would pass for a real one.
    */
-  refuseMisnamed([main, ...others]: readonly string[]): void {
-    if (this.get(main) !== undefined) return;
-    for (const name of this.#values.keys()) {
-      if (name === main || others.includes(name)) continue;
-      const stray = JSON.stringify(name.slice(0, 40));
-      throw new RequestError(
-        'INVALID_ARGUMENT',
-        `${main} is missing, and ${stray} is not a field of this request`,
-      );
-    }
+  refuseMisnamed(known: readonly string[]): void {
+    const unknown = this.get(known[0]) === undefined && this.#firstUnknown(known);
+    if (!unknown) return;
+    throw new RequestError(
+      'INVALID_ARGUMENT',
+      `${known[0]} is missing, and ${unknown} is not a field of this request`,
+    );
+  }
+
+  refuseUnknown(known: readonly string[]): void {
+    const unknown = this.#firstUnknown(known);
+    if (unknown)
+      throw new RequestError('INVALID_ARGUMENT', `unknown field ${unknown}. Choose from ${known.join(', ')}`);
+  }
+
+  #firstUnknown(known: readonly string[]): string | undefined {
+    const name = [...this.#values.keys()].find((name) => !known.includes(name));
+    return name === undefined ? undefined : JSON.stringify(name.slice(0, 40));
   }
 
   /** Undefined for a field that is missing or null. */
@@ -33,6 +44,17 @@ export class Fields {
   string(name: string): string {
     const value = this.get(name) ?? '';
     if (typeof value !== 'string') throw invalid(name, 'a string');
+    return value;
+  }
+
+  /** Undefined for an empty or missing one. */
+  version(name: string): string | undefined {
+    return this.string(name) === '' ? undefined : this.requiredVersion(name);
+  }
+
+  requiredVersion(name: string): string {
+    const value = this.string(name);
+    if (!isVersion(value)) throw invalid(name, "a version, such as the status's active_version");
     return value;
   }
 
@@ -52,13 +74,13 @@ export class Fields {
   }
 
   /** Undefined when the field is missing, since an empty list can mean "remove everything". */
-  strings(name: string): string[] | undefined {
+  entries(name: string): (string | Entry)[] | undefined {
     const value = this.get(name);
     if (value === undefined) return undefined;
-    if (!Array.isArray(value) || value.some((item) => typeof item !== 'string')) {
-      throw invalid(name, 'an array of strings');
+    if (!Array.isArray(value) || !value.every((item) => typeof item === 'string' || isEntryObject(item))) {
+      throw invalid(name, 'an array of strings or entries');
     }
-    return value;
+    return value.map((item) => (typeof item === 'string' ? item : fromWireEntry(item)));
   }
 }
 

@@ -15,11 +15,14 @@ type Foldable = Parameters<typeof withFolds>[0];
 const BYTES_PER_STRING = 3;
 const NOT_ASCII = /[\x80-\uffff]/;
 
+export const OVERLAPS = ['leftmost-longest', 'merge'] as const;
+
 export class Filter {
   constructor(
     readonly searcher: Searcher,
     readonly options: FilterOptions,
     readonly ceilings: Ceilings,
+    readonly overlaps: MatchSettings['overlaps'],
   ) {}
 
   /** A scan that may be cut short by the client's `maxMatches`. Reaching the server's ceiling is an error. */
@@ -53,11 +56,12 @@ export class Filters {
 
   constructor(options: MatchSettings & Partial<Ceilings>) {
     const { folds = [], allow, wholeWord } = options;
+    const overlaps = requireOneOf('overlaps', options.overlaps, OVERLAPS);
     if (allow !== undefined && typeof allow?.scan !== 'function') {
       throw new TypeError('allow must be a matcher or a dictionary');
     }
     requireOneOf('wholeWord', wholeWord, WHOLE_WORD_RULES);
-    this.#settings = { folds: requireFolds(folds), allow, wholeWord };
+    this.#settings = { folds: requireFolds(folds), allow, wholeWord, overlaps };
     this.ceilings = readCeilings(options);
   }
 
@@ -65,7 +69,7 @@ export class Filters {
   async of(source: Foldable): Promise<Filter> {
     let filter = this.#prepared.get(source);
     if (filter) return filter;
-    const { folds = [], allow, wholeWord } = this.#settings;
+    const { folds = [], allow, wholeWord, overlaps } = this.#settings;
     const fold = (searcher: Searcher) =>
       folds.length === 0 || searcher instanceof FoldedSearcher
         ? searcher
@@ -75,6 +79,7 @@ export class Filters {
       await fold(source),
       { wholeWord, allow: allow && (await fold(allow)) },
       this.ceilings,
+      overlaps,
     );
     this.#prepared.set(source, filter);
     return filter;
@@ -83,7 +88,7 @@ export class Filters {
 
 /** Sizes a reply before it is encoded, since a million references to one long keyword take little memory. */
 export function requireReplyWithin<Item>(
-  { maxMatches, maxReplyBytes }: Ceilings,
+  { maxMatches, maxReplyBytes }: Omit<Ceilings, 'maxCandidates'>,
   items: Item[],
   bytesOf: (item: Item) => number,
   otherBytes = 0,
@@ -97,6 +102,10 @@ export function requireReplyWithin<Item>(
 
 export function stringBytes(text: string): number {
   return (NOT_ASCII.test(text) ? utf8Length(text) : text.length) + BYTES_PER_STRING;
+}
+
+export function jsonBytes(value: unknown): number {
+  return value === undefined ? 0 : stringBytes(JSON.stringify(value));
 }
 
 function tooManyMatches(ceiling: number): RequestError {

@@ -3,7 +3,7 @@ import { WHOLE_WORD_RULES } from '../../format/entry.js';
 import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
 import { MIB } from '../options.js';
 import { type Fields, invalid } from './fields.js';
-import { type Filter, requireReplyWithin, stringBytes } from './filter.js';
+import { type Filter, jsonBytes, OVERLAPS, requireReplyWithin, stringBytes } from './filter.js';
 import type { OperationOn, Reply } from './service.js';
 import { inTurn } from './turns.js';
 
@@ -71,13 +71,14 @@ function rewrite(
       Math.min(limitOf(request, name), DEFAULT_LIMITS[name], ceiling);
     const { text, matches } = apply(filter, request, {
       ...sharedOptions(filter, request),
+      overlaps: overlapsOf(filter, request),
       maxMatches: lowest('max_matches', filter.ceilings.maxMatches),
       maxCandidates: lowest('max_candidates', filter.ceilings.maxCandidates),
       maxOutputBytes: lowest('max_output_bytes', filter.ceilings.maxReplyBytes),
     });
     return { text, matches: toWireMatches(filter, matches, stringBytes(text)) };
   };
-  const fields = [...FIND_FIELDS, ...LIMIT_FIELDS, 'max_output_bytes', 'mask', 'replacement'];
+  const fields = [...FIND_FIELDS, ...LIMIT_FIELDS, 'max_output_bytes', 'mask', 'replacement', 'overlaps'];
   return { rpc, path, fields, access: 'memory', run };
 }
 
@@ -94,6 +95,13 @@ function limitOf(request: Fields, name: keyof typeof DEFAULT_LIMITS): number {
   return request.count(name) || DEFAULT_LIMITS[name];
 }
 
+function overlapsOf(filter: Filter, request: Fields): RewriteOptions['overlaps'] {
+  const given = request.string('overlaps') || filter.overlaps;
+  const choice = OVERLAPS.find((known) => known === given);
+  if (!choice) throw invalid('overlaps', OVERLAPS.join(' or '));
+  return choice;
+}
+
 /** `whole_word: false` cannot be told from a missing field, so it takes `word_boundary` to turn the rule off. */
 function boundaryOf(filter: Filter, request: Fields): FilterOptions['wholeWord'] {
   const given = request.string('word_boundary') || (request.get('whole_word') ?? false);
@@ -107,11 +115,11 @@ function boundaryOf(filter: Filter, request: Fields): FilterOptions['wholeWord']
 }
 
 function toWireMatches({ ceilings }: Filter, matches: SourceMatch[], otherBytes = 0): Reply[] {
-  const bytesOf = ({ keyword, byteStart, byteEnd }: SourceMatch) =>
-    BYTES_PER_MATCH + stringBytes(keyword) + byteEnd - byteStart;
+  const bytesOf = ({ keyword, byteStart, byteEnd, data }: SourceMatch) =>
+    BYTES_PER_MATCH + stringBytes(keyword) + byteEnd - byteStart + jsonBytes(data);
   return requireReplyWithin(ceilings, matches, bytesOf, otherBytes).map(toWireMatch);
 }
 
-function toWireMatch({ keyword, text, start, end, byteStart, byteEnd }: SourceMatch): Reply {
-  return { keyword, text, start, end, byte_start: byteStart, byte_end: byteEnd };
+function toWireMatch({ keyword, text, start, end, byteStart, byteEnd, data }: SourceMatch): Reply {
+  return { keyword, text, start, end, byte_start: byteStart, byte_end: byteEnd, data };
 }

@@ -21,12 +21,17 @@ interface Route {
   ignoresBody?: true;
   /** The request's fields. The first is the one that the operation works on. */
   fields?: readonly string[];
-  /** `memory` needs no deadline, `read` and `write` go to the store. */
-  access: 'memory' | 'read' | 'write';
+  /** Refuses every unknown field. Go ACOR's operations ignore them, as Go does. */
+  isStrict?: true;
+  /** Is about all the dictionaries of a pool, and so takes no name. */
+  isUnnamed?: true;
+  /** `memory` needs no deadline. The others go to the store, and `list` shows what is stored there. */
+  access: 'memory' | 'read' | 'list' | 'write';
 }
 
 export interface Operation extends Route {
-  run(request: Fields, io: Io): Reply | Promise<Reply>;
+  /** `name` chooses a dictionary of the pool. */
+  run(request: Fields, io: Io, name: string | undefined): Reply | Promise<Reply>;
 }
 
 /** An operation that is written without regard to where its dictionary or searcher comes from. */
@@ -36,17 +41,19 @@ export interface OperationOn<Target> extends Route {
 
 export function bindOperations<Target>(
   operations: OperationOn<Target>[],
-  open: (io: Io) => Target | Promise<Target>,
+  open: (name: string | undefined, io: Io) => Target | Promise<Target>,
 ): Operation[] {
   return operations.map((operation) => ({
     ...operation,
-    run: async (request, io) => operation.run(await open(io), request, io),
+    run: async (request, io, name) => operation.run(await open(name, io), request, io),
   }));
 }
 
 export interface Service {
   operations: Operation[];
   failures: FailuresByCode;
+  /** Whether a request may name its dictionary, which may then have to be loaded. */
+  hasPool?: boolean;
   /** The body of `/healthz`. Does no I/O. */
   health(): Health;
   /** Throws unless a search would be answered now. */

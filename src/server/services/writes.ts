@@ -1,32 +1,54 @@
-// Go ACOR's operations that change a V3 dictionary, or ask about a change.
+// The operations that change a V3 dictionary, or ask what became of a change.
 import type { Dictionary } from '../../api/dictionary.js';
-import type { Receipt } from '../../api/write/types.js';
-import { isId, isVersion } from '../../format/version.js';
+import type { Receipt, WriteOptions } from '../../api/write/types.js';
+import { isId } from '../../format/version.js';
 import { AcorError } from '../../support/errors.js';
-import { RequestError } from '../request-error.js';
+import { blameRequest, RequestError } from '../request-error.js';
 import { type Fields, invalid } from './fields.js';
-import type { Io, OperationOn, Reply } from './service.js';
+import type { OperationOn, Reply } from './service.js';
 
 const OPERATION_ID_LENGTH = 32;
+const SHARED_FIELDS = ['expected_version', 'author', 'message', 'operation_id'];
+
+const expectedOf = (request: Fields) => request.requiredVersion('expected_version');
 
 export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
-  write('VersionedAdd', 'add', (dictionary, expected, request, io) =>
-    dictionary.add(expected, request.string('keyword'), io),
+  write('VersionedAdd', 'add', ['keyword'], (dictionary, request, options) =>
+    dictionary.add(expectedOf(request), request.string('keyword'), options),
   ),
-  write('VersionedRemove', 'remove', (dictionary, expected, request, io) =>
-    dictionary.remove(expected, request.string('keyword'), io),
+  write('VersionedRemove', 'remove', ['keyword'], (dictionary, request, options) =>
+    dictionary.remove(expectedOf(request), request.string('keyword'), options),
   ),
-  write('VersionedAddMany', 'add-many', (dictionary, expected, request, io) =>
-    dictionary.addMany(expected, request.strings('keywords') ?? [], io),
+  write('VersionedAddMany', 'add-many', ['keywords'], (dictionary, request, options) =>
+    dictionary.addMany(expectedOf(request), request.entries('keywords') ?? [], options),
   ),
-  write('VersionedRemoveMany', 'remove-many', (dictionary, expected, request, io) =>
-    dictionary.removeMany(expected, request.strings('keywords') ?? [], io),
+  write('VersionedRemoveMany', 'remove-many', ['keywords'], (dictionary, request, options) =>
+    dictionary.removeMany(expectedOf(request), request.entries('keywords') ?? [], options),
   ),
-  write('VersionedReplace', 'replace', (dictionary, expected, request, io) => {
-    const keywords = request.strings('keywords');
-    if (!keywords) throw invalid('keywords', 'given; [] empties the dictionary');
-    return dictionary.replace(expected, keywords, io);
+  write('VersionedReplace', 'replace', ['keywords'], (dictionary, request, options) => {
+    const entries = request.entries('keywords');
+    if (!entries) throw invalid('keywords', 'given; [] empties the dictionary');
+    return dictionary.replace(expectedOf(request), entries, options);
   }),
+  {
+    isStrict: true,
+    ...write('VersionedUpdate', 'update', ['add', 'remove', 'replace'], (dictionary, request, options) => {
+      const [add, remove, replace] = ['add', 'remove', 'replace'].map((name) => request.entries(name));
+      if (!add && !remove && !replace) throw invalid('add, remove or replace', 'given');
+      // A change to named keywords cannot undo another writer's change to others. A replacement can.
+      const expectedVersion = replace ? expectedOf(request) : request.version('expected_version');
+      return dictionary.update({ add, remove, replace }, { ...options, expectedVersion });
+    }),
+  },
+  {
+    isStrict: true,
+    ...write('VersionedRollback', 'rollback', ['version'], (dictionary, request, options) =>
+      dictionary.rollback(request.requiredVersion('version'), {
+        ...options,
+        expectedVersion: request.version('expected_version'),
+      }),
+    ),
+  },
   {
     rpc: 'VersionedWait',
     path: '/v1/versioned/wait',
@@ -53,26 +75,28 @@ export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
 function write(
   rpc: string,
   route: string,
-  commit: (dictionary: Dictionary, expected: string, request: Fields, io: Io) => Promise<Receipt>,
+  fields: string[],
+  commit: (dictionary: Dictionary, request: Fields, options: WriteOptions) => Promise<Receipt>,
 ): OperationOn<Dictionary> {
   const run: OperationOn<Dictionary>['run'] = async (dictionary, request, io) => {
-    const expected = request.string('expected_version');
+    const [author, message, operationId] = ['author', 'message', 'operation_id'].map(
+      (name) => request.string(name) || undefined,
+    );
     try {
-      return toWireReceipt(await commit(dictionary, expected, request, io));
+      return toWireReceipt(await commit(dictionary, request, { ...io, author, message, operationId }));
     } catch (error) {
-      if (!(error instanceof AcorError)) throw error;
-      if (error.code === 'INVALID_VERSION' && !isVersion(expected))
-        throw invalid('expected_version', "a version, such as the status's active_version");
-      if (error.code !== 'COMMIT_UNKNOWN') throw error;
-      const operationId = error.operationId as string;
-      const unknown = { previousVersion: '', version: '', operationId, added: 0, removed: 0 };
-      return { ...toWireReceipt(unknown), outcome: 'unknown' };
+      if (!(error instanceof AcorError) || error.code !== 'COMMIT_UNKNOWN') blameRequest(error);
+      const unknown = { previousVersion: '', version: '', added: 0, removed: 0 };
+      return {
+        ...toWireReceipt({ ...unknown, operationId: error.operationId as string }),
+        outcome: 'unknown',
+      };
     }
   };
-  const fields = [route === 'add' || route === 'remove' ? 'keyword' : 'keywords', 'expected_version'];
-  return { rpc, path: `/v1/versioned/${route}`, fields, access: 'write', run };
+  const path = `/v1/versioned/${route}`;
+  return { rpc, path, fields: [...fields, ...SHARED_FIELDS], access: 'write', run };
 }
 
-function toWireReceipt({ previousVersion, version, operationId, added, removed }: Receipt): Reply {
-  return { previous_version: previousVersion, version, operation_id: operationId, added, removed };
+function toWireReceipt({ previousVersion, version, operationId, added, removed, changed }: Receipt): Reply {
+  return { previous_version: previousVersion, version, operation_id: operationId, added, removed, changed };
 }
