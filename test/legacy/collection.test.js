@@ -104,7 +104,8 @@ describe('searching', () => {
     const lacking = Object.getOwnPropertyNames(searcher).filter(
       (name) => typeof collection[name] !== 'function',
     );
-    expect(lacking).toEqual(['openStream']);
+    // An id holds for one matcher, so spans are asked of `collection.matcher()`.
+    expect(lacking.sort()).toEqual(['entryOf', 'findSpans', 'openStream']);
   });
 
   test('streams and segments', async () => {

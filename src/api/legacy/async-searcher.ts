@@ -9,6 +9,7 @@ import type {
   Replacement,
   RewriteOptions,
   RewriteResult,
+  Rewriter,
   RewriteStreamOptions,
   ScanOptions,
   ScanResult,
@@ -82,6 +83,10 @@ export abstract class AsyncSearcher {
     options?: RewriteOptions & CallOptions,
   ): Promise<RewriteResult> {
     return (await this.matcher(options)).replaceText(text, replacement, options);
+  }
+
+  async rewriter(replacement: Replacement, options?: RewriteStreamOptions & CallOptions): Promise<Rewriter> {
+    return (await this.matcher(options)).rewriter(replacement, options);
   }
 
   async maskStream(

@@ -12,6 +12,9 @@ import { type FoldedIndex, foldVersion, type SharedFolds } from './folded-index.
 import { foldedSearchersOf } from './folded-searchers.js';
 import { type Fold, requireFolds } from './folds.js';
 
+/** The choices of folds for which a matcher keeps its folded keywords. */
+const KEPT_SEARCHERS = 4;
+
 /** Every search method, seeing through disguises. Matches name the stored keyword and span the original text. */
 export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   static {
@@ -117,7 +120,11 @@ export async function withFolds(
   const known = foldedSearchersOf<FoldedSearcher>(source);
   const key = chosen.map((fold) => fold.name).join();
   const searcher = known.get(key) ?? new FoldedSearcher(source, chosen);
+  known.delete(key);
   known.set(key, searcher);
+  // A dictionary goes on preparing each version for all of its searchers. A matcher can let go of old ones.
+  for (const [oldest] of known)
+    if (source instanceof Matcher && known.size > KEPT_SEARCHERS) known.delete(oldest);
   await searcher.start(signal);
   return searcher;
 }
