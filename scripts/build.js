@@ -3,6 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommonJs } from './build-commonjs.js';
+import { buildConsole } from './build-console.js';
 import { buildEngine } from './build-engine.js';
 
 /** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
@@ -85,4 +86,5 @@ const sources = readdirSync('src', { recursive: true })
 await buildJavaScript(sources);
 await buildCommonJs(sources.filter((file) => !/^src.cli\b/.test(file)));
 await buildStandalone();
+await buildConsole();
 buildTypes();

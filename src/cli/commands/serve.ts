@@ -1,17 +1,16 @@
 // `acor serve`.
 import { requireOrigins, requireToken } from '../../server/options.js';
-import type { HandlerOptions } from '../../server.js';
 import { type Address, formatAddress } from '../connection/target.js';
 import { UsageError } from '../failures.js';
-import { interruptible, untilAborted } from '../interrupt.js';
-import { printJson, report } from '../output.js';
+import { interruptible } from '../interrupt.js';
 import {
+  DEFAULT_DRAIN_MS,
   importGrpcListen,
   isLoopback,
   type Listen,
-  type Listener,
   listenHttp,
   resolveListenAddress,
+  serveUntil,
 } from '../serve/listen.js';
 import { type ServedFlags, withServed } from '../serve/served.js';
 import { sourceKind } from '../source/kind.js';
@@ -41,8 +40,6 @@ interface Binding {
 }
 
 const DEFAULT_HTTP_PORT = '8080';
-/** Below the 30 seconds that Kubernetes waits before it kills. */
-const DEFAULT_DRAIN_MS = 25_000;
 
 export async function serve(flags: ServeFlags): Promise<void> {
   const kind = sourceKind(flags);
@@ -57,9 +54,14 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const monitor = new Monitor(flags.logRequests === true);
   const settings = { ...guards, ...limitsOf(flags), onRequest: monitor.onRequest, metrics: monitor.registry };
   return interruptible((signal) =>
-    withServed(flags, { readOnly, signal, monitor }, (served) =>
-      serveUntil(signal, bindings, { ...settings, ...served, allowEmpty: flags.allowEmpty }, flags),
-    ),
+    withServed(flags, { readOnly, signal, monitor }, (served) => {
+      const options = { ...settings, ...served, allowEmpty: flags.allowEmpty };
+      const protocols = bindings.map(({ protocol, address, listen }) => [
+        protocol,
+        () => listen(address, options),
+      ]);
+      return serveUntil(signal, Object.fromEntries(protocols), flags.drainTimeout ?? DEFAULT_DRAIN_MS);
+    }),
   );
 }
 
@@ -105,25 +107,4 @@ async function bindingsOf({
     bindings.push({ protocol: 'grpc', address, listen: await importGrpcListen() });
   }
   return bindings;
-}
-
-async function serveUntil(
-  stop: AbortSignal,
-  bindings: Binding[],
-  options: HandlerOptions,
-  flags: ServeFlags,
-): Promise<void> {
-  const listeners: Listener[] = [];
-  try {
-    for (const { address, listen } of bindings) listeners.push(await listen(address, options));
-    await printJson(Object.fromEntries(bindings.map(({ protocol }, i) => [protocol, listeners[i].address])));
-    await untilAborted(stop);
-  } finally {
-    const cutOff = setTimeout(() => {
-      report('cutting off the requests that outlasted --drain-timeout');
-      for (const listener of listeners) listener.abort();
-    }, flags.drainTimeout ?? DEFAULT_DRAIN_MS);
-    await Promise.all(listeners.map((listener) => listener.drain()));
-    clearTimeout(cutOff);
-  }
 }

@@ -1,15 +1,26 @@
 // The commands that bring a dictionary to other programs.
 import type { Command } from 'commander';
 import type { CompileFlags } from '../commands/compile.js';
+import type { ConsoleFlags } from '../commands/console.js';
 import type { PublishFlags } from '../commands/publish.js';
 import type { ServeFlags } from '../commands/serve.js';
 import { duration, positiveDuration, repeated, wholeNumber } from '../flag-values.js';
-import { flag, matchFlags, overlapsFlag, presetFlag, searchModeFlags, sourceFlags } from '../flags.js';
+import {
+  connectionFlags,
+  flag,
+  matchFlags,
+  overlapsFlag,
+  presetFlag,
+  searchModeFlags,
+  sourceFlags,
+} from '../flags.js';
 import { maxShrinkFlag } from '../max-shrink.js';
 import { type Context, defineCommand } from './define.js';
 
 const keywordsOnly = () =>
   flag('--keywords-only', 'leave out the compiled tables: smaller, and slower to load');
+const keepVersions = () =>
+  flag('--keep-versions <number>', 'prune after writes, keeping this many versions', wholeNumber(1));
 const pollInterval = () =>
   flag(
     '--poll-interval <duration>',
@@ -68,7 +79,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
         'the memory that those may take (default: 256 MiB)',
         wholeNumber(1, Number.MAX_SAFE_INTEGER),
       ),
-      flag('--keep-versions <number>', 'prune after writes, keeping this many versions', wholeNumber(1)),
+      keepVersions(),
       overlapsFlag(),
       flag('--allow-origin <origin>', 'let pages of this web origin call; may be repeated', repeated),
       flag('--log-requests', 'print a line of JSON for each request, without its text'),
@@ -113,5 +124,25 @@ export function defineDistributionCommands(program: Command, context: Context): 
       'acor serve --snapshot banned.acor --whole-word --fold all --allow places.txt',
     ],
     run: async (_, flags) => (await import('../commands/serve.js')).serve(flags),
+  });
+  defineCommand<ConsoleFlags>(program, context, {
+    name: 'console',
+    summary: 'serve a web page on which people edit, try and publish dictionaries',
+    details: 'With no flag for Redis and no $ACOR_URL, it serves a sample in memory, which is not kept.',
+    flags: [
+      flag('--http <[host:]port>', 'where to listen (default: 8081, on loopback)'),
+      flag('--token <token>', 'what the page asks for (default: a new one, in the printed link)').env(
+        'ACOR_SERVER_TOKEN',
+      ),
+      flag('--read-only', 'refuse writes'),
+      keepVersions(),
+      ...connectionFlags(),
+    ],
+    examples: [
+      'acor console',
+      'acor console --addr localhost:6379 --name banned',
+      'ACOR_SERVER_TOKEN=secret acor console --addr localhost:6379 --http 0.0.0.0:8081 --keep-versions 100',
+    ],
+    run: async (_, flags) => (await import('../commands/console.js')).runConsole(flags),
   });
 }

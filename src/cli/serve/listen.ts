@@ -10,6 +10,8 @@ import { type Exchange, SlowClients } from '../../server/slow-clients.js';
 import { createHandler, type HandlerOptions } from '../../server.js';
 import { type Address, formatAddress, parseAddress } from '../connection/target.js';
 import { importWithPeers, UsageError } from '../failures.js';
+import { untilAborted } from '../interrupt.js';
+import { printJson, report } from '../output.js';
 
 export interface Listener {
   address: string;
@@ -20,7 +22,10 @@ export interface Listener {
 }
 
 export type Listen = (address: Address, options: HandlerOptions) => Promise<Listener>;
+type Handler = (request: Request) => Response | Promise<Response>;
 
+/** Below the 30 seconds that Kubernetes waits before it kills. */
+export const DEFAULT_DRAIN_MS = 25_000;
 /** Load balancers reuse an idle connection for up to a minute. Closing it sooner would race with their next request. */
 const KEEP_ALIVE_MS = 65_000;
 const HEADERS_CHECK_MS = 1000;
@@ -40,8 +45,40 @@ export function isLoopback({ host }: Address): boolean {
   return loopback.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
 }
 
-export const listenHttp: Listen = async ({ host, port }, options) => {
-  const handle = getRequestListener(createHandler(options), { hostname: 'localhost' });
+/** Prints the addresses, with what `describe` adds, and drains when `stop` fires. */
+export async function serveUntil(
+  stop: AbortSignal,
+  protocols: Record<string, () => Promise<Listener>>,
+  drainMs: number,
+  describe?: (addresses: Record<string, string>) => object,
+): Promise<void> {
+  const listeners: Listener[] = [];
+  const addresses: Record<string, string> = {};
+  try {
+    for (const [protocol, listen] of Object.entries(protocols)) {
+      const listener = await listen();
+      listeners.push(listener);
+      addresses[protocol] = listener.address;
+    }
+    await printJson({ ...addresses, ...describe?.(addresses) });
+    await untilAborted(stop);
+  } finally {
+    const cutOff = setTimeout(() => {
+      report('cutting off the requests that outlasted --drain-timeout');
+      for (const listener of listeners) listener.abort();
+    }, drainMs);
+    await Promise.all(listeners.map((listener) => listener.drain()));
+    clearTimeout(cutOff);
+  }
+}
+
+/** `inFront` may answer some requests itself. */
+export async function listenHttp(
+  { host, port }: Address,
+  options: HandlerOptions,
+  inFront = (routes: Handler): Handler => routes,
+): Promise<Listener> {
+  const handle = getRequestListener(inFront(createHandler(options)), { hostname: 'localhost' });
   const underWay = new Set<ServerResponse>();
   const limits = readClientLimits(options);
   const slowClients = new SlowClients(limits);
@@ -75,7 +112,7 @@ export const listenHttp: Listen = async ({ host, port }, options) => {
     },
     abort: () => server.closeAllConnections(),
   };
-};
+}
 
 function exchangeOf(request: IncomingMessage, response: ServerResponse): Exchange {
   const { socket } = request;

@@ -1,0 +1,115 @@
+// What stands around a screen's content: dialogs, pages, and results that may be out of date.
+import type { ComponentChildren, JSX } from 'preact';
+import { useId, useLayoutEffect, useRef } from 'preact/hooks';
+import { PAGE_ROWS } from '../../model.js';
+import type { Action, Answer } from '../hooks.js';
+import { progress } from '../session.js';
+import { Problem } from './fields.js';
+
+interface DialogProps {
+  title: string;
+  /** The main button, with what it does. A dialog that only shows something has none. */
+  submit?: { label: string; action: Action; work(): Promise<unknown> };
+  buttons?: ComponentChildren;
+  onClose(): void;
+  children: ComponentChildren;
+}
+
+export function Dialog({ title, submit, buttons, onClose, children }: DialogProps): JSX.Element {
+  const dialog = useRef<HTMLDialogElement>(null);
+  const id = useId();
+  useLayoutEffect(() => {
+    const element = dialog.current;
+    element?.showModal();
+    // Closing gives the focus back to the button that opened it.
+    return () => element?.close();
+  }, []);
+  const onSubmit = (event: Event): void => {
+    event.preventDefault();
+    submit?.action.run(submit.work);
+  };
+  return (
+    <dialog ref={dialog} aria-labelledby={id} onCancel={onClose}>
+      <form onSubmit={onSubmit}>
+        <h2 id={id}>{title}</h2>
+        {children}
+        <Problem>{submit?.action.error}</Problem>
+        {submit?.action.isBusy && <Working />}
+        <p class="row">
+          {submit && (
+            <button type="submit" class="main">
+              {submit.label}
+            </button>
+          )}
+          {buttons}
+          <button type="button" onClick={onClose}>
+            Close
+          </button>
+        </p>
+      </form>
+    </dialog>
+  );
+}
+
+/** It fades in, so that quick work shows nothing. */
+export function Working(): JSX.Element {
+  const { label = 'Working', share } = progress.value ?? {};
+  return (
+    <p class="working" role="status">
+      <progress aria-label={label} {...(share !== undefined && { value: share })} key={share === undefined} />{' '}
+      {label}…
+    </p>
+  );
+}
+
+interface ResultProps<Value> {
+  answer: Answer<Value>;
+  children(value: Value): ComponentChildren;
+}
+
+export function Result<Value>({ answer, children }: ResultProps<Value>): JSX.Element {
+  const { value, error, isPending } = answer;
+  return (
+    <div class="result" aria-busy={isPending}>
+      {isPending && <Working />}
+      <Problem>
+        {error && (value === undefined ? error : `${error} What is shown below is out of date.`)}
+      </Problem>
+      {value !== undefined && <div class={error ? 'stale' : undefined}>{children(value)}</div>}
+    </div>
+  );
+}
+
+export function Pager({ page, total, onPage }: { page: number; total: number; onPage(page: number): void }) {
+  const last = Math.max(Math.ceil(total / PAGE_ROWS) - 1, 0);
+  const go = (to: number): void => onPage(Math.min(Math.max(Math.trunc(to) || 0, 0), last));
+  useLayoutEffect(() => {
+    if (page > last) go(last);
+  });
+  return last === 0 ? null : (
+    <nav class="row" aria-label="Pages">
+      <button type="button" aria-disabled={page === 0} onClick={() => go(page - 1)}>
+        Previous
+      </button>
+      <label>
+        Page{' '}
+        <input
+          type="number"
+          min={1}
+          max={last + 1}
+          key={last}
+          value={page + 1}
+          onChange={(event) => go(event.currentTarget.valueAsNumber - 1)}
+        />{' '}
+        of {(last + 1).toLocaleString('en')}
+      </label>
+      <button type="button" aria-disabled={page === last} onClick={() => go(page + 1)}>
+        Next
+      </button>
+    </nav>
+  );
+}
+
+export function Rest({ shown, total }: { shown: number; total: number }): JSX.Element | null {
+  return total > shown ? <p class="hint">And {(total - shown).toLocaleString('en')} more.</p> : null;
+}
