@@ -9,7 +9,18 @@ const PREVIEW_ROWS = 10;
 type Read = Pick<List, 'entries' | 'warnings' | 'truncated' | 'columns'> & Partial<List>;
 
 export async function readFile(file: Blob, options: ReadListOptions): Promise<Read> {
-  if (!/\.acor$/i.test(options.name ?? '')) return readList(file, options);
+  if (/\.acor$/i.test(options.name ?? '')) return readSnapshot(file, options);
+  const list = await readList(file, options);
+  const hasOnlyKeywords = list.format === 'json' ? list.column === undefined : list.columns.length <= 1;
+  if (!hasOnlyKeywords) return list;
+  // Such a list says nothing of rules, so its keywords become strings, which keep the rules that they have.
+  const entries = list.entries.map((item) =>
+    typeof item !== 'string' && Object.keys(item).length === 1 ? item.keyword : item,
+  );
+  return { ...list, entries };
+}
+
+async function readSnapshot(file: Blob, options: ReadListOptions): Promise<Read> {
   const matcher = await loadMatcher(await file.arrayBuffer());
   if (matcher.caseSensitive !== options.caseSensitive) {
     throw new Error('Only one of this file and this dictionary tells capitals from small letters.');

@@ -33,19 +33,21 @@ export function Dialog({ title, submit, buttons, onClose, children }: DialogProp
       <form onSubmit={onSubmit}>
         <h2 id={id}>{title}</h2>
         {children}
-        <Problem>{submit?.action.error}</Problem>
-        {submit?.action.isBusy && <Working />}
-        <p class="row">
-          {submit && (
-            <button type="submit" class="main">
-              {submit.label}
+        <div class="foot">
+          <Problem>{submit?.action.error}</Problem>
+          {submit?.action.isBusy && <Working />}
+          <p class="row">
+            {submit && (
+              <button type="submit" class="main">
+                {submit.label}
+              </button>
+            )}
+            {buttons}
+            <button type="button" onClick={onClose}>
+              Close
             </button>
-          )}
-          {buttons}
-          <button type="button" onClick={onClose}>
-            Close
-          </button>
-        </p>
+          </p>
+        </div>
       </form>
     </dialog>
   );

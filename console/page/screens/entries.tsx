@@ -41,6 +41,11 @@ export function EntriesScreen(open: Open): JSX.Element {
           </button>
         )}
       </div>
+      {!isReadOnly && Object.values(overview.draft).some(Boolean) && (
+        <p class="hint">
+          Marked rows are not live until you <a href="#draft">publish the draft</a>.
+        </p>
+      )}
       <Result answer={rows}>
         {({ items, total }) => (
           <>

@@ -1,7 +1,7 @@
 // One list that waits to be imported: its first rows as they are understood, and the settings that change that.
 import type { ListProblem, ReadListOptions } from 'acor-wasm/lists';
 import type { JSX } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useRef, useState } from 'preact/hooks';
 import type { Preview } from '../../model.js';
 import { useAction, useAnswer } from '../hooks.js';
 import { Entries } from '../parts/entries.js';
@@ -167,6 +167,11 @@ interface SettingsProps {
 function ReadingSettings({ preview, settings, set, isOpen }: SettingsProps): JSX.Element {
   const { columns: all = [], column, format = settings.format } = preview ?? {};
   const columns = all.slice(0, MAX_COLUMNS);
+  const details = useRef<HTMLDetailsElement>(null);
+  // It opens when a setting is needed, and only the person closes it.
+  useEffect(() => {
+    if (isOpen) details.current?.setAttribute('open', '');
+  }, [isOpen]);
   // JSON names a field and a table numbers a column, but a problem may leave open which of the two this is.
   const byName = format === 'json' || (format === undefined && settings.header !== false);
   const columnChoices = columns.map((name, i) => ({
@@ -182,7 +187,7 @@ function ReadingSettings({ preview, settings, set, isOpen }: SettingsProps): JSX
     set({ rename: to === undefined ? rest : { ...rest, [name]: to } });
   };
   return (
-    <details {...(isOpen && { open: true })} key="settings">
+    <details ref={details}>
       <summary>How to read it</summary>
       <div class="grid">
         <Choice
