@@ -8,5 +8,5 @@ export { isPlausible } from './header';
 export { isKeywordId, listIds, lookUp, spell, spellBatch } from './scan/keywords';
 export { admitPatch } from './scan/patch';
 export { matches, placeBuffers, spare } from './scan/results';
-export { pendingLength, scanWindow } from './scan/scan';
+export { filterWindow, pendingLength, scanCandidates, scanWindow } from './scan/scan';
 export { decodeWindow, measureWindow } from './text/window';

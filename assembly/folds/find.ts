@@ -1,17 +1,17 @@
 // Searches a text for one lexicon: makes its skeleton, runs the automaton over that, and verifies what it finds.
 // Nothing is kept between calls. The host gives the text again from `pendingStart`, with what follows it.
 import { DeepState } from '../image';
-import { BASE_STATE, RAW, TEXT_START, WINDOW_UNITS } from '../layout';
-import { matchAt } from '../scan/results';
+import { BASE_STATE, CANDIDATES, RAW, TEXT_START, WINDOW_UNITS } from '../layout';
+import { matchAt, writeMatch } from '../scan/results';
 import { isBase, MAX_FUSING_DISTANCE } from './compose';
-import { pendingLength, scanWindow } from './imports';
+import { filterWindow, pendingLength, scanCandidates } from './imports';
 import { readLetters } from './letters';
 import { BARE, FORM_HEADER_BYTES, Form, Lexicon } from './lexicon';
 import { clearRegions, locateRegions, regionAt, regionCount, variantsToSearch } from './regions';
 import {
   beginReport,
   holdFrom,
-  isInsideAsciiWord,
+  isInsideWord,
   markFull,
   matchCount,
   reportedEnd,
@@ -21,7 +21,7 @@ import {
 } from './report';
 import { clearSkeleton, extendSkeleton, pushBarrier, skeletonLength } from './skeleton';
 import { useTable } from './table';
-import { setOpenLetter, verify } from './verify';
+import { measureStretch, setOpenLetter, verify } from './verify';
 import {
   beginText,
   capacity,
@@ -32,8 +32,8 @@ import {
   placeOf,
   positionOf,
   skeleton,
+  source,
   sourceLength,
-  unitAt,
 } from './workspace';
 
 const NO_LETTER: u32 = u32.MAX_VALUE;
@@ -43,18 +43,46 @@ let lexicon: Lexicon = changetype<Lexicon>(0);
 /** Where the automaton leaves its matches. */
 let hits: usize = 0;
 
-/** Most of what a skeleton holds lies inside a word, and a glance at a group of one copy shows it. */
-function isRuledOut(first: u32, last: u32): bool {
-  if (wordEdges & WORD_END) {
-    const end = positionOf(last) + 1;
-    if (placeOf(last + 1) === end << PLACE_SHIFT && isInsideAsciiWord(end)) return true;
+/** 1 if the group is one copy, with at most a space after it, and starts inside a word. */
+function startsInsideWord(group: u32): u32 {
+  const start = positionOf(group);
+  const span = placeOf(group + 1) - placeOf(group);
+  const isOneCopy =
+    u32(span === ONE_UNIT) | (u32(span === 2 * ONE_UNIT) & u32(load<u16>(source + (start << 1), 2) === 0x20));
+  return isOneCopy & isInsideWord(start);
+}
+
+function endsInsideWord(group: u32): u32 {
+  const end = positionOf(group) + 1;
+  return u32(placeOf(group + 1) === end << PLACE_SHIFT) & isInsideWord(end);
+}
+
+/** Most of what a skeleton holds lies inside a word, so those starts are not walked from. Counts the rest. */
+function keepWordStarts(candidateCount: u32, origin: u32): u32 {
+  let kept: u32 = 0;
+  for (let i: u32 = 0; i < candidateCount; i++) {
+    const position = u32(load<u16>(i << 1, CANDIDATES));
+    store<u16>(kept << 1, position, CANDIDATES);
+    kept += inline.always(startsInsideWord(origin + position - TEXT_START)) ^ 1;
   }
-  if (!(wordEdges & WORD_START)) return false;
-  const start = positionOf(first);
-  const span = placeOf(first + 1) - placeOf(first);
-  return (
-    (span === ONE_UNIT || (span === 2 * ONE_UNIT && unitAt(start + 1) === 0x20)) && isInsideAsciiWord(start)
-  );
+  return kept;
+}
+
+/**
+ * Likewise drops the hits that end inside a word, and puts each one's first link in place of its id. With no branch
+ * between them, the cache misses of these lookups overlap.
+ */
+function linkHits(count: i32, origin: u32): i32 {
+  const checksEnd = u32((wordEdges & WORD_END) !== 0);
+  let kept = 0;
+  for (let i = 0; i < count; i++) {
+    const hit = matchAt(hits, i);
+    const last = origin + hit.end - 1;
+    writeMatch(hits, kept, hit.end, hit.length, hit.id);
+    kept += (inline.always(endsInsideWord(last)) & checksEnd) ^ 1;
+  }
+  for (let i = 0; i < kept; i++) matchAt(hits, i).id = lexicon.firstLink(matchAt(hits, i).id);
+  return kept;
 }
 
 function verifyHits(count: i32, origin: u32): void {
@@ -62,8 +90,9 @@ function verifyHits(count: i32, origin: u32): void {
     const hit = matchAt(hits, i);
     const last = origin + hit.end - 1;
     const first = last + 1 - hit.length;
-    if (positionOf(last + 1) < reportedEnd || isRuledOut(first, last)) continue;
-    let link = lexicon.firstLink(hit.id);
+    if (positionOf(last + 1) < reportedEnd || (wordEdges & WORD_START && startsInsideWord(first))) continue;
+    measureStretch(first, last);
+    let link = hit.id;
     while (link !== 0 && !(link & BARE)) {
       const address = changetype<usize>(lexicon) + link;
       const form = changetype<Form>(address);
@@ -92,9 +121,13 @@ function scan(from: u32, to: u32): void {
     const length = min(size, to - at);
     const state = load<u64>(BASE_STATE);
     fillWindow(at, at + length);
-    const count = scanWindow(image, 0, length, at !== 0);
+    let candidateCount = filterWindow(image, length, at !== 0);
+    // A lookback that reaches before the skeleton has no places.
+    if (wordEdges & WORD_START && (at === 0 || at >= TEXT_START))
+      candidateCount = keepWordStarts(candidateCount, at);
+    const count = scanCandidates(image, 0, candidateCount, length, at !== 0);
     if (count >= 0) {
-      verifyHits(count, at);
+      verifyHits(linkHits(count, at), at);
       at += length;
     } else {
       // The automaton's buffers hold all the matches that end with one letter.

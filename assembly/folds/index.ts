@@ -2,4 +2,4 @@
 // and it works in a scanning instance's memory. Each name is described where it is defined.
 export { findFolded, readKeyword, useLexicon } from './find';
 export { pendingStart, settledEnd } from './report';
-export { letters, output, placeWorkspace } from './workspace';
+export { letters, output, placeWorkspace, writePackings } from './workspace';

@@ -1,10 +1,10 @@
 // What a folded search tells the host: its matches, and what more text could still change.
 import { writeMatch } from '../scan/results';
 import { codePointAt, entryOf, READS_DIGITS, spellingOf, tableHas, variant } from './table';
-import { SIMPLE } from './tokens';
-import { capacity, isAsciiLetterOrDigit, output, source, unitAt } from './workspace';
+import { JOINS, SIMPLE } from './tokens';
+import { capacity, output, source, sourceLength, unitAt } from './workspace';
 
-/** The host wants no match that starts, or ends, between two ASCII letters or digits. */
+/** The host wants no match that starts, or ends, between two characters that join. */
 export const WORD_START: u32 = 1;
 export const WORD_END: u32 = 2;
 
@@ -39,8 +39,11 @@ export function unsettle(earliestEnd: u32): void {
   settledEnd = min(settledEnd, earliestEnd - 1);
 }
 
-export function isInsideAsciiWord(position: u32): bool {
-  return isAsciiLetterOrDigit(unitAt(position - 1)) && isAsciiLetterOrDigit(unitAt(position));
+/** 1 or 0, without a branch. */
+export function isInsideWord(position: u32): u32 {
+  const units = source + (position << 1);
+  const joins = entryOf(load<u16>(units - 2)) & entryOf(load<u16>(units));
+  return (joins >> ctz(JOINS)) & u32(position - 1 < sourceLength - 1);
 }
 
 /** Digits, with the spaces and punctuation that numbers are written with. */
@@ -67,11 +70,7 @@ function dependsOnVariant(start: u32, end: u32): bool {
 /** With `isLong`, the checks that read the whole match are left out. So long a match is no accident. */
 export function report(start: u32, end: u32, id: u32, isLong: bool): void {
   if (end <= reportedEnd || matchCount > capacity) return;
-  if (
-    (wordEdges & WORD_START && isInsideAsciiWord(start)) ||
-    (wordEdges & WORD_END && isInsideAsciiWord(end))
-  )
-    return;
+  if ((wordEdges & WORD_START && isInsideWord(start)) || (wordEdges & WORD_END && isInsideWord(end))) return;
   if (
     !isLong &&
     ((tableHas(READS_DIGITS) && isNumber(start, end)) || (variant !== 0 && !dependsOnVariant(start, end)))

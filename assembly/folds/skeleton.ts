@@ -5,7 +5,7 @@ import { readLetters } from './letters';
 import { noteAmbiguity } from './regions';
 import { codePointAt, entryOf, spellingOf, table } from './table';
 import { BARRIER, COMBINES, LETTER, REPEATS, SIMPLE, UNIT_MASK } from './tokens';
-import { capacity, letterAt, ONE_UNIT, PLACE_SHIFT, placeOf, places, skeleton, source } from './workspace';
+import { capacity, letterAt, PLACE_SHIFT, packings, placeOf, places, skeleton, source } from './workspace';
 
 /** What two tokens share if the second is a copy of the first. */
 const COPY_MASK: u32 = UNIT_MASK | LETTER | REPEATS;
@@ -30,28 +30,72 @@ export function pushBarrier(): void {
   push(BARRIER, placeOf(skeletonLength));
 }
 
-/** Takes SIMPLE characters, and returns where it stopped. A token that adds nothing is written and not counted. */
+/** The entries of the four units at `text`. Written out because lanes must be constants. */
+function gatherEntries(entries: usize, text: usize): v128 {
+  let tokens = v128.load32_zero(entries + (u32(load<u16>(text)) << 2));
+  tokens = v128.load32_lane(entries + (u32(load<u16>(text, 2)) << 2), tokens, 1);
+  tokens = v128.load32_lane(entries + (u32(load<u16>(text, 4)) << 2), tokens, 2);
+  return v128.load32_lane(entries + (u32(load<u16>(text, 6)) << 2), tokens, 3);
+}
+
+/** Moves a flag of the tokens' high halves to each lane's sign. */
+function toSigns(flags: v128, flag: u32): v128 {
+  return i16x8.shl(flags, clz(flag));
+}
+
+/**
+ * Takes SIMPLE characters, eight at a time, and returns where it stopped. It packs the letters together, and then
+ * those of them that are not a copy of the one before.
+ */
 function takeSimple(from: u32, to: u32): u32 {
   const entries = table;
-  let unitSlot = skeleton + (skeletonLength << 1);
-  let placeSlot = places + (skeletonLength << 2);
-  let copy = nextCopy;
-  let place = from << PLACE_SHIFT;
-  for (let at = source + (from << 1), end = source + (to << 1); at < end; at += 2) {
-    const token = load<u32>(entries + (u32(load<u16>(at)) << 2));
-    if (!(token & SIMPLE)) break;
-    store<u16>(unitSlot, token);
-    store<u32>(placeSlot, place);
-    const key = token & COPY_MASK;
-    const isNew = (token >> ctz(LETTER)) & u32(key !== copy);
-    unitSlot += isNew << 1;
-    placeSlot += isNew << 2;
-    copy = select<u32>(key | REPEATS, copy, token & LETTER);
-    place += ONE_UNIT;
+  const swizzles = packings;
+  let length = skeletonLength;
+  let lastUnit = nextCopy & UNIT_MASK;
+  let position = from;
+  while (true) {
+    const text = source + (position << 1);
+    const low = inline.always(gatherEntries(entries, text));
+    const high = inline.always(gatherEntries(entries, text + 8));
+    const flags = i16x8.narrow_i32x4_u(i32x4.shr_u(low, 16), i32x4.shr_u(high, 16));
+    const units = v128.shuffle<u16>(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
+    const simpleLanes = i16x8.bitmask(inline.always(toSigns(flags, SIMPLE)));
+    let letterLanes = i16x8.bitmask(inline.always(toSigns(flags, LETTER)));
+    // A branch and not arithmetic, so that the next block's loads need not wait for this one's.
+    const isLast = simpleLanes !== 0xff || to - position <= 8;
+    let taken: u32 = 8;
+    if (isLast) {
+      taken = min<u32>(ctz(~simpleLanes), to - position);
+      letterLanes &= (1 << taken) - 1;
+    }
+
+    const toLetters = v128.load(swizzles + (letterLanes << 4));
+    const letters = i8x16.swizzle(units, toLetters);
+    const earlier = i16x8.replace_lane(
+      v128.shuffle<u16>(letters, letters, 7, 0, 1, 2, 3, 4, 5, 6),
+      0,
+      i16(lastUnit),
+    );
+    const repeats = i8x16.swizzle(inline.always(toSigns(flags, REPEATS)), toLetters);
+    const newLanes =
+      ~i16x8.bitmask(v128.and(i16x8.eq(letters, earlier), repeats)) & ((1 << popcnt(letterLanes)) - 1);
+    const toNew = v128.load(swizzles + (newLanes << 4));
+    v128.store(skeleton + (length << 1), i8x16.swizzle(letters, toNew));
+    // The high byte of a lane's swizzle is twice its index, plus one.
+    const offsets = i16x8.shl(i16x8.shr_u(i8x16.swizzle(toLetters, toNew), 9), PLACE_SHIFT);
+    const firstPlace = i32x4.splat(position << PLACE_SHIFT);
+    v128.store(places + (length << 2), i32x4.add(firstPlace, i32x4.extend_low_i16x8_u(offsets)));
+    v128.store(places + (length << 2), i32x4.add(firstPlace, i32x4.extend_high_i16x8_u(offsets)), 16);
+    length += popcnt(newLanes);
+    if (letterLanes !== 0)
+      lastUnit = load<u16>(entries + (u32(load<u16>(text + ((31 - clz(letterLanes)) << 1))) << 2));
+    if (isLast) {
+      skeletonLength = length;
+      nextCopy = lastUnit | LETTER | REPEATS;
+      return position + taken;
+    }
+    position += 8;
   }
-  skeletonLength = u32(unitSlot - skeleton) >> 1;
-  nextCopy = copy;
-  return place >> PLACE_SHIFT;
 }
 
 /** Fuses a mark with the last letter, by the rule of `readLetters`. */

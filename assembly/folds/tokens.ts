@@ -21,6 +21,8 @@ export const COMBINES: u32 = 1 << 24;
 export const FROM_DIGIT: u32 = 1 << 25;
 /** In the table: the character is just this token, in every variant. */
 export const SIMPLE: u32 = 1 << 26;
+/** The character is a letter or digit of a script with spaces. No rule sees a word boundary between two of them. */
+export const JOINS: u32 = 1 << 27;
 
 // Gap traits.
 /** An accent or a variation selector: part of the letter that it touches. */

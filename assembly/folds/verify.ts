@@ -13,10 +13,10 @@ import {
 } from './align';
 import { endOfMatch, forgetEdges, NO_EDGE, seenEnd, startOfMatch } from './edges';
 import { contractsAt, readLetters } from './letters';
-import { CHECKED_GROUPS, MAX_STRETCH, OWN_GAP_SHIFT } from './lexicon';
+import { CHECKED_GROUPS, MAX_STRETCH, OWN_GAP_SHIFT, STARTS_GROUP } from './lexicon';
 import { holdFrom, markFull, report, unsettle } from './report';
 import { entryOf, HAS_ATTACHED, tableHas } from './table';
-import { APOSTROPHE, LETTER, REPEATS, SIMPLE } from './tokens';
+import { APOSTROPHE, ATTACHED, LETTER, REPEATS, SIMPLE } from './tokens';
 import { ends, letterAt, ONE_UNIT, placeOf, positionOf, sourceLength, starts, unitAt } from './workspace';
 
 /** Fewer letters, each alone, are as likely to be prose. */
@@ -39,11 +39,33 @@ function readGroup(group: u32): i32 {
   return max(count, 0);
 }
 
-/** The common case: each letter is one character of one unit, and nothing stands between or after them. */
-function isWrittenPlainly(first: u32, last: u32): bool {
-  for (let group = first; group <= last; group++) {
-    if (placeOf(group + 1) - placeOf(group) !== ONE_UNIT) return false;
-    if (!(entryOf(unitAt(positionOf(group))) & SIMPLE)) return false;
+/** The units of the stretch that is being verified, if it is written plainly, or 0. */
+let plainLength: u32 = 0;
+
+/**
+ * The common case: letters of one unit each, with nothing between them, and after them nothing that is attached.
+ * Call this once for a stretch, before `verify` for each of its forms.
+ */
+export function measureStretch(first: u32, last: u32): void {
+  plainLength = 0;
+  const start = positionOf(first);
+  const next = positionOf(last + 1);
+  const isWhole = ((placeOf(first) | placeOf(last + 1)) & (ONE_UNIT - 1)) === 0;
+  if (!isWhole || last === openLetter || next - start > CHECKED_GROUPS) return;
+  let end = start;
+  while (end < next && (entryOf(unitAt(end)) & (SIMPLE | LETTER)) === (SIMPLE | LETTER)) end++;
+  for (let at = end; at < next; at++)
+    if ((entryOf(unitAt(at)) & (SIMPLE | LETTER | ATTACHED)) !== SIMPLE) return;
+  plainLength = end - start;
+}
+
+/** Whether a plain stretch, of as many letters as the form, has them in the same groups and readings. */
+function isPlainlyForm(first: u32): bool {
+  const start = positionOf(first);
+  let group = first;
+  for (let i = 0; i < formLetters; i++) {
+    if (traitsOf(i) & STARTS_GROUP && positionOf(group++) !== start + i) return false;
+    if (!canRead(entryOf(unitAt(start + i)), i)) return false;
   }
   return true;
 }
@@ -138,11 +160,9 @@ function verifyGroups(first: u32, last: u32, id: u32): void {
 export function verify(first: u32, last: u32, id: u32, traits: usize, letterCount: u32): void {
   const groups = last - first + 1;
   useForm(traits, traits === 0 ? min(groups, CHECKED_GROUPS) : letterCount, false);
-  if (groups <= CHECKED_GROUPS && last !== openLetter && isWrittenPlainly(first, last)) {
-    if (u32(formLetters) !== groups) return;
-    const start = positionOf(first);
-    for (let i = 0; traits !== 0 && i < formLetters; i++) if (!canRead(entryOf(unitAt(start + i)), i)) return;
-    report(start, start + groups, id, false);
+  if (plainLength !== 0 && plainLength <= u32(formLetters)) {
+    const isForm = plainLength === u32(formLetters) && (traits === 0 || isPlainlyForm(first));
+    if (isForm) report(positionOf(first), positionOf(first) + plainLength, id, false);
     return;
   }
   if (first === last && last === openLetter && formLetters > 1) holdFrom(positionOf(first));

@@ -33,6 +33,9 @@ const SLACK: u32 = 64;
 /** Room for the short lists of u32 that verifying and variants keep. */
 const LIST_BYTES: u32 = 1024;
 
+/** For each set of the eight u16 lanes, the swizzle that moves them to the front. */
+const PACKINGS_BYTES: u32 = 256 * 16;
+
 /** A buffer was too small. The host makes them larger and calls again. */
 export const NO_ROOM: i32 = -1;
 
@@ -55,6 +58,7 @@ export let ends: usize = 0;
 export let regions: usize = 0;
 export let readings: usize = 0;
 export let runs: usize = 0;
+export let packings: usize = 0;
 
 /** Returns the end of the buffers. */
 export function placeWorkspace(address: usize, newCapacity: u32): usize {
@@ -70,7 +74,16 @@ export function placeWorkspace(address: usize, newCapacity: u32): usize {
   regions = ends + LIST_BYTES;
   readings = regions + LIST_BYTES;
   runs = readings + LIST_BYTES;
-  return runs + LIST_BYTES;
+  packings = runs + LIST_BYTES;
+  return packings + PACKINGS_BYTES;
+}
+
+/** Call once the workspace is placed. */
+export function writePackings(): void {
+  for (let lanes: u32 = 0; lanes < 256; lanes++) {
+    let at = packings + (lanes << 4);
+    for (let left = lanes; left !== 0; left &= left - 1, at += 2) store<u16>(at, ctz(left) * 0x202 + 0x100);
+  }
 }
 
 export function beginText(length: u32): void {

@@ -28,10 +28,9 @@ function addDeep(image: Image, state: DeepState, count: i32, end: u32, firstId: 
   return mergeSpare(count, deepCount, firstId);
 }
 
-/** Finds the matches that end in the prepared text, from the states in the carry. */
-export function scanPrepared(image: Image, patch: Patch, from: u32, end: u32): i32 {
+/** Finds the matches that end in the prepared text, from CANDIDATES and the states in the carry. */
+function scanPrepared(image: Image, patch: Patch, candidateCount: u32, from: u32, end: u32): i32 {
   const state = changetype<DeepState>(BASE_STATE);
-  let candidateCount = findCandidates(image, from, end);
   if (candidateCount === 0 && state.cell === 0 && !hasAdditions(patch)) return 0;
   let count: i32;
   if (prefersDense(image, candidateCount, end - from)) {
@@ -61,12 +60,34 @@ export function forgetCarry(): void {
  * may be 0. With `resumes`, the text continues from the carry, whose states are then moved to the window's end.
  */
 export function scanWindow(address: usize, patch: usize, unitCount: u32, resumes: bool): i32 {
+  return scanCandidates(address, patch, filterWindow(address, unitCount, resumes), unitCount, resumes);
+}
+
+/** The first half of `scanWindow`. It lists CANDIDATES and counts them, and the caller may then drop some. */
+export function filterWindow(address: usize, unitCount: u32, resumes: bool): u32 {
   const image = changetype<Image>(address);
   const from = resumes ? 0 : TEXT_START;
-  const end = TEXT_START + unitCount;
   if (!resumes) forgetCarry();
-  prepareText(from, end, image.caseSensitive !== 0);
-  return scanPrepared(image, changetype<Patch>(patch), from, end);
+  prepareText(from, TEXT_START + unitCount, image.caseSensitive !== 0);
+  return findCandidates(image, from, TEXT_START + unitCount);
+}
+
+/** The second half. */
+export function scanCandidates(
+  address: usize,
+  patch: usize,
+  candidateCount: u32,
+  unitCount: u32,
+  resumes: bool,
+): i32 {
+  const from = resumes ? 0 : TEXT_START;
+  return scanPrepared(
+    changetype<Image>(address),
+    changetype<Patch>(patch),
+    candidateCount,
+    from,
+    TEXT_START + unitCount,
+  );
 }
 
 /** The length, at most `limit`, of the longest suffix of the carried text that could still become a match. */

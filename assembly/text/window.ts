@@ -59,6 +59,14 @@ export function measureWindow(unitCount: u32, inBytes: bool): void {
   let offset: u32 = 0;
   for (let at = RAW_TEXT; at < end; at += 2) {
     const units = v128.load(at);
+    if (at + 32 <= end && !v128.any_true(i16x8.shr_u(v128.or(units, v128.load(at, 16)), 7))) {
+      const offsets = i16x8.add(i16x8.splat(i16(offset)), i16x8(0, 1, 2, 3, 4, 5, 6, 7));
+      v128.store(at, offsets, TO_OFFSET);
+      v128.store(at, i16x8.add(offsets, i16x8.splat(8)), TO_OFFSET + 16);
+      offset += 16;
+      at += 30;
+      continue;
+    }
     const surrogates = i16x8.eq(i16x8.shr_u(units, 11), i16x8.splat(i16(0xd800 >> 11)));
     if (at + 16 <= end && !v128.any_true(surrogates)) {
       // A true comparison is -1, so subtracting it adds a byte.

@@ -62,11 +62,12 @@ export class Folder {
   constructor(scanner: Scanner) {
     this.#scanner = scanner;
     foldModule ??= loadFoldModule();
-    const { memory, scanWindow, pendingLength } = scanner.exports;
+    const { memory, filterWindow, scanCandidates, pendingLength } = scanner.exports;
     this.#engine = new WebAssembly.Instance(foldModule, {
       env: { memory },
       imports: {
-        scanWindow,
+        filterWindow,
+        scanCandidates,
         pendingLength,
         spell: (key: number, address: number) => this.#spell(key, address),
       },
@@ -153,6 +154,7 @@ export class Folder {
     }
     if (this.#placedEpoch !== scanner.epoch || this.#placedWords !== scanner.words) {
       this.#engine.placeWorkspace(this.#workspace.address, this.#capacity);
+      this.#engine.writePackings();
       const output = this.#engine.output.value >>> 2;
       this.found.fields = scanner.words.subarray(output, output + (this.#capacity + 1) * MATCH_FIELDS);
       this.#lettersAt = this.#engine.letters.value >>> 2;

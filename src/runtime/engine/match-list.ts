@@ -49,6 +49,15 @@ export class MatchList {
     fields[at + ID_FIELD] = id;
   }
 
+  swap(i: number, j: number): void {
+    const { fields } = this;
+    for (let field = 0; field < MATCH_FIELDS; field++) {
+      const value = fields[i * MATCH_FIELDS + field];
+      fields[i * MATCH_FIELDS + field] = fields[j * MATCH_FIELDS + field];
+      fields[j * MATCH_FIELDS + field] = value;
+    }
+  }
+
   #grow(): void {
     const full = this.fields;
     // The first size is small enough for V8 to keep in its own heap.

@@ -8,6 +8,7 @@ import {
   CONTINUED,
   CONTINUES,
   HAS_ATTACHED,
+  JOINS,
   LETTER,
   NOT_WHITE,
   PROSE,
@@ -20,6 +21,7 @@ import {
   WHITE,
   WORD,
 } from '../engine/interface.generated.js';
+import { joinsWords } from '../search/boundaries.js';
 import type { Fold } from './folds.js';
 import { type FoldStep, letter, type Token } from './steps.js';
 
@@ -198,7 +200,7 @@ export class FoldTable implements Speller {
   /** As the engine reads them, with an astral letter as two surrogates. */
   #pack(tokens: readonly Token[], codePoint: number): number[] {
     const character = String.fromCodePoint(codePoint);
-    const word = this.isWordChar(codePoint) ? WORD : 0;
+    const word = this.isWordChar(codePoint) ? WORD | (joinsWords(codePoint) ? JOINS : 0) : 0;
     const white = WHITE | (this.has('typography') ? RUNS_TOGETHER : 0);
     const prose = PROSE_TRAITS.find(([characters]) => characters.includes(character))?.[1] ?? 0;
     const packed = tokens.flatMap(({ codePoint: each, traits }) => {

@@ -14,6 +14,8 @@ const CONTEXT_UNITS = 4;
 /** A longer tail is searched again only when it has grown by a share, so that tiny pieces take linear time. */
 const SHORT_TAIL_UNITS = 256;
 const TAIL_GROWTH = 1 / 8;
+/** For each match, on average, before they are sorted in earnest. */
+const MAX_SWAPS = 4;
 
 /** What the cursor needs of a FoldedIndex. */
 interface Lexicons {
@@ -142,9 +144,19 @@ class FoldedCursor implements Cursor {
         index.caseSensitive,
       );
     };
-    let first = 1;
-    while (first < found.count && compare(first - 1, first) < 0) first++;
-    if (first === found.count) return;
+    // One pass finds its matches nearly in order, so a few swaps are enough.
+    let kept = 1;
+    let swapsLeft = found.count * MAX_SWAPS;
+    for (let i = 1; i < found.count; i++) {
+      let place = kept;
+      let order = compare(place - 1, i);
+      while (order > 0 && swapsLeft-- > 0) order = --place === 0 ? -1 : compare(place - 1, i);
+      if (order === 0) continue;
+      for (let at = i; at > place; at = Math.min(at - 1, kept)) found.swap(at, Math.min(at - 1, kept));
+      kept++;
+    }
+    found.count = kept;
+    if (swapsLeft >= 0) return;
     const order = Array.from({ length: found.count }, (_, i) => i).sort(compare);
     const distinct = order.filter((each, i) => i === 0 || compare(order[i - 1], each) !== 0);
     const unordered = found.from(0, 0);

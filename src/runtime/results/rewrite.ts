@@ -12,6 +12,7 @@ import { scanWithinLimits } from './limited-scan.js';
 import { sourceMatch } from './matches.js';
 
 const ONE_CHARACTER = /^\P{Surrogate}$/u;
+const LONGEST_KEPT_RUN = 32;
 
 /** With `isMask`, `replacement` is written over each code point. */
 function requireReplacement(replacement: Replacement, isMask: boolean): void {
@@ -23,8 +24,16 @@ function requireReplacement(replacement: Replacement, isMask: boolean): void {
     throw new TypeError('replacement must be a string or a function');
 }
 
+/** By length, for the mask that was last used. */
+let maskRuns = ['', '*'];
+
 function fill(replacement: string, isMask: boolean, matched: string): string {
-  return isMask ? replacement.repeat(codePointLength(matched)) : replacement;
+  if (!isMask) return replacement;
+  const length = codePointLength(matched);
+  if (length > LONGEST_KEPT_RUN) return replacement.repeat(length);
+  if (maskRuns[1] !== replacement) maskRuns = ['', replacement];
+  while (maskRuns.length <= length) maskRuns.push(replacement.repeat(maskRuns.length));
+  return maskRuns[length];
 }
 
 function call(replacement: (match: SourceMatch) => string, match: SourceMatch): string {

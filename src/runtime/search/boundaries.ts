@@ -51,7 +51,7 @@ function isMark(codePoint: number): boolean {
 }
 
 function isSpacedMark(codePoint: number): boolean {
-  return !isUnspaced(codePoint) && isMark(codePoint);
+  return codePoint >= FIRST_MARK && !isUnspaced(codePoint) && isMark(codePoint);
 }
 
 /** Whether `text` has an ASCII letter or digit on each side of `at`. No rule sees a boundary there. */
@@ -61,6 +61,16 @@ export function isInsideAsciiWord(text: string, at: number): boolean {
     at < text.length &&
     isAsciiLetterOrDigit(text.charCodeAt(at - 1)) &&
     isAsciiLetterOrDigit(text.charCodeAt(at))
+  );
+}
+
+/** Whether no rule sees a boundary between this word character and another like it. */
+export function joinsWords(codePoint: number): boolean {
+  return !(
+    codePoint === UNDERSCORE ||
+    isUnspaced(codePoint) ||
+    isIn(HANGUL_BLOCKS, codePoint) ||
+    isMark(codePoint)
   );
 }
 
@@ -90,8 +100,8 @@ export class Boundaries {
       return !this.#isInLabel(history.characterAt(start)) || !this.#extendsLabel(history.characterBefore(at));
     }
     return (
-      this.#separates(rule, history.characterBefore(start)) ||
-      (rule === 'mixed' && isUnspaced(history.characterAt(start)))
+      (rule === 'mixed' && isUnspaced(history.characterAt(start))) ||
+      this.#separates(rule, history.characterBefore(start))
     );
   }
 
@@ -101,10 +111,12 @@ export class Boundaries {
     const history = this.#history;
     let at = end;
     if (rule === 'mixed') {
-      while (this.endsTakeMarks && end - at < MAX_CONTEXT - 4 && isSpacedMark(history.characterBefore(at))) {
-        at -= history.characterBefore(at) > 0xffff ? 2 : 1;
+      let last = history.characterBefore(at);
+      while (this.endsTakeMarks && end - at < MAX_CONTEXT - 4 && isSpacedMark(last)) {
+        at -= last > 0xffff ? 2 : 1;
+        last = history.characterBefore(at);
       }
-      if (isUnspaced(history.characterBefore(at))) return true;
+      if (isUnspaced(last)) return true;
       at = end;
     } else if (rule === 'auto') {
       const last = this.#baseBefore(end);

@@ -9,12 +9,15 @@ export const NO_CHARACTER = -1;
 /** A boundary rule looks no further than this many units to either side. */
 export const MAX_CONTEXT = 64;
 
+const SHORT_STRETCH = 512;
+
 type MeasuredUnit = Exclude<OffsetUnit, 'utf16'>;
 
-/** The offsets of one stretch in one unit. Without a table, each UTF-16 unit counts for one. */
+/** The offsets of one stretch in one unit. */
 interface Ruler {
   start: number;
   end: number;
+  /** Made when a position inside is asked for, unless each UTF-16 unit counts for one. */
   table: Uint16Array | undefined;
 }
 
@@ -35,8 +38,12 @@ export class TextHistory {
   end = 0;
   #stretches: Stretch[] = [];
   #first = 0;
+  /** Serves as the first table of each text, since allocating one costs as much as searching a message. */
+  readonly #ownTable = new Uint16Array(SHORT_STRETCH + 1);
+  #isOwnTableFree = true;
 
   clear(): void {
+    this.#isOwnTableFree = true;
     if (this.end > 0) this.#stretches = [];
     this.end = this.#first = 0;
   }
@@ -61,14 +68,18 @@ export class TextHistory {
     if (units.length === 0) return;
     const start = this.offsetOf(this.end, 'utf8');
     this.record(units, 0, units.length);
-    this.#stretches[this.#stretches.length - 1].utf8 = rulerFrom(start, byteOffsets);
+    this.#stretches[this.#stretches.length - 1].utf8 = {
+      start,
+      end: start + byteOffsets[units.length],
+      table: byteOffsets,
+    };
   }
 
   /** Lets go of the text before `position`, but for its context. Offsets in `units` can still be asked for. */
   forget(position: number, units: readonly MeasuredUnit[]): void {
     const stretches = this.#stretches;
     while (this.#first + 1 < stretches.length && stretches[this.#first].end + MAX_CONTEXT < position) {
-      for (const unit of units) this.#rulerOf(this.#first + 1, unit);
+      for (const unit of units) this.#rulerOf(this.#first + 1, unit, false);
       this.#first++;
     }
     if (this.#first * 2 > stretches.length) {
@@ -109,27 +120,46 @@ export class TextHistory {
   offsetOf(position: number, unit: OffsetUnit): number {
     if (unit === 'utf16' || position === 0) return position;
     const index = this.#indexOf(position);
-    const { start, table } = this.#rulerOf(index, unit);
+    const { start, table } = this.#rulerOf(index, unit, true);
     const within = position - this.#stretches[index].start;
     return start + (table === undefined ? within : table[within]);
   }
 
-  #rulerOf(index: number, unit: MeasuredUnit): Ruler {
+  #rulerOf(index: number, unit: MeasuredUnit, needsTable: boolean): Ruler {
     const stretches = this.#stretches;
-    const known = unit === 'utf8' ? stretches[index].utf8 : stretches[index].codePoint;
-    if (known !== undefined) return known;
+    const { utf8, codePoint, start, end } = stretches[index];
+    const known = unit === 'utf8' ? utf8 : codePoint;
+    if (
+      known !== undefined &&
+      (known.table !== undefined || known.end - known.start === end - start || !needsTable)
+    ) {
+      return known;
+    }
     let next = index;
     while (next > 0 && stretches[next - 1][unit] === undefined) next--;
     const { window } = sharedScanner();
-    for (; next <= index; next++) {
-      const { text, start, end, shift } = stretches[next];
-      window.fill(text, start + shift, end + shift);
-      stretches[next][unit] = rulerFrom(
-        next > 0 ? (stretches[next - 1][unit] as Ruler).end : 0,
-        window.measure(unit === 'utf8'),
-      );
+    // The stretches before the first may have been forgotten.
+    let offset = known?.start ?? (next > 0 ? (stretches[next - 1][unit] as Ruler).end : 0);
+    for (next = known ? index : next; next <= index; next++) {
+      const stretch = stretches[next];
+      window.fill(stretch.text, stretch.start + stretch.shift, stretch.end + stretch.shift);
+      const length = window.measure(unit === 'utf8');
+      const hasTable = needsTable && next === index && length !== window.length;
+      stretch[unit] = {
+        start: offset,
+        end: offset + length,
+        table: hasTable ? this.#keep(window.offsets()) : undefined,
+      };
+      offset += length;
     }
     return stretches[index][unit] as Ruler;
+  }
+
+  #keep(offsets: Uint16Array): Uint16Array {
+    if (!this.#isOwnTableFree || offsets.length > SHORT_STRETCH) return offsets.slice();
+    this.#isOwnTableFree = false;
+    this.#ownTable.set(offsets);
+    return this.#ownTable;
   }
 
   #unitAt(position: number): number {
@@ -149,13 +179,4 @@ export class TextHistory {
     }
     return low;
   }
-}
-
-function rulerFrom(start: number, offsets: Uint16Array): Ruler {
-  const length = offsets.length - 1;
-  return {
-    start,
-    end: start + offsets[length],
-    table: offsets[length] === length ? undefined : offsets.slice(),
-  };
 }

@@ -45,6 +45,18 @@ export function requireOffsetUnit(unit: unknown): OffsetUnit {
   return requireOneOf('offsets', unit, OFFSET_UNITS);
 }
 
+/** The names that the last options had. A program gives the same ones for each message, and comparing beats a lookup. */
+const checkedNames: string[] = [];
+
+function requireSearchOptions(options: SearchOptions): void {
+  let count = 0;
+  let isChecked = typeof options === 'object' && options !== null;
+  for (const name in options) isChecked &&= count < checkedNames.length && name === checkedNames[count++];
+  if (isChecked) return;
+  requireKnownOptions(options, SEARCH_OPTIONS);
+  checkedNames.splice(0, Infinity, ...Object.keys(options));
+}
+
 /** Filled in place, so that a short text's search allocates none. */
 export class SearchRules {
   choice: Choice = 'overlapping';
@@ -56,7 +68,7 @@ export class SearchRules {
 
   /** A rewrite cannot write two matches over each other. A live `allow` dictionary is fixed at its present version. */
   read(options: SearchOptions, isRewrite: boolean): void {
-    requireKnownOptions(options, SEARCH_OPTIONS);
+    requireSearchOptions(options);
     const { isWordChar, allow, where } = options;
     if (isWordChar !== undefined && typeof isWordChar !== 'function')
       throw new TypeError('isWordChar must be a function');

@@ -26,7 +26,7 @@ export interface SearchIndex {
   readonly isWordChar: ((codePoint: number) => boolean) | undefined;
   /**
    * Only a bare automaton's cursor reads UTF-8. With WORD_START or WORD_END in `wordEdges`, a cursor may leave out
-   * the occurrences that start, or end, between two ASCII letters or digits.
+   * the occurrences that start, or end, where no rule sees a word boundary.
    */
   open(wordEdges?: number): Cursor;
   hasId(id: number): boolean;

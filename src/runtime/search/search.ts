@@ -98,7 +98,7 @@ export class Search implements Reader {
       this.#decoded = window.units().slice();
       this.#decodedAt = 0;
       this.#needsBytes = true;
-      this.history.recordDecoded(this.#decoded, window.measure(true).slice());
+      this.history.recordDecoded(this.#decoded, window.offsets().slice());
     }
     this.#decodedAt = this.#read(this.#decoded, this.#decodedAt, isLast && this.#bytesEnd === text.length);
     return this.#decodedAt === this.#decoded.length ? this.#bytesEnd : from;

@@ -33,10 +33,15 @@ export class TextWindow {
     return this.#wasm.units.subarray(first, first + this.length);
   }
 
-  /** A view of each unit's offset, in bytes or else in code points, and last that of the window's end. */
-  measure(inBytes: boolean): Uint16Array {
+  /** Works out each unit's offset, in bytes or else in code points, and gives that of the window's end. */
+  measure(inBytes: boolean): number {
     // Decoding has measured the bytes, and only it knows which U+FFFD stands for a single invalid one.
     if (!inBytes || !this.#isDecoded) this.#wasm.exports.measureWindow(this.length, inBytes);
+    return this.#wasm.units[(OFFSETS >> 1) + this.length];
+  }
+
+  /** A view of what `measure` worked out, the window's end included. */
+  offsets(): Uint16Array {
     const first = OFFSETS >> 1;
     return this.#wasm.units.subarray(first, first + this.length + 1);
   }
