@@ -1,10 +1,39 @@
 // Builds dist/: the engine, one loader for each kind of platform, the JavaScript, its CommonJS copy and its types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, existsSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import {
+  appendFileSync,
+  chmodSync,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommonJs } from './build-commonjs.js';
 import { buildConsole } from './build-console.js';
 import { buildEngine } from './build-engine.js';
+
+/**
+ * A byte is its remainder by 86 as one printable character, after `}` or `~` if it is above 85 or 171. Equal bytes
+ * give equal text, so this gzips 1 KB smaller than hex, and 3 KB smaller than base64.
+ */
+function encode(bytes) {
+  return Array.from(
+    bytes,
+    (byte) => ['', '}', '~'][Math.floor(byte / 86)] + String.fromCharCode(35 + (byte % 86)),
+  ).join('');
+}
+
+function decode(text, length) {
+  const bytes = new Uint8Array(length);
+  for (let i = 0, at = 0; at < length; i++) {
+    const code = text.charCodeAt(i);
+    if (code > 124) bytes[at] = (code - 124) * 86;
+    else bytes[at++] += code - 35;
+  }
+  return bytes;
+}
 
 /** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
 function writeLoaders({ engine, folds }) {
@@ -21,12 +50,12 @@ function writeLoaders({ engine, folds }) {
   for (const [name, , bytes] of modules) writeFileSync(`dist/wasm/${name}.wasm`, bytes);
   write('workerd.js', imported(''));
   write('edge-light.js', imported('?module'));
-  // Hex keeps the bytes aligned, so it gzips 2 KB smaller than base64.
   write(
     'inline.js',
     ([, loader, bytes]) =>
-      `export const ${loader} = () => new WebAssembly.Module(Uint8Array.from('${bytes.toString('hex')}'.match(/../g), (pair) => parseInt(pair, 16)));\n`,
+      `export const ${loader} = () => new WebAssembly.Module(decode(${JSON.stringify(encode(bytes))}, ${bytes.length}));\n`,
   );
+  appendFileSync('dist/wasm/inline.js', `${decode}\n`);
 }
 
 /** A thread is started from a string, so that it needs no file of its own and no bundler rewrites it. */

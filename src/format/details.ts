@@ -42,12 +42,15 @@ export function encodeDetails(entries: readonly Entry[]): Details {
 export function decodeDetails<Data = unknown>(keyword: string, details: Details): Entry<Data>[] {
   if (details === NO_DETAILS) return [{ keyword }];
   try {
-    return (JSON.parse(`[${details}]`) as (Entry<Data> & { spelling?: string })[]).map(
-      ({ spelling, ...rest }) => {
-        const entry = normalizeEntry({ ...rest, keyword: spelling ?? keyword }, true, undefined);
-        return spelling === undefined ? entry : normalizeOrder({ ...entry, caseSensitive: true });
-      },
-    );
+    const entries: (Entry<Data> & { spelling?: string })[] = JSON.parse(`[${details}]`);
+    // Data alone is the usual case, and any JSON is valid data.
+    if (entries.length === 1 && !hasRules(details) && Object.keys(entries[0]).length === 1) {
+      return [{ keyword, data: entries[0].data }];
+    }
+    return entries.map(({ spelling, ...rest }) => {
+      const entry = normalizeEntry({ ...rest, keyword: spelling ?? keyword }, true, undefined);
+      return spelling === undefined ? entry : normalizeOrder({ ...entry, caseSensitive: true });
+    });
   } catch {
     throw corrupt(`the details of ${JSON.stringify(keyword.slice(0, 40))} cannot be read`);
   }

@@ -7,8 +7,9 @@ import { beforeAll, expect, test } from 'vitest';
 import { ROOT, run, usePackedPackage } from '../support/packed.js';
 import { expectMainJob } from './main-job.js';
 
-const MAX_BROWSER_BUNDLE_BYTES = 39_000;
-const WASM_MAGIC = '0061736d';
+const MAX_BROWSER_BUNDLE_BYTES = 38_500;
+/** The first bytes of a module, as scripts/build.js writes them. */
+const WASM_MAGIC = '#}.}@}:';
 
 const packed = usePackedPackage();
 let project;
@@ -74,6 +75,6 @@ test.each([
       external: ['*.wasm', '*.wasm?module'],
     });
     expect(outputFiles[0].text).toContain(specifier);
-    expect(outputFiles[0].text).not.toMatch(/WebAssembly\.(Module\(|compile|instantiate)|0061736d|["']node:/);
+    expect(outputFiles[0].text).not.toMatch(/WebAssembly\.(Module\(|compile|instantiate)|#}\.}@}:|["']node:/);
   },
 );

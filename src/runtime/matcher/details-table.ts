@@ -22,6 +22,8 @@ export class DetailsTable {
   /** Some entry has more than data. */
   hasRules = false;
   memoryBytes = 0;
+  /** Of the details, once they are sealed. */
+  meanLength = 0;
   #first: Details = NO_DETAILS;
   readonly #pages: string[] = [];
   /** A bit for each id that has details, and for each word of them, the bits that are set before it. */
@@ -40,6 +42,7 @@ export class DetailsTable {
   /** The last details that are added for an id are the ones that it has. */
   add(id: number, details: Details): void {
     this.#first ||= ownCopy(details);
+    this.meanLength += details.length;
     this.hasRules ||= hasRules(details);
     const first = this.#first;
     const most = Math.min(first.length, details.length, ASCII_END - 1);
@@ -70,6 +73,7 @@ export class DetailsTable {
     let total = 0;
     for (let word = 0; word < this.#bits.length; total += countBits(this.#bits[word++]))
       this.#ranks[word] = total;
+    this.meanLength = Math.ceil((this.meanLength * 2) / this.#count);
     const pairs = this.#places;
     this.#places = new Int32Array(total);
     for (let at = 0; at < this.#count; at += 2) this.#places[this.#rankOf(pairs[at])] = pairs[at + 1];

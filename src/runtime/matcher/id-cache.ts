@@ -8,7 +8,7 @@ const FIRST_SLOTS = 64;
  */
 export class IdCache<Value> {
   readonly #make: (id: number) => Value;
-  readonly #weigh: (value: Value, id: number) => number;
+  readonly #weigh: (value: Value) => number;
   readonly #maxSlots: number;
   #ids = new Int32Array(1);
   #values: (Value | undefined)[] = [undefined];
@@ -16,7 +16,7 @@ export class IdCache<Value> {
   #missesBeforeGrowing = 0;
   #valueBytes = 0;
 
-  constructor(maxSlots: number, make: (id: number) => Value, weigh: (value: Value, id: number) => number) {
+  constructor(maxSlots: number, make: (id: number) => Value, weigh: (value: Value) => number) {
     this.#maxSlots = maxSlots;
     this.#make = make;
     this.#weigh = weigh;
@@ -35,8 +35,8 @@ export class IdCache<Value> {
     if (this.#ids.length < this.#maxSlots && this.#missesBeforeGrowing-- === 0) this.#grow();
     const value = this.#make(id);
     const slot = id & this.#mask;
-    if (this.#ids[slot] !== 0) this.#valueBytes -= this.#weigh(this.#values[slot] as Value, this.#ids[slot]);
-    this.#valueBytes += this.#weigh(value, id);
+    if (this.#ids[slot] !== 0) this.#valueBytes -= this.#weigh(this.#values[slot] as Value);
+    this.#valueBytes += this.#weigh(value);
     this.#ids[slot] = id;
     this.#values[slot] = value;
     return value;

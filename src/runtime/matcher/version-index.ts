@@ -50,7 +50,7 @@ export class Base {
     this.entries = new IdCache(
       slots,
       (id) => freeze(decodeDetails(image.spell(id), this.detailsOf(id))[0]),
-      ({ keyword }, id) => ENTRY_BYTES + (keyword.length + this.detailsOf(id).length) * 2,
+      ({ keyword }) => ENTRY_BYTES + (keyword.length + (details?.meanLength ?? 0)) * 2,
     );
   }
 
