@@ -1,5 +1,5 @@
 // A million keywords in Redis on loopback: opening, following changes, and memory.
-//   node bench/dictionary.js [shared] [hex] [korean] [long-life]     (default: all)
+//   node bench/dictionary.js [shared] [hex] [korean] [entries] [long-life]     (default: all)
 // The writer and each reader are processes of their own, and while one is timed the others wait.
 import { startRedis } from '../test/support/redis-server.js';
 import { startRole } from './dictionary/role.js';
@@ -66,6 +66,41 @@ async function measurePattern(url, writer, pattern) {
   await measureReplacement(url, writer, pattern);
 }
 
+/** The same million keywords, bare and with an integer id each, on a server each. */
+async function measureEntries(url, writer) {
+  const other = await startRedis();
+  const [bareWriter, bareReader, reader] = [
+    startRole('writer', other.url),
+    startRole('reader', other.url),
+    startRole('reader', url),
+  ];
+  try {
+    await bareWriter.call('open', 16);
+    await writer('open', 16);
+    const writes = [await bareWriter.call('fill', 'hex', 0), await writer('fillWithIds', 'hex')];
+    const [bare, open] = await inTurns(
+      [bareReader, reader].map((role) => () => role.call('open')),
+      OPENS,
+    );
+    const changes = [];
+    for (let round = 0; round < CHANGES; round++) {
+      await writer('changeOneId');
+      changes.push(await reader.call('refresh'));
+    }
+    console.log('\n1,000,000 entries with an id each, hex, 16 shards');
+    print(
+      'Cold open, against the bare list',
+      `${open.ratio.toFixed(2)}x (${ms(open.ms)}, ${ms(bare.ms)})`,
+      '2x',
+    );
+    print("One entry's change, of a cold open", share(median(changes), open.ms), '1/20');
+    print('Writing them, and the bare list', `${ms(writes[1])}, ${ms(writes[0])}`);
+  } finally {
+    await Promise.all([bareWriter, bareReader, reader].map((role) => role.stop()));
+    await other.stop();
+  }
+}
+
 /** Each refresh loads a new version. Every so often its patch has grown enough to force a full build. */
 async function measureLongLife(url, writer) {
   await writer('open', 64);
@@ -97,7 +132,7 @@ function print(measure, result, target) {
   console.log(`  ${measure.padEnd(36)}${result.padEnd(38)}${target ? `target ${target}` : ''}`.trimEnd());
 }
 
-const parts = [...PATTERNS, 'long-life'];
+const parts = [...PATTERNS, 'entries', 'long-life'];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
 if (!chosen.every((part) => parts.includes(part))) {
   console.error(`Usage: node bench/dictionary.js ${parts.map((part) => `[${part}]`).join(' ')}`);
@@ -107,7 +142,7 @@ const redis = await startRedis();
 try {
   for (const part of chosen) {
     await redis.admin.flushall();
-    const measure = part === 'long-life' ? measureLongLife : measurePattern;
+    const measure = { entries: measureEntries, 'long-life': measureLongLife }[part] ?? measurePattern;
     await using(startRole('writer', redis.url), (writer) => measure(redis.url, writer, part));
   }
 } finally {

@@ -1,4 +1,4 @@
-// node bench/folds.js [speed] [caught] [extra] [cost] [--corpora DIR]
+// node bench/folds.js [caught] [extra] [cost] [worst] [--corpora DIR]
 //
 // DIR holds moderation.txt (the keywords) and the clean texts, gzipped or not. Without it, both are generated.
 import { parseArgs } from 'node:util';
@@ -6,6 +6,8 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import * as acor from '../dist/index.js';
 import { ALL_FOLDS } from '../dist/runtime/folds/folds.js';
+import { importRelease } from '../test/support/release.js';
+import { sevenFolds } from './calls/moderation.js';
 import { inTurns, meanMs } from './engine/measure.js';
 import { figure, megabytes, printHead, printRow, times } from './engine/report.js';
 import { loadWorkload, readCorpus, seededRandom } from './engine/workloads.js';
@@ -18,62 +20,41 @@ const { values, positionals } = parseArgs({
 });
 const { corpora } = values;
 
-const CHOICES = [['none', []], ...ALL_FOLDS.map((fold) => [fold.name, [fold]]), ['all', ALL_FOLDS]];
+const SINGLES = acor.moderationFolds.map((fold) => [fold.name, [fold]]);
+const CHOICES = [
+  ...SINGLES,
+  ['all', ALL_FOLDS],
+  ['spelling', acor.spellingFolds],
+  ['moderation', acor.moderationFolds],
+];
 const CLEAN_TEXTS = ['en', 'ru', 'zh', 'ko', 'urls'];
-/** `obscenity` runs one regular expression a keyword, so the whole text would take it seconds a round. */
-const TIMED_UNITS = 100_000;
-const MESSAGE_UNITS = 100;
 const DISGUISES_A_WORD = 2;
 
 const { keywords, text } = loadWorkload('moderation', corpora);
 const matcher = await acor.createMatcher(keywords);
+const release = await importRelease();
+const released = await release.withFolds(await release.createMatcher(keywords), sevenFolds(release));
 const searcherOf = (source, folds) => (folds.length > 0 ? acor.withFolds(source, folds) : source);
 const count = (number) => number.toLocaleString('en');
-
-async function speed() {
-  const sample = text.slice(0, TIMED_UNITS);
-  const messages = sample.match(new RegExp(`.{1,${MESSAGE_UNITS}}`, 'gs')).slice(0, 100);
-  const few = loadWorkload('en-100', corpora).keywords;
-  printHead(`Speed with ${count(keywords.length)} keywords, and how many times obscenity's it is`, [
-    'Fold',
-    'Text, M units/s',
-    'Messages, k/s',
-    'Text with 100 keywords, M units/s',
-  ]);
-  for (const [name, folds] of CHOICES) {
-    const contest = async (list, run, work) => {
-      const searcher = await searcherOf(await acor.createMatcher(list), folds);
-      const finders = [(each) => searcher.findMatches(each), obscenityFinder(list, name)];
-      const jobs = finders.map((find) => () => meanMs(() => run(find), 60));
-      const [ours, theirs] = await inTurns(jobs, 5);
-      return `${figure(work / ours.ms)} (${times(theirs.ratio)})`;
-    };
-    printRow([
-      name,
-      await contest(keywords, (find) => find(sample), sample.length / 1000),
-      await contest(keywords, (find) => messages.map(find), messages.length),
-      await contest(few, (find) => find(sample), sample.length / 1000),
-    ]);
-  }
-}
 
 async function caught() {
   const words = keywords.filter((keyword) => /^[a-z]{4,}$/.test(keyword));
   const disguise = disguiser(seededRandom(1));
-  const everything = await searcherOf(matcher, ALL_FOLDS);
+  const everything = await searcherOf(matcher, acor.moderationFolds);
   printHead('Disguises in which the keyword is found', [
     'Disguise',
     'Tried',
     'No fold',
     'Its fold',
     'Every fold',
+    "Release 7453a5f's seven",
     'obscenity',
   ]);
-  for (const [name, folds] of CHOICES.slice(1)) {
+  for (const [name, folds] of CHOICES.filter(([name]) => name in disguise)) {
     const trials = words
       .flatMap((word) => Array.from({ length: DISGUISES_A_WORD }, () => [word, disguise[name](word)]))
       .filter(([word, disguised]) => disguised !== word);
-    const searchers = [matcher, await searcherOf(matcher, folds), everything];
+    const searchers = [matcher, await searcherOf(matcher, folds), everything, released];
     const finders = [
       ...searchers.map((searcher) => (each) => searcher.find(each)),
       obscenityFinder(words, name),
@@ -106,8 +87,8 @@ async function extra() {
   const cell = (hitsWith) => `${count(hitsWith('mixed'))} (${count(hitsWith(false))})`;
   const plainHits = (clean) => (wholeWord) => matcher.count(clean, { kind: 'leftmost-longest', wholeWord });
   printRow(['hits with no fold', ...texts.map(([, clean]) => cell(plainHits(clean))), '']);
-  for (const [name, folds] of CHOICES.slice(1)) {
-    const searcher = await searcherOf(matcher, folds);
+  for (const [name, folds] of [...CHOICES, ['all, in release 7453a5f']]) {
+    const searcher = folds ? await searcherOf(matcher, folds) : released;
     const causes = new Map();
     for (const [, clean] of texts) {
       for (const { keyword, start, end } of extraHits(searcher, clean, 'mixed')) {
@@ -143,20 +124,48 @@ async function cost() {
     'Bundle, KB gzipped',
     ...[matcher, large].flatMap(({ size }) => [`${count(size)} keywords: ms`, 'MB']),
   ]);
-  for (const [name, folds] of CHOICES.slice(1)) {
+  for (const [name, folds] of CHOICES) {
     const exported = Object.entries(acor).flatMap(([key, value]) => (folds.includes(value) ? key : []));
     const cells = [
       figure(((await bundleBytes(['createMatcher', 'withFolds', ...exported])) - plainBytes) / 1000),
     ];
     for (const source of [matcher, large]) {
-      cells.push(figure(await meanMs(() => acor.withFolds(source, folds), 200)));
-      cells.push(megabytes((await acor.withFolds(source, folds)).memoryBytes));
+      // Once, since a matcher keeps what it has folded.
+      const started = performance.now();
+      const { memoryBytes } = await acor.withFolds(source, folds);
+      cells.push(figure(performance.now() - started), megabytes(memoryBytes));
     }
     printRow([name, ...cells]);
   }
 }
 
-const SUITES = { speed, caught, extra, cost };
+/** Each text is one piece, repeated. It keeps the verifier, or the variants, as busy as it can. */
+const WORST_CASES = {
+  'One letter, as a run': [['aardvark', 'aaa'], 'a'],
+  'One letter, with separators': [['aardvark', 'aaab'], 'a.'],
+  'Ambiguous characters': [['spam', 'ass', 'a$$'], '$!@*'],
+  'Keywords with one skeleton': [
+    Array.from({ length: 60 }, (_, i) => `a${'b'.repeat(i + 1)}c`),
+    'abbbbbbb.c ',
+  ],
+  'A long keyword that overlaps itself': [['ab'.repeat(2000)], 'a b '],
+  'Marks without a letter': [['spam'], '\u0301\u200b'],
+};
+
+async function worst() {
+  printHead('Worst cases with every fold', ['Text', 'M units/s', 'Ten times the text']);
+  for (const [name, [list, piece]] of Object.entries(WORST_CASES)) {
+    const searcher = await acor.withFolds(await acor.createMatcher(list), acor.moderationFolds);
+    const texts = [50_000, 500_000].map((length) => piece.repeat(length / piece.length));
+    const [, long] = await inTurns(
+      texts.map((each) => () => meanMs(() => searcher.count(each), 60)),
+      3,
+    );
+    printRow([name, figure(texts[1].length / long.ms / 1000), times(long.ratio)]);
+  }
+}
+
+const SUITES = { caught, extra, cost, worst };
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
 if (unknown)
   throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(', ')}`);

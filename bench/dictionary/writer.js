@@ -21,6 +21,19 @@ serveRole({
     return elapsed;
   },
 
+  async fillWithIds(pattern) {
+    keywords = keywordsOf(pattern, 0);
+    const entries = keywords.map((keyword, id) => ({ keyword, data: { id } }));
+    const elapsed = await timed(() => dictionary.update({ replace: entries }));
+    entries.length = 0;
+    globalThis.gc();
+    return elapsed;
+  },
+
+  async changeOneId() {
+    await dictionary.update({ add: [{ keyword: keywords[++changes], data: { id: -changes } }] });
+  },
+
   async reshard(shardCount) {
     await dictionary.reshard(await dictionary.readVersion(), shardCount);
     globalThis.gc();

@@ -35,5 +35,11 @@ export function disguiser(random) {
   };
   const single = Object.values(spellings);
   spellings.all = (letter, isLast) => pick(single)(letter, isLast);
-  return Object.fromEntries(Object.entries(spellings).map(([name, spell]) => [name, change(spell)]));
+  const inside = (word) => 1 + Math.floor(random() * (word.length - 2));
+  const mark = (word, marker, at) => `${word.slice(0, at)}${marker}${word.slice(at)}${marker}`;
+  return {
+    ...Object.fromEntries(Object.entries(spellings).map(([name, spell]) => [name, change(spell)])),
+    emphasis: (word) => mark(word, pick(['*', '**', '_', '~~', '`']), inside(word)),
+    censored: (word) => [...word].with(inside(word), '*').join(''),
+  };
 }

@@ -9,7 +9,8 @@ const collapse = obscenity.collapseDuplicatesTransformer;
 
 /** One table does the work of three folds there, and one rule the work of two. */
 const TRANSFORMERS = {
-  none: [lowercase],
+  emphasis: [lowercase, skip],
+  censored: [confusables, leet, lowercase],
   compatibility: [confusables, lowercase],
   accents: [confusables, lowercase],
   invisibles: [lowercase, skip],

@@ -108,3 +108,19 @@ test('a 404 that the host marked immutable does not keep a page from the file', 
   host.intercept = undefined;
   expect(await visit()).toBe(1);
 });
+
+test('20,000 small matchers are alive at once in a page, with folds', async () => {
+  const { folder, host } = await hostedFolder();
+  await writeFile(join(folder, 'index.html'), '<!doctype html>');
+  await copyFile(join(project, 'node_modules/acor-wasm/dist/standalone.js'), join(folder, 'acor.js'));
+  const { page } = await openPage(browser, host.url);
+  const right = await page.evaluate(`import('/acor.js').then(async (acor) => {
+    const filters = [];
+    for (let tenant = 0; tenant < 20000; tenant++) {
+      const keywords = Array.from({ length: 20 }, (_, i) => 'café ' + tenant + '-' + i + ';');
+      filters.push(await acor.withFolds(acor.createMatcherSync(keywords), [acor.foldAccents]));
+    }
+    return filters.filter((filter, tenant) => filter.count('cafe ' + tenant + '-7; cafe 20000-7;') === 1).length;
+  })`);
+  expect(right).toBe(20_000);
+});

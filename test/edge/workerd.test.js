@@ -130,3 +130,14 @@ describe('in workerd', () => {
     },
   );
 });
+
+test('dropped small matchers leave nothing in WebAssembly memory, even with no FinalizationRegistry', async () => {
+  const worker = await startWorker('test/edge/small-matchers-worker.js', { compatibilityDate: '2024-01-01' });
+  onTestFinished(() => worker.stop());
+  const round = async () => (await worker.fetch('/')).json();
+  const { found, bytes } = await round();
+  expect(found).toBeGreaterThanOrEqual(2000);
+  expect(bytes).toBeGreaterThan(0);
+  await round();
+  expect(await round()).toEqual({ found, bytes });
+});
