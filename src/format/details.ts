@@ -16,11 +16,13 @@ export type Details = string;
 export const NO_DETAILS: Details = '';
 
 const LINE_FEED = 0x0a;
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
 const PIECE_BYTES = 1 << 16;
 
 /** Whether some entry has more than data. The order of fields and of entries shows it without parsing. */
-export function hasRules(details: Details): boolean {
-  return details !== NO_DETAILS && !details.startsWith('{"data":');
+export function hasRules(details: Details, start = 0): boolean {
+  return details !== NO_DETAILS && !details.startsWith('{"data":', start);
 }
 
 /** The keyword that is stored for a normalised entry, and that Go sees. */
@@ -88,35 +90,62 @@ export function encodeDetailsText(
 }
 
 export function decodeDetailsText(bytes: Uint8Array): Map<string, Details> {
-  return new Map(readDetailsText(bytes));
-}
-
-/** A line at a time. A long text is decoded in pieces, so it is never held twice. */
-export function* readDetailsText(bytes: Uint8Array): Generator<[keyword: string, details: Details]> {
-  for (let start = 0, end = 0; start < bytes.length; start = end) {
-    end = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
-    const text = fromUtf8(bytes.subarray(start, end), 'a text of details');
-    for (let at = 0, lineEnd = 0; at < text.length; at = lineEnd + 1) {
-      const keywordEnd = endOfString(text, at + 2);
-      lineEnd = text.indexOf('\n', at);
-      if (
-        !text.startsWith('["', at) ||
-        !text.startsWith('",{', keywordEnd) ||
-        !text.startsWith('}]\n', lineEnd - 2) ||
-        keywordEnd > lineEnd
-      ) {
-        throw corrupt('a line of details is malformed');
-      }
-      yield [parseKeyword(text.slice(at + 2, keywordEnd)), text.slice(keywordEnd + 2, lineEnd - 1)];
-    }
+  const records = new Map<string, Details>();
+  for (const line = new DetailsLines(bytes); line.next(); ) {
+    records.set(line.keyword(), line.text.slice(line.detailsStart, line.detailsEnd));
   }
+  return records;
 }
 
-/** The closing quote of the JSON string whose characters begin at `from`. */
-function endOfString(text: string, from: number): number {
-  let at = from;
-  while (at < text.length && text[at] !== '"') at += text[at] === '\\' ? 2 : 1;
-  return at;
+/** A line at a time, as places in `text`. A long text is decoded in pieces, so it is never held twice. */
+export class DetailsLines {
+  text = '';
+  /** Of the keyword as JSON writes it, inside its quotes. */
+  keywordStart = 0;
+  keywordEnd = 0;
+  detailsStart = 0;
+  detailsEnd = -']\n'.length;
+  readonly #bytes: Uint8Array;
+  #decodedEnd = 0;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+  }
+
+  next(): boolean {
+    let at = this.detailsEnd + ']\n'.length;
+    if (at === this.text.length) {
+      const [bytes, start] = [this.#bytes, this.#decodedEnd];
+      if (start === bytes.length) return false;
+      this.#decodedEnd = bytes.indexOf(LINE_FEED, start + PIECE_BYTES) + 1 || bytes.length;
+      this.text = fromUtf8(bytes.subarray(start, this.#decodedEnd), 'a text of details');
+      at = 0;
+    }
+    const { text } = this;
+    const lineEnd = text.indexOf('\n', at);
+    let keywordEnd = at + '["'.length;
+    for (let unit = 0; keywordEnd < lineEnd; keywordEnd += unit === BACKSLASH ? 2 : 1) {
+      unit = text.charCodeAt(keywordEnd);
+      if (unit === QUOTE) break;
+    }
+    if (
+      !text.startsWith('["', at) ||
+      !text.startsWith('",{', keywordEnd) ||
+      !text.startsWith('}]\n', lineEnd - 2) ||
+      keywordEnd > lineEnd
+    ) {
+      throw corrupt('a line of details is malformed');
+    }
+    this.keywordStart = at + '["'.length;
+    this.keywordEnd = keywordEnd;
+    this.detailsStart = keywordEnd + '",'.length;
+    this.detailsEnd = lineEnd - 1;
+    return true;
+  }
+
+  keyword(): string {
+    return parseKeyword(this.text.slice(this.keywordStart, this.keywordEnd));
+  }
 }
 
 function parseKeyword(escaped: string): string {

@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { ROOT, run, usePackedPackage } from '../support/packed.js';
 import { expectMainJob } from './main-job.js';
 
-const MAX_BROWSER_BUNDLE_BYTES = 38_500;
+const MAX_BROWSER_BUNDLE_BYTES = 39_000;
 /** The first bytes of a module, as scripts/build.js writes them. */
 const WASM_MAGIC = '#}.}@}:';
 

@@ -42,8 +42,7 @@ class Rebuild {
     const { image } = this.builder;
     for await (const batch of batches) {
       for (const bucket of batch) {
-        image.addBucket(bucket);
-        if (bucket.details?.length) this.builder.addDetailsText(bucket.details);
+        this.builder.addBucket(bucket);
         if (bucket.count > 0 || onBucket)
           this.ranges.set(bucket.bucket, [image.count - bucket.count, image.count]);
         onBucket?.(bucket);

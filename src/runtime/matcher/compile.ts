@@ -3,37 +3,22 @@ import {
   type Details,
   decodeDetails,
   encodeDetails,
-  hasRules,
-  NO_DETAILS,
-  readDetailsText,
   storedKeywordOf,
   withEntry,
 } from '../../format/details.js';
 import { type Entries, type Entry, listOf, normalizeEntry } from '../../format/entry.js';
 import type { Steps } from '../../support/pacer.js';
-import { ImageBuilder } from '../engine/builder.js';
+import { type BucketChunks, ImageBuilder } from '../engine/builder.js';
 import { copyImage, type Image } from '../engine/image.js';
 import type { PresetSettings } from '../engine/presets.js';
-import { DetailsTable } from './details-table.js';
+import { Describer } from './describer.js';
 import { Base, VersionIndex } from './version-index.js';
 
-/** Pacer work for a keyword that is spelled, and for one whose details are placed. */
+/** Pacer work for a keyword that is spelled. */
 const KEYWORD_WORK = 12;
-const DETAILS_WORK = 40;
-const DETAILS_BATCH = 1024;
 
-/** Details by id. Ids are known only once the image is built: `ids` has them in the order that they were added. */
-type DetailsSource = (image: Image, ids: Int32Array) => Iterable<[id: number, details: Details]>;
-
-/** The lines of a details text. One whose keyword the image lacks has id 0. */
-export function* detailsInText(image: Image, text: Uint8Array): Generator<[id: number, details: Details]> {
-  for (const [keyword, details] of readDetailsText(text)) yield [image.lookUp(keyword), details];
-}
-
-export function exceptionsIn(keyword: () => string, details: Details): string[] {
-  if (!hasRules(details) || !details.includes('"except":')) return [];
-  return decodeDetails(keyword(), details).flatMap((entry) => entry.except ?? []);
-}
+/** Ids are known only once the image is built: `ids` has them in the order that the keywords were added. */
+type DetailsSource = (describer: Describer, ids: Int32Array) => Steps;
 
 export function* compilePhrases(
   phrases: Set<string>,
@@ -45,24 +30,7 @@ export function* compilePhrases(
   return new VersionIndex(yield* builder.finish(settings));
 }
 
-/** Gives an image its details. */
-export function* describe(
-  image: Image,
-  settings: PresetSettings,
-  sources: Iterable<[id: number, details: Details]>[],
-): Steps<Base> {
-  let table: DetailsTable | undefined;
-  const phrases = new Set<string>();
-  let count = 0;
-  for (const source of sources) {
-    for (const [id, details] of source) {
-      if (++count % DETAILS_BATCH === 0) yield DETAILS_BATCH * DETAILS_WORK;
-      if (id === 0 || details === NO_DETAILS) continue;
-      table ??= new DetailsTable(image.cellCount);
-      table.add(id, details);
-      for (const phrase of exceptionsIn(() => image.spell(id), details)) phrases.add(phrase);
-    }
-  }
+export function* describedBase({ image, table, phrases }: Describer, settings: PresetSettings): Steps<Base> {
   table?.seal();
   const base = new Base(image, settings, table);
   return phrases.size === 0 ? base : new Base(image, settings, table, yield* compilePhrases(phrases, base));
@@ -88,7 +56,10 @@ export class BaseBuilder {
       described.push(encodeDetails([entry]));
       return storedKeywordOf(entry);
     });
-    if (places.length > 0) this.#sources.push((image, ids) => mergeEntries(image, ids, places, described));
+    if (places.length > 0)
+      this.#sources.push((describer, ids) =>
+        describer.addAll(mergeEntries(describer.image, ids, places, described)),
+      );
   }
 
   /** Takes stored keywords. Those without details are removed ones, and are left out. */
@@ -99,23 +70,27 @@ export class BaseBuilder {
       kept.map(([keyword]) => keyword),
       true,
     );
-    this.#sources.push((_, ids) => kept.map(([, details], i) => [ids[first + i], details]));
+    this.#sources.push((describer, ids) =>
+      describer.addAll(kept.map(([, details], i) => [ids[first + i], details])),
+    );
   }
 
   /** Takes keywords from an earlier base, without making strings of them. */
   *addKept(base: Base, keptIds: Int32Array): Steps {
     const first = this.image.count;
     for (const { lengths, units } of base.image.spellAll(keptIds)) this.image.addUnits(lengths, units);
-    if (base.details) {
-      this.#sources.push(function* (_, ids) {
-        for (let i = 0; i < keptIds.length; i++) yield [ids[first + i], base.detailsOf(keptIds[i])];
-      });
+    function* keptDetails(ids: Int32Array): Generator<[number, Details]> {
+      for (let i = 0; i < keptIds.length; i++) yield [ids[first + i], base.detailsOf(keptIds[i])];
     }
+    if (base.details) this.#sources.push((describer, ids) => describer.addAll(keptDetails(ids)));
     yield keptIds.length * KEYWORD_WORK;
   }
 
-  addDetailsText(text: Uint8Array): void {
-    this.#sources.push((image) => detailsInText(image, text));
+  addBucket(bucket: BucketChunks): void {
+    const first = this.image.count;
+    this.image.addBucket(bucket);
+    if (!bucket.details?.length) return;
+    this.#sources.push((describer, ids) => describer.addBucket(bucket, ids.subarray(first)));
   }
 
   /** `onIds` sees each keyword's id, in the order added, and must copy what it keeps. */
@@ -123,8 +98,9 @@ export class BaseBuilder {
     const built = yield* this.image.finish(settings);
     const image = yield* copyImage(built.image);
     onIds?.(built.ids);
-    const sources = this.#sources.map((source) => source(image, built.ids));
-    const base = yield* describe(image, settings, sources);
+    const describer = new Describer(image);
+    for (const source of this.#sources) yield* source(describer, built.ids);
+    const base = yield* describedBase(describer, settings);
     this.image.release();
     return base;
   }

@@ -2,14 +2,17 @@
 //
 // The details of one list mostly begin and end alike, so a record leaves out what it shares with the first. It is
 // the two lengths, as characters, then the rest, then a line feed. Records lie end to end in pages.
-import { type Details, hasRules, NO_DETAILS } from '../../format/details.js';
+import { type Details, NO_DETAILS } from '../../format/details.js';
 import { fromUtf8, toUtf8 } from '../../format/stored-json.js';
+import { unitsToString } from '../../support/units.js';
 
 /** A record's place is its page, then this many bits for where it starts there. */
 const PAGE_BITS = 16;
 const PAGE_MASK = (1 << PAGE_BITS) - 1;
 /** Lengths and shared characters stay ASCII, so no surrogate pair is cut. */
 const ASCII_END = 0x80;
+const LINE_FEED = 0x0a;
+const FIRST_PAGE_UNITS = 32;
 const BEYOND_LATIN_1 = /[^\0-\xff]/;
 
 function countBits(bits: number): number {
@@ -32,44 +35,57 @@ export class DetailsTable {
   /** By rank. Until `seal`, pairs of id and place. */
   #places = new Int32Array(16);
   #count = 0;
-  #openPage = '';
+  #openPage = new Uint16Array(FIRST_PAGE_UNITS);
+  #openLength = 0;
 
   constructor(cellCount: number) {
     this.#bits = new Int32Array((cellCount >>> 5) + 1);
     this.#ranks = new Int32Array(this.#bits.length);
   }
 
-  /** The last details that are added for an id are the ones that it has. */
-  add(id: number, details: Details): void {
-    this.#first ||= ownCopy(details);
-    this.meanLength += details.length;
-    this.hasRules ||= hasRules(details);
+  /** Takes the details that lie in `text` from `start` to `end`. The last that are added for an id are the ones that it has. */
+  add(id: number, text: string, start: number, end: number): void {
+    const length = end - start;
+    this.#first ||= ownCopy(text.slice(start, end));
+    this.meanLength += length;
     const first = this.#first;
-    const most = Math.min(first.length, details.length, ASCII_END - 1);
+    const most = Math.min(first.length, length, ASCII_END - 1);
     let head = 0;
-    while (head < most && isShared(first.charCodeAt(head), details.charCodeAt(head))) head++;
+    while (head < most && isShared(first.charCodeAt(head), text.charCodeAt(start + head))) head++;
     let tail = 0;
     while (
       head + tail < most &&
-      isShared(first.charCodeAt(first.length - 1 - tail), details.charCodeAt(details.length - 1 - tail))
+      isShared(first.charCodeAt(first.length - 1 - tail), text.charCodeAt(end - 1 - tail))
     )
       tail++;
 
-    if (this.#openPage.length > PAGE_MASK) this.#closePage();
+    if (this.#openLength > PAGE_MASK) this.#closePage();
     if (this.#count === this.#places.length) {
       const full = this.#places;
       this.#places = new Int32Array(full.length * 2);
       this.#places.set(full);
     }
     this.#places[this.#count++] = id;
-    this.#places[this.#count++] = (this.#pages.length << PAGE_BITS) | this.#openPage.length;
+    this.#places[this.#count++] = (this.#pages.length << PAGE_BITS) | this.#openLength;
     this.#bits[id >>> 5] |= 1 << id;
-    this.#openPage += `${String.fromCharCode(head, tail)}${details.slice(head, details.length - tail)}\n`;
+    let at = this.#openLength;
+    if (at + length + 3 > this.#openPage.length) {
+      const full = this.#openPage;
+      this.#openPage = new Uint16Array((at + length + 3) * 2);
+      this.#openPage.set(full.subarray(0, at));
+    }
+    const page = this.#openPage;
+    page[at++] = head;
+    page[at++] = tail;
+    for (let i = start + head; i < end - tail; i++) page[at++] = text.charCodeAt(i);
+    page[at++] = LINE_FEED;
+    this.#openLength = at;
   }
 
   /** Call once, after the last `add`. */
   seal(): void {
     this.#closePage();
+    this.#openPage = new Uint16Array(0);
     let total = 0;
     for (let word = 0; word < this.#bits.length; total += countBits(this.#bits[word++]))
       this.#ranks[word] = total;
@@ -95,10 +111,10 @@ export class DetailsTable {
   }
 
   #closePage(): void {
-    const page = ownCopy(this.#openPage);
+    const page = ownCopy(unitsToString(this.#openPage, 0, this.#openLength));
     this.#pages.push(page);
     this.memoryBytes += page.length * (BEYOND_LATIN_1.test(page) ? 2 : 1);
-    this.#openPage = '';
+    this.#openLength = 0;
   }
 }
 

@@ -21,7 +21,8 @@ import { MAX_KEYWORDS } from '../engine/builder.js';
 import { engineRevision } from '../engine/checksum.js';
 import { Image, imageSlot } from '../engine/image.js';
 import { PRESETS, type Preset, requirePreset } from '../engine/presets.js';
-import { BaseBuilder, describe, detailsInText } from './compile.js';
+import { BaseBuilder, describedBase } from './compile.js';
+import { Describer } from './describer.js';
 import { Matcher } from './matcher.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
 import { type Base, VersionIndex } from './version-index.js';
@@ -110,7 +111,9 @@ function* readFile(input: SnapshotInput, options: ReadSnapshotOptions): Steps<Ma
   if (!slot || detailBytes > 0) options.onBuild?.(usesTables);
   const caseSensitive = header.caseSensitive === 1;
   const image = slot ? new Image(slot) : (yield* buildKeywords(keywords, caseSensitive, preset)).image;
-  const base = yield* describe(image, PRESETS[preset], [checkedDetails(image, details)]);
+  const describer = new Describer(image);
+  yield* describer.addText(details);
+  const base = yield* describedBase(describer, PRESETS[preset]);
   const matcher = new Matcher(new VersionIndex(base), preset, new TextDecoder().decode(version) || undefined);
   if (matcher.size !== header.keywordCount || matcher.caseSensitive !== caseSensitive) {
     throw damagedFile('disagrees with its header');
@@ -130,13 +133,6 @@ function* buildKeywords(section: Uint8Array, caseSensitive: boolean, preset: Pre
       : cause;
   }
   return yield* builder.finish(PRESETS[preset]);
-}
-
-function* checkedDetails(image: Image, text: Uint8Array): ReturnType<typeof detailsInText> {
-  for (const record of detailsInText(image, text)) {
-    if (record[0] === 0) throw damagedFile('has details for a keyword that it lacks');
-    yield record;
-  }
 }
 
 function* readHeader(input: SnapshotInput, maxBytes: number): Steps<[SnapshotHeader, detailBytes: number]> {

@@ -3,7 +3,8 @@ import { type Details, NO_DETAILS } from '../../format/details.js';
 import type { Steps } from '../../support/pacer.js';
 import { MAX_PATCH_KEYWORD_UNITS } from '../engine/interface.generated.js';
 import { compilePatch } from '../engine/patch.js';
-import { BaseBuilder, compilePhrases, exceptionsIn } from './compile.js';
+import { BaseBuilder, compilePhrases } from './compile.js';
+import { exceptionsIn } from './describer.js';
 import { type Base, type Changes, VersionIndex } from './version-index.js';
 
 /** A change is patched while it touches at most this share of the keywords, and this many. */
