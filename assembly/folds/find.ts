@@ -3,6 +3,7 @@
 import { DeepState } from '../image';
 import { BASE_STATE, CANDIDATES, RAW, TEXT_START, WINDOW_UNITS } from '../layout';
 import { matchAt, writeMatch } from '../scan/results';
+import { foldAroundAnchors } from './anchors';
 import { isBase, MAX_FUSING_DISTANCE } from './compose';
 import { filterWindow, pendingLength, scanCandidates } from './imports';
 import { readLetters } from './letters';
@@ -195,7 +196,8 @@ export function findFolded(table: usize, length: u32, alreadyReported: u32, isEn
   useTable(table, 0);
   clearRegions(lexicon.longestForm);
   clearSkeleton();
-  if (!extendSkeleton(0, length)) return NO_ROOM;
+  if (!(lexicon.anchorCount === 0 ? extendSkeleton(0, length) : foldAroundAnchors(lexicon, isEnd)))
+    return NO_ROOM;
   locateRegions(skeletonLength);
   searchSkeleton(!isEnd);
   for (let left = regionCount === 0 ? 0 : variantsToSearch(); left !== 0; left &= left - 1) {

@@ -7,12 +7,30 @@ export class Lexicon {
   longestForm: u32;
   /** The most separators that any form lets a text have in a row. */
   widestGap: u32;
+  /** 0 where a form has no anchor, and all of a text must be searched. See anchors.ts. */
+  anchorCount: u64;
+  anchorsLow: u64;
+  anchorsHigh: u64;
+  asciiLow: u64;
+  asciiHigh: u64;
+
+  /** MAX_ANCHORS of u16: the units, repeated to fill the room. */
+  @inline get anchors(): usize {
+    return changetype<usize>(this) + offsetof<Lexicon>('anchorsLow');
+  }
+
+  /** 16 of u8: bit `unit >> 4` of byte `unit & 15` says that this ASCII character makes an anchor in some variant. */
+  @inline get asciiAnchors(): usize {
+    return changetype<usize>(this) + offsetof<Lexicon>('asciiLow');
+  }
 
   /** A link is 0 for none, a form's offset from the lexicon, or a keyword's id shifted left with BARE set. */
   @inline firstLink(cell: u32): u32 {
     return load<u32>(changetype<usize>(this) + (cell << 2), offsetof<Lexicon>());
   }
 }
+
+export const MAX_ANCHORS: u32 = 8;
 
 /** A bare form has one letter for each of its skeleton's, with no gap and no reading. It is the last of its chain. */
 export const BARE: u32 = 1;

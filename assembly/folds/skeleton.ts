@@ -3,7 +3,7 @@
 import { compose, MAX_FUSING_DISTANCE } from './compose';
 import { readLetters } from './letters';
 import { noteAmbiguity } from './regions';
-import { codePointAt, entryOf, spellingOf, table } from './table';
+import { codePointAt, entryOf, gatherEntries, spellingOf, table } from './table';
 import { BARRIER, COMBINES, LETTER, REPEATS, SIMPLE, UNIT_MASK } from './tokens';
 import { capacity, letterAt, PLACE_SHIFT, packings, placeOf, places, skeleton, source } from './workspace';
 
@@ -28,14 +28,6 @@ function push(unit: u32, place: u32): void {
 /** Ends a stretch of the source, so that no match joins it to the next. */
 export function pushBarrier(): void {
   push(BARRIER, placeOf(skeletonLength));
-}
-
-/** The entries of the four units at `text`. Written out because lanes must be constants. */
-function gatherEntries(entries: usize, text: usize): v128 {
-  let tokens = v128.load32_zero(entries + (u32(load<u16>(text)) << 2));
-  tokens = v128.load32_lane(entries + (u32(load<u16>(text, 2)) << 2), tokens, 1);
-  tokens = v128.load32_lane(entries + (u32(load<u16>(text, 4)) << 2), tokens, 2);
-  return v128.load32_lane(entries + (u32(load<u16>(text, 6)) << 2), tokens, 3);
 }
 
 /** Moves a flag of the tokens' high halves to each lane's sign. */

@@ -63,6 +63,14 @@ export function entryOf(unit: u32): u32 {
   return load<u32>(table + (unit << 2), ENTRIES);
 }
 
+/** The entries of the four units at `text`. Written out because lanes must be constants. */
+export function gatherEntries(entries: usize, text: usize): v128 {
+  let tokens = v128.load32_zero(entries + (u32(load<u16>(text)) << 2));
+  tokens = v128.load32_lane(entries + (u32(load<u16>(text, 2)) << 2), tokens, 1);
+  tokens = v128.load32_lane(entries + (u32(load<u16>(text, 4)) << 2), tokens, 2);
+  return v128.load32_lane(entries + (u32(load<u16>(text, 6)) << 2), tokens, 3);
+}
+
 export function codePointAt(address: usize, end: usize): u32 {
   const unit = u32(load<u16>(address));
   const isPair = isHighSurrogate(unit) && address + 2 < end && isLowSurrogate(load<u16>(address, 2));

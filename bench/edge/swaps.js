@@ -38,7 +38,7 @@ async function measure(name, folder, host) {
     let answer;
     for (let turn = 0; turn <= SWAPS; turn++) {
       const { file, version, text } = versions[turn % 2];
-      pointer = encodePointer([{ version, sequence: turn, file }]);
+      pointer = encodePointer({ publications: [{ version, sequence: turn, file }], changes: [] });
       for (
         answer = await worker.search(text);
         answer.version !== version;

@@ -82,6 +82,25 @@ function generate(seed, isStretched) {
   };
 }
 
+/** Every keyword has a symbol or a digit, and stands far from the next, so that the engine searches only around those. */
+function generateAnchored(seed) {
+  const { random, keywords: words, ...rest } = generate(seed, false);
+  const symbols = random.list(1 + random.below(10), () => random.pick([..."#&%^=~+$!13'.", '＃', '🖕', '€']));
+  const keywords = words.map((word) =>
+    random.pick([(mark) => word + mark, (mark) => mark + word, (mark) => mark + mark])(random.pick(symbols)),
+  );
+  const filler = () => random.pick(['qw', 'qw ', 'жщ', '骗子']).repeat(random.pick([0, 1, 4, 40]));
+  const pieces = [
+    ...keywords,
+    ...keywords.map((keyword) => keyword.replace(/./u, '$&$&\u200b')),
+    ...words,
+    ...symbols,
+  ];
+  const text =
+    'qw'.repeat(random.pick([0, 2030])) + random.list(12, () => random.pick(pieces) + filler()).join('');
+  return { ...rest, random, keywords, text };
+}
+
 /** Cuts anywhere, inside a code point too, and finely after the padding. */
 function* split(whole, random) {
   const most = random.pick([whole.length > 5000 ? 60 : 2, 25, 5000]);
@@ -97,7 +116,8 @@ function* split(whole, random) {
 test('folded searches agree with a naive matcher, on whole texts, bytes and streams', async () => {
   let disguised = 0;
   for (let seed = 1; seed <= SEEDS; seed++) {
-    const { random, folds, keywords, text, options } = generate(seed, false);
+    const { random, folds, keywords, text, options } =
+      seed % 5 < 2 ? generateAnchored(seed) : generate(seed, false);
     const { caseSensitive, ...rules } = options;
     const preset = random.pick(['balanced', 'memory-efficient']);
     const build = async (list) => withFolds(await createMatcher(list, { caseSensitive, preset }), folds);

@@ -14,6 +14,7 @@ import {
 } from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
 import { alignTo64 } from '../engine/wasm/scanner.js';
+import { Anchors } from './anchors.js';
 import type { FoldTable } from './fold-table.js';
 import { type Form, formsOf } from './keyword-forms.js';
 
@@ -68,6 +69,7 @@ class LexiconBuilder {
   /** In the order added: each form's id and letter count, then its traits, four to a word. */
   #forms = new Int32Array(64);
   #formWords = 0;
+  readonly #anchors = new Anchors();
   #heaviest = 0;
   #widestGap = MAX_GAP;
 
@@ -89,6 +91,7 @@ class LexiconBuilder {
     for (let i = 0; i < count; i++) this.#forms[at + 2 + (i >> 2)] |= traits[i] << ((i & 3) * 8);
     this.#heaviest = Math.max(this.#heaviest, weight);
     this.#widestGap = Math.max(this.#widestGap, widestGap);
+    this.#anchors.add(skeleton);
     this.#lengths.push(skeleton.length);
     for (const unit of skeleton) this.#units.push(unit);
     if (this.#units.length >= BATCH_UNITS) this.#flush();
@@ -100,7 +103,7 @@ class LexiconBuilder {
     const cellCount = new Int32Array(built.buffer, built.byteOffset)[CELL_COUNT_FIELD];
     const firstLinks = LEXICON_HEADER_BYTES >> 2;
     const words = new Int32Array(firstLinks + cellCount + this.#formWords + cells.length);
-    words.set([this.#image.longestKeyword, this.#widestGap]);
+    words.set([this.#image.longestKeyword, this.#widestGap, ...this.#anchors.toWords(this.#table)]);
     let end = firstLinks + cellCount;
     for (let form = 0, at = 0; form < cells.length; form++) {
       const id = this.#forms[at++];
