@@ -1,14 +1,6 @@
 // Builds dist/: the engine, one loader for each kind of platform, the JavaScript, its CommonJS copy and its types.
 import { execFileSync } from 'node:child_process';
-import {
-  appendFileSync,
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  rmSync,
-  writeFileSync,
-} from 'node:fs';
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommonJs } from './build-commonjs.js';
 import { buildConsole } from './build-console.js';
@@ -82,7 +74,26 @@ async function buildJavaScript(sources) {
     format: 'esm',
     target: 'es2022',
   });
-  if (existsSync('dist/cli/main.js')) chmodSync('dist/cli/main.js', 0o755);
+}
+
+/**
+ * The command as a few files, since loading a hundred takes longer than a short scan. They lie two folders below the
+ * package's root, as do the sources that find its files through `import.meta.url`.
+ */
+async function buildCommand() {
+  await build({
+    entryPoints: ['src/cli/main.ts'],
+    outdir: 'dist/cli',
+    chunkNames: 'part-[hash]',
+    bundle: true,
+    splitting: true,
+    packages: 'external',
+    external: ['#engine-module', '#csv-parse'],
+    platform: 'node',
+    format: 'esm',
+    target: 'es2022',
+  });
+  chmodSync('dist/cli/main.js', 0o755);
 }
 
 /** The root entry as one file, for a page or a Web Worker that has no bundler. */
@@ -114,6 +125,7 @@ const sources = readdirSync('src', { recursive: true })
   .map((file) => `src/${file}`);
 await buildJavaScript(sources);
 await buildCommonJs(sources.filter((file) => !/^src.cli\b/.test(file)));
+await buildCommand();
 await buildStandalone();
 await buildConsole();
 buildTypes();

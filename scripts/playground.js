@@ -1,7 +1,7 @@
 // npm run playground [-- --port N]: serves dist/console as any static host would.
 import { parseArgs } from 'node:util';
 import { serve } from '@hono/node-server';
-import { consolePage } from '../dist/cli/serve/console-page.js';
+import { consolePage } from '../dist/server/console-page.js';
 
 function fail({ code, message }) {
   console.error(

@@ -38,7 +38,7 @@ async function measure(name, folder, host) {
     let answer;
     for (let turn = 0; turn <= SWAPS; turn++) {
       const { file, version, text } = versions[turn % 2];
-      pointer = encodePointer({ publications: [{ version, sequence: turn, file }], changes: [] });
+      pointer = encodePointer({ current: { version, sequence: turn, file }, previous: [], changes: [] });
       for (
         answer = await worker.search(text);
         answer.version !== version;

@@ -4,6 +4,7 @@ import { readFile } from 'node:fs/promises';
 import { memoryStore } from '../../adapters/memory/store.js';
 import type { Store } from '../../adapters/store.js';
 import { dictionaryPool } from '../../api/pool/dictionary-pool.js';
+import { CONSOLE_FOLDER, consolePage } from '../../server/console-page.js';
 import { MIB } from '../../server/options.js';
 import { withStore } from '../connection/connect.js';
 import { describeTarget, resolveTarget } from '../connection/target.js';
@@ -11,7 +12,6 @@ import { UsageError } from '../failures.js';
 import { type ConnectionFlags, connectionFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { report } from '../output.js';
-import { consolePage } from '../serve/console-page.js';
 import { DEFAULT_DRAIN_MS, listenHttp, resolveListenAddress, serveUntil } from '../serve/listen.js';
 import { reportRefreshFailure } from '../source/live.js';
 import { guardsOf } from './serve.js';
@@ -88,9 +88,7 @@ function idOfStore(flags: ConsoleFlags): string {
 }
 
 async function sampleStore(): Promise<Store> {
-  const { name, add, message } = JSON.parse(
-    await readFile(new URL('../../console/sample.json', import.meta.url), 'utf8'),
-  );
+  const { name, add, message } = JSON.parse(await readFile(`${CONSOLE_FOLDER}sample.json`, 'utf8'));
   const store = memoryStore();
   const pool = dictionaryPool({ store, create: true });
   await (await pool.get(name)).update({ add }, { message });

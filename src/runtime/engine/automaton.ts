@@ -83,7 +83,7 @@ class AutomatonCursor implements Cursor {
       next = scanner.window.fill(text, from, Math.min(from + this.#windowSize, to));
       found.count = this.#resume();
     }
-    found.fields = scanner.matches;
+    if (found.count > 0) found.fields = scanner.matches;
     found.origin = this.position;
     this.position += scanner.window.length;
     return next;

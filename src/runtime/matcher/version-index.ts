@@ -102,6 +102,9 @@ export class VersionIndex implements SearchIndex {
   #nextEntries: Map<number, number> | undefined;
   /** Above every keyword's id. Entries after a keyword's first take theirs from here. */
   #freeId: number;
+  /** A match names an id below this by the base's cached keyword. Held here, since each match asks. */
+  readonly #plainIds: number;
+  readonly #keywords: IdCache<string>;
 
   constructor(base: Base, overlay = NO_OVERLAY) {
     const { image } = base;
@@ -117,6 +120,8 @@ export class VersionIndex implements SearchIndex {
       this.#freeId = Math.max(this.#freeId, id + 1);
     }
     this.hasExtras = base.details !== undefined || changedDetails.some((details) => details !== NO_DETAILS);
+    this.#plainIds = this.hasExtras ? 0 : image.cellCount;
+    this.#keywords = base.keywords;
     this.hasRules = base.details?.hasRules || changedDetails.some(hasRules);
     this.bareAutomaton = this.hasRules ? undefined : this.automaton;
     this.exceptions = [base.exceptions, overlay.exceptions].filter((phrases) => phrases !== undefined);
@@ -143,6 +148,7 @@ export class VersionIndex implements SearchIndex {
   }
 
   keyword(id: number): string {
+    if (id < this.#plainIds) return this.#keywords.get(id);
     return this.hasExtras ? this.entry(id).keyword : this.#storedKeyword(id);
   }
 

@@ -50,7 +50,9 @@ export function matchesOf(found: MatchList, index: SearchIndex): Match[] {
   const matches = new Array<Match>(found.count);
   if (!index.hasExtras) {
     for (let i = 0; i < matches.length; i++) {
-      matches[i] = new PlainMatch(index.keyword(found.id(i)), found.start(i), found.end(i));
+      const end = found.end(i);
+      const start = end - found.length(i);
+      matches[i] = new PlainMatch(index.keyword(found.id(i)), start, end);
     }
     return matches;
   }

@@ -4,7 +4,7 @@ import { serveStatic } from '@hono/node-server/serve-static';
 import { Hono } from 'hono';
 import { secureHeaders } from 'hono/secure-headers';
 
-const FOLDER = fileURLToPath(new URL('../../console', import.meta.url));
+export const CONSOLE_FOLDER = fileURLToPath(new URL('../../dist/console/', import.meta.url));
 const [NONE, SELF] = [["'none'"], ["'self'"]];
 
 /** The page holds nothing secret, so it needs no token. `home` takes the place of the static page's `home.json`. */
@@ -31,5 +31,5 @@ export function consolePage(home?: object): Hono {
     context.header('cache-control', 'no-store');
   });
   if (home) app.get('/home.json', (context) => context.json(home));
-  return app.get('*', serveStatic({ root: FOLDER }));
+  return app.get('*', serveStatic({ root: CONSOLE_FOLDER }));
 }
