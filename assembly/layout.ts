@@ -15,7 +15,7 @@ export const TEXT_START: u32 = SHALLOW_DEPTH;
 
 /** Vector loads and walks may run this far past the text. What they find there is dropped. */
 const OVERRUN_UNITS: u32 = 112;
-export const POSITIONS: u32 = TEXT_START + WINDOW_UNITS + OVERRUN_UNITS;
+const POSITIONS: u32 = TEXT_START + WINDOW_UNITS + OVERRUN_UNITS;
 
 /** A lone low surrogate: no keyword can start with it, so it stands for "no text". */
 export const FILLER_UNIT: u16 = 0xdc00;

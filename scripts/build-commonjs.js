@@ -12,8 +12,10 @@ const keepFilesApart = {
   setup({ onResolve }) {
     onResolve({ filter: /./ }, ({ kind, path, resolveDir }) => {
       if (kind === 'entry-point' || path.endsWith('commonjs-globals.js')) return undefined;
-      const loader = `./${relative(resolveDir, 'src/wasm/inline.js').replaceAll('\\', '/')}`;
-      const target = { '#engine-module': loader, '#csv-parse': 'csv-parse/sync' }[path] ?? path;
+      const [, module] = /^#(\w+)-module$/.exec(path) ?? [];
+      const loader =
+        module && `./${relative(resolveDir, `src/wasm/${module}-inline.js`).replaceAll('\\', '/')}`;
+      const target = loader ?? (path === '#csv-parse' ? 'csv-parse/sync' : path);
       return { path: target, external: true, sideEffects: !path.startsWith('node:') };
     });
   },
@@ -29,8 +31,12 @@ export async function buildCommonJs(sources) {
     plugins: [keepFilesApart],
     inject: ['scripts/commonjs-globals.js'],
   });
-  const loader = readFileSync('dist/wasm/inline.js', 'utf8').replaceAll('export const ', 'exports.');
   mkdirSync('dist/cjs/wasm');
-  writeFileSync('dist/cjs/wasm/inline.js', loader);
+  for (const file of ['engine-inline.js', 'folds-inline.js']) {
+    writeFileSync(
+      `dist/cjs/wasm/${file}`,
+      readFileSync(`dist/wasm/${file}`, 'utf8').replace('export const ', 'exports.'),
+    );
+  }
   writeFileSync('dist/cjs/package.json', '{ "type": "commonjs" }\n');
 }

@@ -1,6 +1,6 @@
 // Builds dist/: the engine, one loader for each kind of platform, the JavaScript, its CommonJS copy and its types.
 import { execFileSync } from 'node:child_process';
-import { appendFileSync, chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { buildCommonJs } from './build-commonjs.js';
 import { buildConsole } from './build-console.js';
@@ -28,26 +28,18 @@ function decode(text, length) {
 }
 
 /** Workers and Vercel's edge forbid compiling from bytes, so their bundlers get an import to follow. */
-function writeLoaders({ engine, folds }) {
+function writeLoaders(name, loader, bytes) {
+  const write = (platform, code) => writeFileSync(`dist/wasm/${name}-${platform}.js`, code);
+  const imported = (query) =>
+    `import compiled from './${name}.wasm${query}';\nexport const ${loader} = () => compiled;\n`;
   mkdirSync('dist/wasm', { recursive: true });
-  const modules = [
-    ['engine', 'loadEngineModule', engine],
-    ['folds', 'loadFoldModule', folds],
-  ];
-  const write = (file, line) => writeFileSync(`dist/wasm/${file}`, modules.map(line).join(''));
-  const imported =
-    (query) =>
-    ([name, loader]) =>
-      `import ${name} from './${name}.wasm${query}';\nexport const ${loader} = () => ${name};\n`;
-  for (const [name, , bytes] of modules) writeFileSync(`dist/wasm/${name}.wasm`, bytes);
-  write('workerd.js', imported(''));
-  write('edge-light.js', imported('?module'));
+  writeFileSync(`dist/wasm/${name}.wasm`, bytes);
+  write('workerd', imported(''));
+  write('edge-light', imported('?module'));
   write(
-    'inline.js',
-    ([, loader, bytes]) =>
-      `export const ${loader} = () => new WebAssembly.Module(decode(${JSON.stringify(encode(bytes))}, ${bytes.length}));\n`,
+    'inline',
+    `export const ${loader} = () => new WebAssembly.Module(decode(${JSON.stringify(encode(bytes))}, ${bytes.length}));\n${decode}\n`,
   );
-  appendFileSync('dist/wasm/inline.js', `${decode}\n`);
 }
 
 /** A thread is started from a string, so that it needs no file of its own and no bundler rewrites it. */
@@ -88,7 +80,7 @@ async function buildCommand() {
     bundle: true,
     splitting: true,
     packages: 'external',
-    external: ['#engine-module', '#csv-parse'],
+    external: ['#*'],
     platform: 'node',
     format: 'esm',
     target: 'es2022',
@@ -118,7 +110,9 @@ function buildTypes() {
 }
 
 rmSync('dist', { recursive: true, force: true });
-writeLoaders(await buildEngine());
+const { engine, folds } = await buildEngine();
+writeLoaders('engine', 'loadEngineModule', engine);
+writeLoaders('folds', 'loadFoldModule', folds);
 await buildThreadProgram();
 const sources = readdirSync('src', { recursive: true })
   .filter((file) => /(?<!\.d)\.ts$/.test(file))

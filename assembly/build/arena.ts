@@ -2,7 +2,7 @@
 import { Image } from '../image';
 import { alignTo64, ensureMemory, FIXED_END } from '../layout';
 
-export const NO_FAILURE = 0;
+const NO_FAILURE = 0;
 export const NO_MEMORY = 1;
 export const TOO_LARGE = 2;
 
@@ -13,7 +13,7 @@ export let failure = NO_FAILURE;
 export let top: usize = FIXED_END;
 
 /** Nothing above this has been written. */
-export let highWater: usize = 0;
+let highWater: usize = 0;
 
 /** The image under construction. It is the last allocation, and grows table by table. */
 export let image = changetype<Image>(0);

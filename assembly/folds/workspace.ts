@@ -19,7 +19,7 @@ export class Letter {
   skipped: u8;
 }
 
-export const LETTER_BYTES: u32 = offsetof<Letter>();
+const LETTER_BYTES: u32 = offsetof<Letter>();
 // The same layout in u32 words, for the host. The last word is the gap: its traits, then the two counts.
 export const LETTER_FIELDS: u32 = LETTER_BYTES >> 2;
 export const TOKEN_FIELD: u32 = offsetof<Letter>('token') >> 2;

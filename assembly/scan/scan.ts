@@ -49,7 +49,7 @@ function scanPrepared(image: Image, patch: Patch, candidateCount: u32, from: u32
 }
 
 /** Makes the next scan begin a text. */
-export function forgetCarry(): void {
+function forgetCarry(): void {
   changetype<DeepState>(BASE_STATE).cell = 0;
   changetype<DeepState>(PATCH_STATE).cell = 0;
   store<u16>((TEXT_START - 1) << 1, FILLER_UNIT, RAW);

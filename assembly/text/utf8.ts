@@ -1,6 +1,6 @@
 // UTF-8 as Go reads it: every byte that is not part of a valid sequence is one U+FFFD.
 
-export const REPLACEMENT_CHARACTER: u32 = 0xfffd;
+const REPLACEMENT_CHARACTER: u32 = 0xfffd;
 /** `decodeSequence` returns `width << WIDTH_SHIFT | codePoint`. */
 export const WIDTH_SHIFT: u32 = 24;
 export const CODE_POINT_MASK: u32 = (1 << WIDTH_SHIFT) - 1;

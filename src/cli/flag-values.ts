@@ -1,7 +1,7 @@
 // Parsers for the values of flags. Commander names the flag when one throws.
 import { InvalidArgumentError } from 'commander';
 import { isVersion } from '../format/version.js';
-import type { Fold } from '../runtime/folds/folds.js';
+import { FOLD_ORDER, GROUP_NAMES } from '../runtime/folds/names.js';
 
 const INT32_MAX = 2 ** 31 - 1;
 const UNIT_MS: Record<string, number> = {
@@ -80,21 +80,13 @@ export function oneCharacter(text: string): string {
   return text;
 }
 
-/** Named here, since importing the folds would load their tables at every start. */
-export const FOLD_NAMES: readonly Fold['name'][] = [
-  'compatibility',
-  'accents',
-  'invisibles',
-  'look-alikes',
-  'leet',
-  'separators',
-  'repeats',
-];
+export const FOLD_CHOICES = `the groups ${GROUP_NAMES.join(', ')}, or ${FOLD_ORDER.join(', ')}`;
 
 export function foldNames(text: string, earlier: string[] = []): string[] {
-  const names = text.split(',').flatMap((name) => (name.trim() === 'all' ? FOLD_NAMES : name.trim()));
-  if (names.every((name) => FOLD_NAMES.some((known) => known === name))) return [...earlier, ...names];
-  throw new InvalidArgumentError(`Give all, or some of ${FOLD_NAMES.join(',')}.`);
+  const names = text.split(',').map((name) => name.trim());
+  if (names.every((name) => [...GROUP_NAMES, ...FOLD_ORDER].some((known) => known === name)))
+    return [...earlier, ...names];
+  throw new InvalidArgumentError(`Choose from ${FOLD_CHOICES}.`);
 }
 
 /** For a flag that may be given several times. */

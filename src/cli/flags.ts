@@ -3,7 +3,7 @@ import { Option } from 'commander';
 import { LIST_FORMATS } from '../lists/options.js';
 import type { FilterOptions, Preset, RewriteOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
-import { duration, FOLD_NAMES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';
+import { duration, FOLD_CHOICES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';
 import { type WordListFlags, wordListFlags } from './word-list/flags.js';
 
 export function flag<T>(names: string, description: string, parse?: (text: string, earlier: T) => T): Option {
@@ -148,7 +148,7 @@ export function matchFlags(): Option[] {
       '--word-boundary <rule>',
       'where a match needs a boundary; auto suits every script, and domain suits host names',
     ).choices(['auto', 'domain', 'prefix', 'suffix', 'mixed']),
-    flag('--fold <names>', `see through disguises: all, or some of ${FOLD_NAMES.join(', ')}`, foldNames),
+    flag('--fold <names>', `see through spellings and disguises: ${FOLD_CHOICES}`, foldNames),
     flag('--allow <file>', 'a word list of phrases inside which nothing matches; may be repeated', repeated),
     flag('--allow-format <format>', 'the form of that list').choices(LIST_FORMATS),
     flag('--allow-column <name|number>', 'the column of a table that holds those phrases'),

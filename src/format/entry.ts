@@ -25,8 +25,8 @@ export type Entries<Data = unknown> = Iterable<string | Entry<Data>> | ReadonlyM
 
 export const WHOLE_WORD_RULES = [false, true, 'auto', 'domain', 'prefix', 'suffix', 'mixed'] as const;
 /** Both in bytes of JSON. */
-export const MAX_DATA_BYTES = 16_384;
-export const MAX_EXCEPT_BYTES = 65_536;
+const MAX_DATA_BYTES = 16_384;
+const MAX_EXCEPT_BYTES = 65_536;
 const MAX_DATA_DEPTH = 64;
 const FIELDS = ['keyword', 'wholeWord', 'caseSensitive', 'except', 'folds', 'data'];
 const QUOTED_LENGTH = 40;

@@ -4,14 +4,14 @@ import { type ListFix, quote } from './problems.js';
 
 interface Doubt {
   /** A file that has none of these needs no look at its keywords. */
-  marks: string[];
+  marks: RegExp;
   pattern: RegExp;
   reason: string;
   fixes?: ListFix[];
 }
 
 const WILDCARD: Doubt = {
-  marks: ['*'],
+  marks: /\*/,
   // `f**k` and `a**` are censored spellings, and not likely to be patterns.
   pattern: /^(?:\*[^*]+\*?|[^*]+\*)$/,
   reason: 'matches only with its asterisk',
@@ -22,9 +22,17 @@ const WILDCARD: Doubt = {
 };
 /** What copying from a web page leaves. */
 const UNSEEN_SPACE: Doubt = {
-  marks: ['\u00a0', '\u200b'],
+  marks: /[\u00a0\u200b]/,
   pattern: /[\u00a0\u200b]/,
   reason: 'holds a no-break or zero-width space, and matches only text that has the same',
+};
+/** As macOS writes file names: an accent, a voicing mark or a Hangul vowel apart from its letter. */
+const SPLIT_LETTER =
+  /[a-z][\u0300-\u030c\u0327]|[\u3041-\u30ff][\u3099\u309a]|[\u1100-\u1112][\u1161-\u1175]/i;
+const DECOMPOSED: Doubt = {
+  marks: SPLIT_LETTER,
+  pattern: SPLIT_LETTER,
+  reason: 'has a letter in separate parts (NFD), and without folds matches only text that has the same',
 };
 
 /** `keywords` is called only for a file that may have a doubtful one. */
@@ -36,9 +44,9 @@ export function doubtKeywords(
   const { format, wildcards } = file.options;
   if (format === 'lines') return;
   for (const { marks, pattern, reason, fixes } of wildcards === undefined
-    ? [WILDCARD, UNSEEN_SPACE]
-    : [UNSEEN_SPACE]) {
-    if (!marks.some((mark) => file.text.includes(mark))) continue;
+    ? [WILDCARD, UNSEEN_SPACE, DECOMPOSED]
+    : [UNSEEN_SPACE, DECOMPOSED]) {
+    if (!marks.test(file.text)) continue;
     for (const { text, line } of keywords()) {
       if (!pattern.test(text)) continue;
       file.warn(lineOf(line), `${quote(text)} ${reason}`, fixes && { fixes });

@@ -1,7 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { describe, expect, it } from 'vitest';
-import { FOLD_NAMES } from '../../dist/cli/flag-values.js';
-import { ALL_FOLDS } from '../../dist/runtime/folds/folds.js';
+import { moderationFolds } from '../../dist/index.js';
 import { waitUntil } from '../support/wait.js';
 import { AS_TERMINAL, acor, failure, scratchFolder, shell, startAcor } from './run-acor.js';
 
@@ -177,7 +176,16 @@ describe('the filters of scan and mask', () => {
     const text = 'ｂａｄ bád b4d b.a.d';
     expect(await run('mask', '--fold accents --fold leet', text)).toBe('ｂａｄ *** *** b.a.d');
     expect(await run('mask', '--fold all', text)).toBe('*** *** *** *****');
-    expect(FOLD_NAMES).toEqual(ALL_FOLDS.map(({ name }) => name));
+  });
+
+  it('takes every fold by its name, and the groups, of which all stays the seven', async () => {
+    const text = 'b4d b*d 壞人';
+    expect(await run('mask', '--fold han', text)).toBe('b4d b*d **');
+    expect(await run('mask', '--fold spelling', text)).toBe('b4d b*d **');
+    expect(await run('mask', '--fold all', text)).toBe('*** b*d 壞人');
+    for (const folds of ['moderation', moderationFolds.map(({ name }) => name).join()]) {
+      expect(await run('mask', `--fold ${folds}`, text)).toBe('*** b*d **');
+    }
   });
 
   it('drops a match inside an allowed phrase, folded like the keywords', async () => {

@@ -152,7 +152,6 @@ test('a large shrink needs a confirmation, and a plain list keeps the rules that
   await dana.field('Search keywords, rules and data').fill('');
   await dana.sees('120 keywords');
   await dana.page.getByRole('spinbutton').fill('3');
-  await dana.page.keyboard.press('Enter');
   await eventually(async () => (await dana.rows()).length).toBe(20);
 
   await dana.go('Import');

@@ -68,6 +68,7 @@ describe('entries', () => {
     ['term,zip\na,10001\nb,02134', /"02134" in "zip" stays text/],
     ['term,count\na,1\nTotal,1', /"Total" may be a row of sums/],
     ['term,count\ngift\u00a0card,1', /no-break/],
+    ['term,count\ncafe\u0301,1', /separate parts/],
     ["term,count\n'=sum,1", /keeps its apostrophe/],
   ])('warns of a cell that may not mean what it says: %j', async (text, reason) => {
     expect(await reasonsOf(text, { entries: true })).toEqual([expect.stringMatching(reason)]);

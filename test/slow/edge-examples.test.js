@@ -26,6 +26,7 @@ async function serveNext(project, env) {
   onTestFinished(() => server.kill('SIGKILL') && exited);
   let output = '';
   for (const stream of [server.stdout, server.stderr]) stream.on('data', (chunk) => (output += chunk));
+  onTestFinished(({ task }) => task.result.state === 'fail' && console.error(output));
   return waitUntil(() => output.includes('Ready') && /http:\/\/127\.0\.0\.1:\d+/.exec(output)[0]);
 }
 
@@ -39,10 +40,10 @@ describe('examples/cloudflare-worker', () => {
   async function start(bindings) {
     const config = JSON.parse(await readFile(join(project, 'wrangler.json'), 'utf8'));
     const modulesRoot = join(project, 'dist');
-    const engine = (await readdir(modulesRoot)).find((name) => name.endsWith('.wasm'));
+    const compiled = (await readdir(modulesRoot)).filter((name) => name.endsWith('.wasm'));
     const modules = [
       { type: 'ESModule', path: join(modulesRoot, 'index.js') },
-      { type: 'CompiledWasm', path: join(modulesRoot, engine) },
+      ...compiled.map((name) => ({ type: 'CompiledWasm', path: join(modulesRoot, name) })),
     ];
     const { url, token } = upstash.bridge;
     const secrets = { UPSTASH_REDIS_REST_URL: url, UPSTASH_REDIS_REST_TOKEN: token, ADMIN_TOKEN: 'admin' };

@@ -20,11 +20,9 @@ export async function launchChromium() {
 export async function openPage(browser, url) {
   const page = await (await browser.newContext()).newPage();
   const problems = [];
-  page.on('pageerror', (error) => problems.push(error.message));
-  page.on('console', (message) => {
-    const isFavicon = `${message.location().url} ${message.text()}`.includes('/favicon.ico');
-    if (message.type() === 'error' && !isFavicon) problems.push(message.text());
-  });
+  const note = (text, url = '') => `${url} ${text}`.includes('/favicon.ico') || problems.push(text);
+  page.on('pageerror', (error) => note(error.message));
+  page.on('console', (message) => message.type() === 'error' && note(message.text(), message.location().url));
   await page.goto(url);
   return { page, problems };
 }

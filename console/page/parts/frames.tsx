@@ -101,7 +101,7 @@ export function Pager({ page, total, onPage }: { page: number; total: number; on
           max={last + 1}
           key={last}
           value={page + 1}
-          onChange={(event) => go(event.currentTarget.valueAsNumber - 1)}
+          onInput={({ currentTarget: { valueAsNumber } }) => valueAsNumber >= 1 && go(valueAsNumber - 1)}
         />{' '}
         of {(last + 1).toLocaleString('en')}
       </label>

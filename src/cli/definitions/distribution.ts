@@ -121,7 +121,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
       'acor serve --addr localhost:6379 --name banned --http 8080 --grpc 9090',
       'ACOR_SERVER_TOKEN=secret acor serve --addr localhost:6379 --name banned --http 0.0.0.0:8080',
       'acor serve --addr localhost:6379 --pool',
-      'acor serve --snapshot banned.acor --whole-word --fold all --allow places.txt',
+      'acor serve --snapshot banned.acor --word-boundary auto --fold moderation --allow places.txt',
     ],
     run: async (_, flags) => (await import('../commands/serve.js')).serve(flags),
   });

@@ -29,8 +29,8 @@ export function boundaryOf(flags: MatchFlags): FilterOptions['wholeWord'] {
 
 export async function foldsOf({ fold: names }: MatchFlags): Promise<Fold[]> {
   if (!names) return [];
-  const { ALL_FOLDS } = await import('../../runtime/folds/folds.js');
-  return ALL_FOLDS.filter(({ name }) => names.includes(name));
+  const { foldsNamed } = await import('../../runtime/folds/folds.js');
+  return names.flatMap(foldsNamed);
 }
 
 export async function readAllowedLists(

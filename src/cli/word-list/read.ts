@@ -47,7 +47,7 @@ export async function readWordLists(paths: string[], flags: WordListFlags): Prom
   return keywordsAlone((await readLists(paths, flags)).entries);
 }
 
-export function keywordsAlone(entries: Iterable<string | Entry>): string[] {
+function keywordsAlone(entries: Iterable<string | Entry>): string[] {
   return Array.from(entries, (entry) => {
     if (typeof entry === 'string') return entry;
     if (Object.keys(entry).length === 1) return entry.keyword;

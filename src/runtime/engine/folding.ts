@@ -1,5 +1,5 @@
 // The folding half of the engine, in one scanner's memory: its tables, its buffers and its two calls.
-import { loadFoldModule } from '#engine-module';
+import { loadFoldModule } from '#folds-module';
 import { AcorError } from '../../support/errors.js';
 import type { Automaton } from './automaton.js';
 import {

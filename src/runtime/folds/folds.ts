@@ -12,6 +12,7 @@ import {
   SPACE,
   VISIBLE,
 } from '../engine/interface.generated.js';
+import { FOLD_ORDER, type GROUP_NAMES } from './names.js';
 import { type FoldStep, letter, mappingStep, passedOver, type Token } from './steps.js';
 import {
   ACCENTED_LETTERS,
@@ -32,24 +33,6 @@ import {
   VOWEL_MARKS,
 } from './tables.generated.js';
 import { decodeMap, isInSet } from './tables.js';
-
-/** The order in which folds apply, whatever order they are given in. */
-export const FOLD_ORDER = [
-  'invisibles',
-  'compatibility',
-  'case',
-  'vowel-marks',
-  'accents',
-  'kana',
-  'han',
-  'look-alikes',
-  'leet',
-  'censored',
-  'typography',
-  'emphasis',
-  'separators',
-  'repeats',
-] as const;
 
 /** One kind of spelling that `withFolds` can see through. */
 export interface Fold {
@@ -240,7 +223,7 @@ export const moderationFolds: readonly Fold[] = [
   foldCensored,
 ];
 
-/** What `--fold all` has always meant: the seven against disguises. */
+/** The seven against disguises. Scripts rely on what `--fold all` means, so no fold may join them. */
 export const ALL_FOLDS: readonly Fold[] = [
   foldCompatibility,
   foldAccents,
@@ -251,12 +234,18 @@ export const ALL_FOLDS: readonly Fold[] = [
   foldRepeats,
 ];
 
-/** By the name that the command and the console give them. */
-export const FOLD_GROUPS: Readonly<Record<string, readonly Fold[]>> = {
+const FOLD_GROUPS: Record<(typeof GROUP_NAMES)[number], readonly Fold[]> = {
   spelling: spellingFolds,
   moderation: moderationFolds,
   all: ALL_FOLDS,
 };
+
+/** The folds that a fold's or a group's name stands for. */
+export function foldsNamed(name: string): readonly Fold[] {
+  return (
+    FOLD_GROUPS[name as keyof typeof FOLD_GROUPS] ?? moderationFolds.filter((fold) => fold.name === name)
+  );
+}
 
 /** Checks a caller's folds. Returns each once, in the order in which they apply. */
 export function requireFolds(folds: Iterable<Fold>): Fold[] {

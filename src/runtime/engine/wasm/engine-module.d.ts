@@ -1,5 +1,8 @@
 /** Resolved by the `imports` conditions in package.json to the loader that the platform allows. */
 declare module '#engine-module' {
   export function loadEngineModule(): WebAssembly.Module;
+}
+
+declare module '#folds-module' {
   export function loadFoldModule(): WebAssembly.Module;
 }
