@@ -120,7 +120,8 @@ describe('examples/vercel-middleware', () => {
       const manifest = JSON.parse(
         await readFile(join(project, '.next/server/middleware-manifest.json'), 'utf8'),
       );
-      expect(manifest.middleware['/'].wasm).toHaveLength(1);
+      // Webpack lists the fold module too, though this program does not use it.
+      expect(manifest.middleware['/'].wasm).toHaveLength(bundler === '--webpack' ? 2 : 1);
 
       const url = await serveNext(project, {
         UPSTASH_REDIS_REST_URL: bridge.url,

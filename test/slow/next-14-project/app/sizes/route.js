@@ -8,8 +8,13 @@ let opening;
 
 export async function GET() {
   const { FOLDER_URL, UPSTASH_URL, UPSTASH_TOKEN } = process.env;
-  const stores = [upstashStore({ url: UPSTASH_URL, token: UPSTASH_TOKEN }), publishedStore(FOLDER_URL)];
-  opening ??= Promise.all(stores.map((store) => openDictionary({ store, readOnly: true, subscribe: false })));
+  const places = [
+    { store: upstashStore({ url: UPSTASH_URL, token: UPSTASH_TOKEN }), name: 'banned' },
+    { store: publishedStore(FOLDER_URL) },
+  ];
+  opening ??= Promise.all(
+    places.map((place) => openDictionary({ ...place, readOnly: true, subscribe: false })),
+  );
   const dictionaries = await opening;
   for (const dictionary of dictionaries) await dictionary.refresh();
   return Response.json(dictionaries.map(({ size }) => size));
