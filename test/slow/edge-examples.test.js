@@ -158,6 +158,6 @@ test('under the caching fetch of Next 14, a store and a published folder stay fr
   for (const word of ['one', 'two', 'three']) {
     words.push(word);
     await Promise.all([writer.update({ add: [word] }), publish(words)]);
-    expect(await (await fetch(`${url}/sizes`)).json()).toEqual([writer.size, words.length]);
+    expect(await (await fetch(`${url}/sizes`)).json()).toEqual([WORDS.length + words.length, words.length]);
   }
 });
