@@ -85,7 +85,7 @@ it.each([
   ['scan --words a --name b', /give one dictionary/],
   ['scan --words -', /both the word list and the text/],
   ['scan --words a --encoding klingon', /--encoding/],
-  ['scan --words a --fold accents,typos', /--fold.*compatibility,accents/],
+  ['scan --words a --fold accents,typos', /--fold.*moderation.*accents/],
   ['scan --words - --allow - file', /only one of the lists/],
   ['mask --words a --mask **', /one character/],
   ['compile --words a', /--output/],
