@@ -13,7 +13,8 @@ import {
 
 /** All the entries of one keyword, as text that is equal where they are. It is null where there is none. */
 export type Held = string | null;
-const BARE = '';
+/** A keyword whose one entry has no details. */
+export const BARE = '';
 
 /** `US` and `us` are two entries of one keyword. */
 export function keywordOf(entry: Entry): string {
@@ -28,7 +29,7 @@ export function textOf({ keyword, wholeWord, caseSensitive, except, folds, data 
   return JSON.stringify({ keyword, wholeWord, caseSensitive, except, folds, data });
 }
 
-export function hasRules({ wholeWord, caseSensitive, except, folds }: Entry): boolean {
+function hasRules({ wholeWord, caseSensitive, except, folds }: Entry): boolean {
   return (wholeWord ?? caseSensitive ?? except ?? folds) !== undefined;
 }
 

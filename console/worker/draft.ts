@@ -2,7 +2,7 @@
 // laid over any later version, and a change that someone else made to the same keyword is noticed.
 import type { Entry } from 'acor-wasm';
 import type { Change, Counts } from '../model.js';
-import { type Contents, type Held, unhold } from './contents.js';
+import { BARE, type Contents, type Held, unhold } from './contents.js';
 import { Log } from './log.js';
 
 /** One with equal sides takes back the earlier edits of its keyword. */
@@ -24,17 +24,16 @@ export class Draft {
     return this.#edits;
   }
 
-  /** Reads what this tab and others have saved. Gives whether there was anything. */
-  async catchUp(): Promise<boolean> {
+  /** Reads what this tab and others have saved. */
+  async catchUp(): Promise<void> {
     const { records, isAfresh } = await this.#log.readNew();
-    if (records.length === 0 && !isAfresh) return false;
+    if (records.length === 0 && !isAfresh) return;
     this.#edits = new Map(isAfresh ? [] : this.#edits);
     for (const edit of records.flat()) {
       const [keyword, before, after] = edit;
       if (before === after) this.#edits.delete(keyword);
       else this.#edits.set(keyword, edit);
     }
-    return true;
   }
 
   async save(edits: Edit[]): Promise<void> {
@@ -108,7 +107,7 @@ export class Proposal {
     for (const [keyword, , after] of this.edits.values()) {
       const isNew = this.live.get(keyword) === null;
       if (!isNew) remove.push(keyword);
-      add.push(...(isNew && after === '' ? [keyword] : unhold(keyword, after)));
+      add.push(...(isNew && after === BARE ? [keyword] : unhold(keyword, after)));
     }
     return { add, remove };
   }

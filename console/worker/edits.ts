@@ -1,10 +1,10 @@
 // From what a person does to the edits of a draft.
 import { createMatcherSync, type Entry, normalizeKeyword } from 'acor-wasm';
-import { type Held, hold, identityOf, keywordOf, textOf, unhold } from './contents.js';
+import { BARE, type Held, hold, identityOf, keywordOf, textOf, unhold } from './contents.js';
 import type { Edit, Proposal } from './draft.js';
 
 /** The library checks entries and gives them their one form. */
-export function normalized(entries: Entry[], caseSensitive: boolean): Iterable<Entry> {
+function normalized(entries: Entry[], caseSensitive: boolean): Iterable<Entry> {
   return createMatcherSync(entries, { caseSensitive }).entries();
 }
 
@@ -47,7 +47,7 @@ export function importEdits(proposal: Proposal, list: (string | Entry)[], isRepl
   for (const item of list) {
     if (typeof item !== 'string') continue;
     const keyword = normalizeKeyword(item, { caseSensitive });
-    next.set(keyword, contents.get(keyword) ?? hold([{ keyword }]));
+    next.set(keyword, contents.get(keyword) ?? BARE);
   }
   const objects = list.filter((item) => typeof item !== 'string');
   for (const entry of normalized(objects, caseSensitive)) {

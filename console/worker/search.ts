@@ -20,7 +20,7 @@ export async function searchOf(contents: Contents, chosen: SearchOptions): Promi
   return { contents, folds, searcher: await contents.searcher(folds), options };
 }
 
-export function pageOf<Item>(items: Item[]): Page<Item> {
+function pageOf<Item>(items: Item[]): Page<Item> {
   return { items: items.slice(0, PAGE_ROWS), total: items.length };
 }
 

@@ -1,6 +1,7 @@
 // The flags that several commands share, and the types that they parse to.
 import { Option } from 'commander';
 import { LIST_FORMATS } from '../lists/options.js';
+import { OVERLAPS } from '../runtime/search/rules.js';
 import type { FilterOptions, Preset, RewriteOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import { duration, FOLD_CHOICES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';
@@ -135,10 +136,7 @@ export interface MatchFlags extends SourceFlags {
 }
 
 export function overlapsFlag(): Option {
-  return flag('--overlaps <choice>', 'with merge, hide all that overlapping matches cover').choices([
-    'leftmost-longest',
-    'merge',
-  ]);
+  return flag('--overlaps <choice>', 'with merge, hide all that overlapping matches cover').choices(OVERLAPS);
 }
 
 export function matchFlags(): Option[] {

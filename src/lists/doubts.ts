@@ -3,8 +3,8 @@ import type { Line, ListFile } from './list-file.js';
 import { type ListFix, quote } from './problems.js';
 
 interface Doubt {
-  /** A file that has none of these needs no look at its keywords. */
-  marks: RegExp;
+  /** A file that has none of these needs no look at its keywords. Default: `pattern`. */
+  marks?: RegExp;
   pattern: RegExp;
   reason: string;
   fixes?: ListFix[];
@@ -22,16 +22,12 @@ const WILDCARD: Doubt = {
 };
 /** What copying from a web page leaves. */
 const UNSEEN_SPACE: Doubt = {
-  marks: /[\u00a0\u200b]/,
   pattern: /[\u00a0\u200b]/,
   reason: 'holds a no-break or zero-width space, and matches only text that has the same',
 };
 /** As macOS writes file names: an accent, a voicing mark or a Hangul vowel apart from its letter. */
-const SPLIT_LETTER =
-  /[a-z][\u0300-\u030c\u0327]|[\u3041-\u30ff][\u3099\u309a]|[\u1100-\u1112][\u1161-\u1175]/i;
 const DECOMPOSED: Doubt = {
-  marks: SPLIT_LETTER,
-  pattern: SPLIT_LETTER,
+  pattern: /[a-z][\u0300-\u030c\u0327]|[\u3041-\u30ff][\u3099\u309a]|[\u1100-\u1112][\u1161-\u1175]/i,
   reason: 'has a letter in separate parts (NFD), and without folds matches only text that has the same',
 };
 
@@ -46,7 +42,7 @@ export function doubtKeywords(
   for (const { marks, pattern, reason, fixes } of wildcards === undefined
     ? [WILDCARD, UNSEEN_SPACE, DECOMPOSED]
     : [UNSEEN_SPACE, DECOMPOSED]) {
-    if (!marks.test(file.text)) continue;
+    if (!(marks ?? pattern).test(file.text)) continue;
     for (const { text, line } of keywords()) {
       if (!pattern.test(text)) continue;
       file.warn(lineOf(line), `${quote(text)} ${reason}`, fixes && { fixes });

@@ -45,6 +45,20 @@ export async function* readHistory(
   }
 }
 
+/** `nextBefore` is the `before` of the next page, or 0 after the last. */
+export async function readHistoryPage(
+  dictionary: { history(options: HistoryOptions): AsyncIterable<Commit> },
+  { limit, ...options }: HistoryOptions & { limit: number },
+): Promise<{ commits: Commit[]; nextBefore: number }> {
+  const commits: Commit[] = [];
+  // One more than was asked for tells whether there is another page.
+  for await (const commit of dictionary.history({ ...options, limit: limit + 1 })) commits.push(commit);
+  return {
+    commits: commits.slice(0, limit),
+    nextBefore: commits.length > limit ? commits[limit - 1].sequence : 0,
+  };
+}
+
 async function toCommit(log: CommitLog, record: FoundRecord): Promise<Commit> {
   const { version, sequence, previousVersion, time, author, message, restoredVersion } = record;
   const isRestorable = await log.isStored(version);

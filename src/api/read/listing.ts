@@ -140,7 +140,9 @@ export abstract class Snapshot<Data = unknown> implements AsyncIterable<string> 
   }
 
   async #prepare(target: Entries<Data> | Snapshot<Data>, options: ProgressOptions): Promise<BucketedInput> {
-    const input = new KeywordInput(target instanceof Snapshot ? await allEntriesOf(target, options) : target);
+    const input = new KeywordInput(
+      target instanceof Snapshot ? await allEntriesOf(target, { signal: options.signal }) : target,
+    );
     return this.read(options, (task) => input.toBuckets(this.caseSensitive, task));
   }
 }
@@ -152,23 +154,31 @@ export function toChange<Data>({ keyword, before, after }: KeywordChange): Chang
   return { keyword, before: entriesOf(before), after: entriesOf(after) };
 }
 
-/** @internal `undefined` for a keyword that was removed. */
-export function detailsAfter({ after }: Change): Details | undefined {
-  return after.length > 0 ? encodeDetails(after) : undefined;
+/** @internal The changes in the form that `changeMatcher` takes: a removed keyword has `undefined`. */
+export async function changedDetails(
+  from: Snapshot,
+  target: Entries | Snapshot,
+  { signal }: AbortOptions,
+): Promise<Map<string, Details | undefined>> {
+  const changes = new Map<string, Details | undefined>();
+  for await (const { keyword, after } of from.changes(target, { signal })) {
+    changes.set(keyword, after.length > 0 ? encodeDetails(after) : undefined);
+  }
+  return changes;
 }
 
-/** @internal */
+/** @internal `limit` is the keywords that one read asks for. */
 export async function allEntriesOf<Data>(
   snapshot: Snapshot<Data>,
-  { signal }: AbortOptions,
+  { signal, onProgress, limit = ITERATION_PAGE }: ProgressOptions & { limit?: number },
 ): Promise<Entry<Data>[]> {
-  const pages: Entry<Data>[][] = [];
-  for await (const { entries } of pagesOf((cursor) =>
-    snapshot.listEntries({ cursor, limit: ITERATION_PAGE, signal }),
-  )) {
-    pages.push(entries);
-  }
-  return pages.flat();
+  const entries: Entry<Data>[] = [];
+  const read = (cursor: string): Promise<EntryPage<Data>> => {
+    onProgress?.({ phase: 'read', completed: entries.length, total: snapshot.count });
+    return snapshot.listEntries({ cursor, limit, signal });
+  };
+  for await (const page of pagesOf(read)) for (const entry of page.entries) entries.push(entry);
+  return entries;
 }
 
 async function* pagesOf<Page extends { nextCursor: string }>(

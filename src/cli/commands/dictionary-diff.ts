@@ -1,6 +1,5 @@
 // `acor dictionary diff`: what a change does to the keywords, and to sample messages.
-import { detailsAfter, type Snapshot } from '../../api/read/listing.js';
-import type { Details } from '../../format/details.js';
+import { changedDetails, type Snapshot } from '../../api/read/listing.js';
 import type { Entry } from '../../format/entry.js';
 import { changeMatcher } from '../../runtime/matcher/changes.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
@@ -87,9 +86,7 @@ async function compareVerdicts(
   const { caseSensitive } = current;
   const matcher = await createMatcher(await readAllEntries(current, signal), { caseSensitive, signal });
   // Not a matcher of the target itself, since its strings keep the rules that their entries have.
-  const changes = new Map<string, Details | undefined>();
-  for await (const change of current.changes(target, { signal }))
-    changes.set(change.keyword, detailsAfter(change));
+  const changes = await changedDetails(current, target, { signal });
   const before = await keywordsIn(matcher);
   const after = await keywordsIn(await changeMatcher(matcher, changes, { signal }));
   const flaggedOnlyBy = (one: string[][], other: string[][]) =>

@@ -1,5 +1,6 @@
 // The `acor dictionary` commands that only read. They work with read-only credentials and create nothing.
 
+import { readHistoryPage } from '../../api/history/history.js';
 import type { Commit } from '../../api/read/types.js';
 import { UsageError } from '../failures.js';
 import { readText } from '../operands.js';
@@ -50,13 +51,8 @@ export function exportEntries(flags: DictionaryFlags): Promise<void> {
 export function history(flags: DictionaryFlags): Promise<void> {
   const { before, limit = 0 } = flags;
   return withDictionary(flags, { readOnly: true }, async (dictionary, signal) => {
-    const commits: Commit[] = [];
-    // One more than was asked for tells whether there is another page.
-    for await (const commit of dictionary.history({ before, limit: limit + 1, signal })) commits.push(commit);
-    await printJson({
-      Commits: commits.slice(0, limit).map(toGoCommit),
-      NextBefore: commits.length > limit ? commits[limit - 1].sequence : 0,
-    });
+    const { commits, nextBefore } = await readHistoryPage(dictionary, { before, limit, signal });
+    await printJson({ Commits: commits.map(toGoCommit), NextBefore: nextBefore });
   });
 }
 

@@ -1,7 +1,7 @@
 // What the `acor dictionary` commands share.
 import type { Dictionary } from '../../api/dictionary.js';
 import { openDictionary } from '../../api/open-dictionary.js';
-import type { Snapshot } from '../../api/read/listing.js';
+import { allEntriesOf, type Snapshot } from '../../api/read/listing.js';
 import type { DictionaryOptions } from '../../api/types.js';
 import type { Receipt } from '../../api/write/types.js';
 import type { Entry } from '../../format/entry.js';
@@ -69,18 +69,10 @@ export function withSnapshot(
   );
 }
 
-export async function readAllEntries(snapshot: Snapshot, signal: AbortSignal): Promise<Entry[]> {
-  const entries: Entry[] = [];
-  await withProgressBar(async (onProgress) => {
-    let cursor = '';
-    do {
-      onProgress({ phase: 'read', completed: entries.length, total: snapshot.count });
-      const page = await snapshot.listEntries({ cursor, limit: PAGE_KEYWORDS, signal });
-      for (const entry of page.entries) entries.push(entry);
-      cursor = page.nextCursor;
-    } while (cursor !== '');
-  });
-  return entries;
+export function readAllEntries(snapshot: Snapshot, signal: AbortSignal): Promise<Entry[]> {
+  return withProgressBar((onProgress) =>
+    allEntriesOf(snapshot, { signal, onProgress, limit: PAGE_KEYWORDS }),
+  );
 }
 
 export function toGoReceipt({

@@ -25,8 +25,7 @@ export class DetailsTable {
   /** Some entry has more than data. */
   hasRules = false;
   memoryBytes = 0;
-  /** Of the details, once they are sealed. */
-  meanLength = 0;
+  #totalLength = 0;
   #first: Details = NO_DETAILS;
   readonly #pages: string[] = [];
   /** A bit for each id that has details, and for each word of them, the bits that are set before it. */
@@ -43,11 +42,16 @@ export class DetailsTable {
     this.#ranks = new Int32Array(this.#bits.length);
   }
 
+  /** Of the details that were added. `#count` has two for each. */
+  get meanLength(): number {
+    return Math.ceil((this.#totalLength * 2) / this.#count);
+  }
+
   /** Takes the details that lie in `text` from `start` to `end`. The last that are added for an id are the ones that it has. */
   add(id: number, text: string, start: number, end: number): void {
     const length = end - start;
     this.#first ||= ownCopy(text.slice(start, end));
-    this.meanLength += length;
+    this.#totalLength += length;
     const first = this.#first;
     const most = Math.min(first.length, length, ASCII_END - 1);
     let head = 0;
@@ -89,7 +93,6 @@ export class DetailsTable {
     let total = 0;
     for (let word = 0; word < this.#bits.length; total += countBits(this.#bits[word++]))
       this.#ranks[word] = total;
-    this.meanLength = Math.ceil((this.meanLength * 2) / this.#count);
     const pairs = this.#places;
     this.#places = new Int32Array(total);
     for (let at = 0; at < this.#count; at += 2) this.#places[this.#rankOf(pairs[at])] = pairs[at + 1];

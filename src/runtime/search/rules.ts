@@ -37,7 +37,7 @@ const SEARCH_OPTIONS: OptionNames<SearchOptions> = {
   signal: true,
 };
 const KINDS = ['overlapping', 'leftmost-longest'] as const;
-const OVERLAPS = ['leftmost-longest', 'merge'] as const;
+export const OVERLAPS = ['leftmost-longest', 'merge'] as const;
 const OFFSET_UNITS = ['utf16', 'codePoint', 'utf8'] as const;
 export const NO_OPTIONS: SearchOptions = Object.freeze({});
 

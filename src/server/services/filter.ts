@@ -2,6 +2,7 @@
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
 import { requireFolds } from '../../runtime/folds/folds.js';
 import { FoldedSearcher, withFolds } from '../../runtime/folds/with-folds.js';
+import { OVERLAPS } from '../../runtime/search/rules.js';
 import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
 import { requireOneOf } from '../../support/options.js';
@@ -14,8 +15,6 @@ type Foldable = Parameters<typeof withFolds>[0];
 /** What JSON puts around a string in an array. */
 const BYTES_PER_STRING = 3;
 const NOT_ASCII = /[\x80-\uffff]/;
-
-export const OVERLAPS = ['leftmost-longest', 'merge'] as const;
 
 export class Filter {
   constructor(

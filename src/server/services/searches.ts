@@ -1,9 +1,10 @@
 // The V3 operations that only search, and so need no more than a matcher.
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
+import { OVERLAPS } from '../../runtime/search/rules.js';
 import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
 import { MIB } from '../options.js';
 import { type Fields, invalid } from './fields.js';
-import { type Filter, jsonBytes, OVERLAPS, requireReplyWithin, stringBytes } from './filter.js';
+import { type Filter, jsonBytes, requireReplyWithin, stringBytes } from './filter.js';
 import type { OperationOn, Reply } from './service.js';
 import { inTurn } from './turns.js';
 

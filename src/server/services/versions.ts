@@ -1,6 +1,7 @@
 // The operations that show what a dictionary holds, and what it held before.
 import type { Dictionary } from '../../api/dictionary.js';
-import { allEntriesOf, detailsAfter, type Snapshot } from '../../api/read/listing.js';
+import { readHistoryPage } from '../../api/history/history.js';
+import { allEntriesOf, changedDetails, type Snapshot } from '../../api/read/listing.js';
 import type { Change, Commit } from '../../api/read/types.js';
 import { type Details, decodeDetails } from '../../format/details.js';
 import { changeMatcher, detailsIn } from '../../runtime/matcher/changes.js';
@@ -77,15 +78,9 @@ export function historyOperations(ceilings: Ceilings): OperationOn<Dictionary>[]
   return [
     listing('VersionedHistory', 'history', ['before', 'limit'], async (dictionary, request, io) => {
       const limit = limitOf(request, 100);
-      const commits: Commit[] = [];
       const before = request.count('before') || undefined;
-      // One more than was asked for tells whether there is another page.
-      for await (const commit of dictionary.history({ before, limit: limit + 1, ...io }))
-        commits.push(commit);
-      return {
-        commits: withinCeiling(ceilings, commits.slice(0, limit).map(toWireCommit)),
-        next_before: commits.length > limit ? commits[limit - 1].sequence : 0,
-      };
+      const { commits, nextBefore } = await readHistoryPage(dictionary, { before, limit, ...io });
+      return { commits: withinCeiling(ceilings, commits.map(toWireCommit)), next_before: nextBefore };
     }),
     listing('VersionedCompare', 'compare', ['from', 'to', 'limit'], (dictionary, request, io) => {
       const limit = limitOf(request, 1000);
@@ -151,11 +146,7 @@ async function compile(dictionary: Dictionary, target: Snapshot, signal: AbortSi
     if (error?.code !== 'NOT_FOUND' && error?.code !== 'INVALID_VERSION') throw error;
   });
   try {
-    const changes = new Map<string, Details | undefined>();
-    if (serving) {
-      for await (const change of serving.changes(target, { signal }))
-        changes.set(change.keyword, detailsAfter(change));
-    }
+    const changes = serving ? await changedDetails(serving, target, { signal }) : new Map();
     const base = serving
       ? matcher
       : await createMatcher(await allEntriesOf(target, { signal }), { caseSensitive, signal });
