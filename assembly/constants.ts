@@ -65,6 +65,7 @@ export {
   TEXT_START,
   WINDOW_UNITS,
 } from './layout';
+export * from './rules';
 export { ID_BATCH, IDS, LENGTHS } from './scan/keywords';
 export { MAX_PATCH_KEYWORD_UNITS, PATCH_HEADER_BYTES } from './scan/patch';
 export { END_FIELD, ID_FIELD, LENGTH_FIELD, MATCH_FIELDS } from './scan/results';
