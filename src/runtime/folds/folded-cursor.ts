@@ -1,6 +1,5 @@
 // Takes a text through an index's lexicons, a window at a time. The engine keeps nothing between windows, so the
 // part of one in which a match may have begun is given to it again with the next.
-import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
 import { unitsToString } from '../../support/units.js';
 import type { Cursor } from '../engine/cursor.js';
@@ -17,21 +16,40 @@ const TAIL_GROWTH = 1 / 8;
 /** For each match, on average, before they are sorted in earnest. */
 const MAX_SWAPS = 4;
 
-/** What the cursor needs of a FoldedIndex. */
-interface Lexicons {
+/** A base, a patch, a layer or a list of phrases. */
+export interface FoldedPart {
   readonly lexicons: readonly Lexicon[];
-  readonly outdatedLexicons: number;
-  readonly longestMatch: number;
-  readonly caseSensitive: boolean;
-  isOutdated(id: number): boolean;
-  keyword(id: number): string;
+  /** Added to an entry's id when it is reported. */
+  readonly firstId: number;
+  /** Entries that are not reported, by their ids before `firstId` is added. */
+  readonly removedIds?: ReadonlySet<number>;
+  /** Its occurrences matter only beside those of other parts, and need no word boundary. */
+  readonly isAside: boolean;
 }
+
+/** Orders two reported ids that have one span. `written` is the text of that span. */
+export type RivalOrder = (a: number, b: number, written: string) => number;
 
 const spares: FoldedCursor[] = [];
 const MAX_SPARES = 8;
 
-export function openFolded(index: Lexicons, wordEdges: number): Cursor {
-  return (spares.pop() ?? new FoldedCursor()).start(index, wordEdges);
+export class FoldedScan {
+  readonly parts: readonly FoldedPart[];
+  readonly compareRivals: RivalOrder;
+  readonly longestMatch: number;
+
+  constructor(parts: readonly FoldedPart[], compareRivals: RivalOrder) {
+    this.parts = parts;
+    this.compareRivals = compareRivals;
+    this.longestMatch = Math.max(
+      0,
+      ...parts.flatMap((part) => part.lexicons.map((each) => each.longestMatch)),
+    );
+  }
+
+  open(wordEdges: number): Cursor {
+    return (spares.pop() ?? new FoldedCursor()).start(this, wordEdges);
+  }
 }
 
 function unitAt(text: WindowSource, at: number): number {
@@ -42,14 +60,14 @@ class FoldedCursor implements Cursor {
   readonly found = new MatchList();
   position = 0;
   settledEnd = 0;
-  #index!: Lexicons;
+  #index!: FoldedScan;
   #wordEdges = 0;
   /** The end of the text read, and how much of that the engine has not seen. */
   #tail = '';
   #unseenUnits = 0;
   #pendingStart = 0;
 
-  start(index: Lexicons, wordEdges: number): this {
+  start(index: FoldedScan, wordEdges: number): this {
     this.#index = index;
     this.#wordEdges = wordEdges;
     return this;
@@ -98,27 +116,26 @@ class FoldedCursor implements Cursor {
     const { origin } = found;
     let settled = source.length;
     let pending = source.length;
-    for (let each = 0; each < index.lexicons.length; each++) {
-      const { folder, table, image, offset } = index.lexicons[each];
-      folder.find(
-        table,
-        image.automaton,
-        offset,
-        source,
-        Math.max(0, this.settledEnd - origin),
-        isEnd,
-        this.#wordEdges,
-      );
-      const own = folder.found;
-      const mayBeOutdated = each < index.outdatedLexicons;
-      for (let i = 0; i < own.count; i++) {
-        if (!mayBeOutdated || !index.isOutdated(own.id(i)))
-          found.push(origin + own.start(i), origin + own.end(i), own.id(i));
+    for (const { lexicons, firstId, removedIds, isAside } of index.parts)
+      for (const { folder, table, image, offset, ownEdges } of lexicons) {
+        folder.find(
+          table,
+          image.automaton,
+          offset,
+          source,
+          Math.max(0, this.settledEnd - origin),
+          isEnd,
+          ownEdges ?? (isAside ? 0 : this.#wordEdges),
+        );
+        const own = folder.found;
+        for (let i = 0; i < own.count; i++) {
+          if (!removedIds?.has(own.id(i)))
+            found.push(origin + own.start(i), origin + own.end(i), firstId + own.id(i));
+        }
+        if (isEnd) continue;
+        settled = Math.min(settled, folder.settledEnd);
+        pending = Math.min(pending, folder.pendingStart);
       }
-      if (isEnd) continue;
-      settled = Math.min(settled, folder.settledEnd);
-      pending = Math.min(pending, folder.pendingStart);
-    }
     this.settledEnd = Math.max(this.settledEnd, origin + settled);
     this.#pendingStart = Math.max(this.#pendingStart, origin + pending, this.settledEnd - index.longestMatch);
     this.#unseenUnits = 0;
@@ -137,12 +154,7 @@ class FoldedCursor implements Cursor {
       const bySpan = found.end(a) - found.end(b) || found.length(b) - found.length(a);
       if (bySpan !== 0 || found.id(a) === found.id(b)) return bySpan;
       const written = source.slice(found.start(a) - found.origin, found.end(a) - found.origin);
-      return compareRivals(
-        index.keyword(found.id(a)),
-        index.keyword(found.id(b)),
-        written,
-        index.caseSensitive,
-      );
+      return index.compareRivals(found.id(a), found.id(b), written);
     };
     // One pass finds its matches nearly in order, so a few swaps are enough.
     let kept = 1;
@@ -164,11 +176,4 @@ class FoldedCursor implements Cursor {
     found.clear(found.origin);
     for (const each of distinct) found.push(unordered.start(each), unordered.end(each), unordered.id(each));
   }
-}
-
-function compareRivals(first: string, second: string, written: string, caseSensitive: boolean): number {
-  const isSpelled = (keyword: string): boolean =>
-    keyword.length === written.length &&
-    (keyword === written || (!caseSensitive && toLowercase(keyword) === toLowercase(written)));
-  return Number(isSpelled(second)) - Number(isSpelled(first)) || compareKeywords(first, second);
 }

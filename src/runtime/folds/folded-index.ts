@@ -1,15 +1,16 @@
 // One version of a list, seen through folds. Its matches carry the ids of the stored keywords.
 import { type Details, decodeDetails, hasRules } from '../../format/details.js';
 import type { Entry } from '../../format/entry.js';
-import { toLowercase } from '../../format/keyword.js';
+import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import type { Steps } from '../../support/pacer.js';
 import type { Cursor } from '../engine/cursor.js';
+import { UNFOLDED } from '../engine/interface.generated.js';
 import type { Base, VersionIndex } from '../matcher/version-index.js';
 import type { SearchIndex } from '../search/search-index.js';
 import { type FoldTable, foldTable } from './fold-table.js';
-import { openFolded } from './folded-cursor.js';
+import { FoldedScan } from './folded-cursor.js';
 import { holdsKeyword } from './keyword-forms.js';
-import { compileLexicons, type Keywords, type Lexicon } from './lexicon.js';
+import { compileLexicons, type Entries, type Lexicon } from './lexicon.js';
 
 /** What V8 takes for an index or a lexicon, about. */
 const OBJECT_BYTES = 700;
@@ -21,15 +22,13 @@ export type SharedFolds = WeakMap<Base, Lexicon[]>;
 function* underTables(
   records: Iterable<[id: number, keyword: string]>,
   detailsOf: (id: number) => Details,
-  table: FoldTable,
-): Keywords {
+): Entries {
   for (const [id, keyword] of records) {
     const details = detailsOf(id);
     const entries =
       hasRules(details) && details.includes('"folds":false') ? decodeDetails(keyword, details) : undefined;
-    if (entries?.some((entry) => entry.folds === false))
-      yield [id, keyword, foldTable([], table.caseSensitive)];
-    if (entries?.some((entry) => entry.folds !== false) ?? true) yield [id, keyword, table];
+    if (entries?.some((entry) => entry.folds === false)) yield [id, keyword, UNFOLDED];
+    if (entries?.some((entry) => entry.folds !== false) ?? true) yield [id, keyword, 0];
   }
 }
 
@@ -43,7 +42,8 @@ export function* foldVersion(
   const baseLexicons =
     shared.get(base) ??
     (yield* compileLexicons(
-      underTables(base.image.keywords(), (id) => base.detailsOf(id), table),
+      underTables(base.image.keywords(), (id) => base.detailsOf(id)),
+      table,
       base.settings,
     ));
   shared.set(base, baseLexicons);
@@ -52,7 +52,8 @@ export function* foldVersion(
     (id): [number, string] => [id, overlay.added.get(id) ?? base.image.spell(id)],
   );
   const ownLexicons = yield* compileLexicons(
-    underTables(changed, (id) => stored.detailsOf(id), table),
+    underTables(changed, (id) => stored.detailsOf(id)),
+    table,
     base.settings,
   );
   const exceptions: FoldedIndex[] = [];
@@ -70,8 +71,7 @@ export class FoldedIndex implements SearchIndex {
   readonly isWordChar: (codePoint: number) => boolean;
   readonly #stored: VersionIndex;
   readonly #table: FoldTable;
-  /** How many of the first lexicons hold keywords that this version has removed or changed. */
-  readonly outdatedLexicons: number;
+  readonly #scan: FoldedScan;
 
   constructor(
     stored: VersionIndex,
@@ -84,7 +84,18 @@ export class FoldedIndex implements SearchIndex {
     this.#stored = stored;
     this.#table = table;
     this.lexicons = base.concat(own);
-    this.outdatedLexicons = removedIds.size + details.size > 0 ? base.length : 0;
+    this.#scan = new FoldedScan(
+      [
+        {
+          lexicons: base,
+          firstId: 0,
+          removedIds: new Set([...removedIds, ...details.keys()]),
+          isAside: false,
+        },
+        { lexicons: own, firstId: 0, isAside: false },
+      ],
+      (a, b, written) => compareRivals(stored.keyword(a), stored.keyword(b), written, table.caseSensitive),
+    );
     this.longestMatch = Math.max(0, ...this.lexicons.map((lexicon) => lexicon.longestMatch));
     this.hasExtras = stored.hasExtras;
     this.hasRules = stored.hasRules;
@@ -102,13 +113,8 @@ export class FoldedIndex implements SearchIndex {
     return parts.reduce((sum, part) => sum + OBJECT_BYTES + part.memoryBytes, OBJECT_BYTES);
   }
 
-  isOutdated(id: number): boolean {
-    const { removedIds, details } = this.#stored.overlay;
-    return removedIds.has(id) || details.has(id);
-  }
-
   open(wordEdges = 0): Cursor {
-    return openFolded(this, wordEdges);
+    return this.#scan.open(wordEdges);
   }
 
   hasId(id: number): boolean {
@@ -146,4 +152,11 @@ export class FoldedIndex implements SearchIndex {
   keywords(): IterableIterator<string> {
     return this.#stored.keywords();
   }
+}
+
+function compareRivals(first: string, second: string, written: string, caseSensitive: boolean): number {
+  const isSpelled = (keyword: string): boolean =>
+    keyword.length === written.length &&
+    (keyword === written || (!caseSensitive && toLowercase(keyword) === toLowercase(written)));
+  return Number(isSpelled(second)) - Number(isSpelled(first)) || compareKeywords(first, second);
 }

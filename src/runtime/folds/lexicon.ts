@@ -6,16 +6,23 @@ import { copyImage, type Image } from '../engine/image.js';
 import {
   BARE,
   CELL_COUNT_FIELD,
+  EXACT_CASE,
   FORM_HEADER_BYTES,
   LEXICON_HEADER_BYTES,
   MAX_GAP,
   MAX_STRETCH,
+  NEEDS_END,
+  NEEDS_START,
+  OWN_BOUNDARY,
   STARTS_GROUP,
+  UNFOLDED,
+  WORD_END,
+  WORD_START,
 } from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
 import { alignTo64 } from '../engine/wasm/scanner.js';
 import { Anchors } from './anchors.js';
-import type { FoldTable } from './fold-table.js';
+import { type FoldTable, foldTable } from './fold-table.js';
 import { type Form, formsOf } from './keyword-forms.js';
 
 /** Pacer work for each unit of a keyword that is folded, and for each form that is placed. */
@@ -34,21 +41,33 @@ export interface Lexicon {
   readonly folder: Folder;
   /** In UTF-16 units. */
   readonly longestMatch: number;
+  /** Replaces the search's `wordEdges`. */
+  readonly ownEdges: number | undefined;
+  readonly memoryBytes: number;
 }
 
-export type Keywords = Iterable<[id: number, keyword: string, table: FoldTable]>;
+/** `rules` are the bits of assembly/rules.ts. An EXACT_CASE entry's `keyword` is its spelling. */
+export type Entries = Iterable<[id: number, keyword: string, rules: number]>;
 
-export function* compileLexicons(keywords: Keywords, settings: PresetSettings): Steps<Lexicon[]> {
+export function* compileLexicons(
+  entries: Entries,
+  listTable: FoldTable,
+  settings: PresetSettings,
+): Steps<Lexicon[]> {
   const builders = new Map<string, LexiconBuilder>();
-  const add = (id: number, keyword: string, table: FoldTable): void => {
+  const add = (id: number, keyword: string, table: FoldTable, edges: number | undefined): void => {
     const { forms, fallbacks } = formsOf(keyword, table);
-    if (forms.length > 0 && !builders.has(table.name)) builders.set(table.name, new LexiconBuilder(table));
-    for (const form of forms) builders.get(table.name)?.add(id, form);
-    for (const smaller of fallbacks) add(id, keyword, smaller);
+    const name = `${edges} ${table.name}`;
+    if (forms.length > 0 && !builders.has(name)) builders.set(name, new LexiconBuilder(table, edges));
+    for (const form of forms) builders.get(name)?.add(id, form);
+    for (const smaller of fallbacks) add(id, keyword, smaller, edges);
   };
   let work = 0;
-  for (const [id, keyword, table] of keywords) {
-    add(id, keyword, table);
+  for (const [id, keyword, rules] of entries) {
+    let table = rules & UNFOLDED ? foldTable([], listTable.caseSensitive) : listTable;
+    if (rules & EXACT_CASE) table = foldTable(table.without(['case']).folds, true);
+    const ownEdges = (rules & NEEDS_START ? WORD_START : 0) | (rules & NEEDS_END ? WORD_END : 0);
+    add(id, keyword, table, rules & OWN_BOUNDARY ? ownEdges : undefined);
     work += keyword.length * UNIT_WORK;
     if (work < BATCH_UNITS) continue;
     yield work;
@@ -73,7 +92,10 @@ class LexiconBuilder {
   #heaviest = 0;
   #widestGap = MAX_GAP;
 
-  constructor(table: FoldTable) {
+  readonly #ownEdges: number | undefined;
+
+  constructor(table: FoldTable, ownEdges: number | undefined) {
+    this.#ownEdges = ownEdges;
     this.#table = table;
   }
 
@@ -125,6 +147,8 @@ class LexiconBuilder {
     return {
       table: this.#table,
       image,
+      ownEdges: this.#ownEdges,
+      memoryBytes: image.memoryBytes,
       offset: alignTo64(image.byteLength),
       folder: folderOf(image.automaton.scanner),
       // The copies beyond each end of the core have a stretch of their own, and the last of them its marks.
