@@ -1,13 +1,15 @@
-// What an entry is: a keyword with optional details. Every entry that comes in is checked and made canonical here.
+// What an entry is: a keyword or a pattern, with optional details. Every entry that comes in is checked and made
+// canonical here.
 import { AcorError } from '../support/errors.js';
-import { utf8Length } from '../support/text-length.js';
+import { type Nearby, normalizeConditions, normalizeExceptions } from './context.js';
+import { exceeds, isPlainObject, oneOf, quote, type Refuse, requireKnownFields, tagOf } from './fields.js';
 import { compareKeywords, normalizeKeywordAt } from './keyword.js';
+import { isRegExp, normalizePattern, type PatternInput } from './pattern.js';
 
 /** Where a match needs a word boundary. */
 export type WholeWord = boolean | 'auto' | 'domain' | 'prefix' | 'suffix' | 'mixed';
 
-export interface Entry<Data = unknown> {
-  keyword: string;
+interface EntryDetails<Data> {
   /** Overrides the search's `wholeWord`, even when it is false. */
   wholeWord?: WholeWord;
   /** In a list that ignores case, matches this spelling alone. */
@@ -16,91 +18,120 @@ export interface Entry<Data = unknown> {
   except?: readonly string[];
   /** With false, the entry matches only as it is written, whatever folds a searcher has. */
   folds?: boolean;
+  /** A match is kept only if all of these hold. */
+  near?: Nearby | readonly Nearby[];
+  /** A match is dropped if any of these holds. */
+  unless?: Nearby | readonly Nearby[];
+  /** For a pattern: the checksum that a match's letters and digits must pass, such as `'luhn'` or `'iban'`. */
+  check?: string;
+  /** For a pattern: the least entropy of a match, in bits a character. */
+  minEntropy?: number;
   /** Any JSON value of up to 16,384 bytes. Matches carry it. */
   data?: Data;
 }
 
-/** Keywords and entries in any mix, or a `Map` from keyword to data. */
-export type Entries<Data = unknown> = Iterable<string | Entry<Data>> | ReadonlyMap<string, Data>;
+/** A keyword as it is given, and any entry as it is given back. */
+export interface Entry<Data = unknown> extends EntryDetails<Data> {
+  /** What matches name. A pattern has its source here too, as a property that is not enumerable. */
+  keyword: string;
+  pattern?: string;
+  /** A pattern's `m` and `s`. */
+  flags?: string;
+}
+
+export interface PatternEntry<Data = unknown> extends EntryDetails<Data>, PatternInput {}
+
+export type EntryInput<Data = unknown> = string | RegExp | Entry<Data> | PatternEntry<Data>;
+
+/** Keywords, patterns and entries in any mix, or a `Map` from keyword or pattern to data. */
+export type Entries<Data = unknown> = Iterable<EntryInput<Data>> | ReadonlyMap<string | RegExp, Data>;
 
 export const WHOLE_WORD_RULES = [false, true, 'auto', 'domain', 'prefix', 'suffix', 'mixed'] as const;
-/** Both in bytes of JSON. */
+/** In place of a list's case policy, for an entry that was normalised before it was stored. */
+export const AS_STORED = undefined;
+/** In bytes of JSON. */
 const MAX_DATA_BYTES = 16_384;
-const MAX_EXCEPT_BYTES = 65_536;
 const MAX_DATA_DEPTH = 64;
-const FIELDS = ['keyword', 'wholeWord', 'caseSensitive', 'except', 'folds', 'data'];
-const QUOTED_LENGTH = 40;
+const MAX_ENTROPY = 21;
+const FIELDS = ['keyword', 'pattern', 'wholeWord', 'caseSensitive', 'except', 'folds', 'near', 'unless', 'data'];
+const PATTERN_FIELDS = [...FIELDS, 'flags', 'check', 'minEntropy'];
 
 /** Refuses what cannot be a list. A string is iterable, but would give one keyword a character. */
-export function listOf<Data>(entries: Entries<Data>): Iterable<string | Entry<Data>> {
+export function listOf<Data>(entries: Entries<Data>): Iterable<EntryInput<Data>> {
   if (typeof entries === 'string' || typeof entries?.[Symbol.iterator] !== 'function') {
     throw new TypeError('keywords must be an array or another iterable of strings or entries');
   }
-  // The tag, unlike instanceof, also knows a Map from another realm.
-  if (tagOf(entries) !== '[object Map]') return entries as Iterable<string | Entry<Data>>;
+  if (tagOf(entries) !== 'Map') return entries as Iterable<EntryInput<Data>>;
   return (function* () {
-    for (const [keyword, data] of entries as ReadonlyMap<string, Data>) yield { keyword, data };
+    for (const [name, data] of entries as ReadonlyMap<string | RegExp, Data>)
+      yield isRegExp(name) ? { pattern: name, data } : { keyword: name, data };
   })();
 }
 
 export function isEntryObject(value: unknown): value is Entry {
-  return tagOf(value) === '[object Object]';
+  return isPlainObject(value);
+}
+
+/** `index` is the entry's place in its list, and `position` that of a fault in a pattern. */
+export function invalidEntry(name: unknown, index: number | undefined, reason: string, position?: number): Error {
+  const place = index === undefined ? 'the entry' : `the entry at index ${index}`;
+  if (typeof name !== 'string') return new TypeError(`${place} ${reason}`);
+  const details = { keyword: name, index, ...(position !== undefined && { position }) };
+  return new AcorError('INVALID_KEYWORD', `${place} (${quote(name)}) ${reason}`, details);
 }
 
 /**
  * The one form of an entry: fields in a fixed order, defaults left out, phrases and the keys of `data` sorted. Its
- * keyword is the one that matches name. It shares nothing with `entry`. `index` is its place in a list, for errors.
+ * keyword is the one that matches name. It shares nothing with `input`. `index` is its place in a list, for errors.
  */
 export function normalizeEntry<Data>(
-  entry: string | Entry<Data>,
-  isListCaseSensitive: boolean,
+  input: EntryInput<Data>,
+  isListCaseSensitive: boolean | typeof AS_STORED,
   index: number | undefined,
 ): Entry<Data> {
-  if (!isEntryObject(entry)) return { keyword: normalizeKeywordAt(entry, isListCaseSensitive, index) };
-  const { keyword, wholeWord, caseSensitive, except, folds, data } = entry;
-  const refuse = (reason: string): never => {
-    const place = index === undefined ? 'the entry' : `the entry at index ${index}`;
-    if (typeof keyword !== 'string') throw new TypeError(`${place} ${reason}`);
-    throw new AcorError('INVALID_KEYWORD', `${place} (${quote(keyword)}) ${reason}`, { keyword, index });
+  const keepsCase = isListCaseSensitive ?? true;
+  const entry = (isRegExp(input) ? { pattern: input } : input) as string | Entry<Data>;
+  if (!isEntryObject(entry)) return { keyword: normalizeKeywordAt(entry, keepsCase, index) };
+  const { keyword, pattern, wholeWord, caseSensitive, except, folds, check, minEntropy, data } = entry;
+  const name = isRegExp(pattern) ? (pattern as RegExp).source : (pattern ?? keyword);
+  const refuse: Refuse = (reason) => {
+    throw invalidEntry(name, index, reason);
   };
-  for (const field of Object.keys(entry)) {
-    if (!FIELDS.includes(field))
-      refuse(`has the unknown field ${quote(field)}. Choose from ${FIELDS.join(', ')}`);
-  }
-  if (typeof keyword !== 'string') refuse('needs a keyword that is a string');
-  if (caseSensitive !== undefined && typeof caseSensitive !== 'boolean')
-    refuse('needs true or false for caseSensitive');
+  requireKnownFields(entry, pattern === undefined ? FIELDS : PATTERN_FIELDS, refuse);
   if (folds !== undefined && typeof folds !== 'boolean') refuse('needs true or false for folds');
-  if (caseSensitive === false && isListCaseSensitive) refuse('cannot ignore case in a case-sensitive list');
-  if (wholeWord !== undefined && !WHOLE_WORD_RULES.includes(wholeWord)) {
-    refuse(`needs one of ${WHOLE_WORD_RULES.map((rule) => JSON.stringify(rule)).join(', ')} for wholeWord`);
-  }
+  if (wholeWord !== undefined && !WHOLE_WORD_RULES.includes(wholeWord))
+    refuse(`needs ${oneOf(WHOLE_WORD_RULES)} for wholeWord`);
 
-  const normal: Entry<Data> = {
-    keyword: normalizeKeywordAt(keyword, caseSensitive ?? isListCaseSensitive, index),
-  };
-  if (wholeWord !== undefined) normal.wholeWord = wholeWord;
-  if (caseSensitive && !isListCaseSensitive) normal.caseSensitive = true;
-  const phrases = except === undefined ? [] : normalizePhrases(except, isListCaseSensitive, refuse);
+  let normal: Entry<Data>;
+  if (pattern === undefined) {
+    if (typeof keyword !== 'string') refuse('needs a keyword that is a string, or a pattern');
+    if (caseSensitive !== undefined && typeof caseSensitive !== 'boolean')
+      refuse('needs true or false for caseSensitive');
+    if (caseSensitive === false && keepsCase) refuse('cannot ignore case in a case-sensitive list');
+    normal = { keyword: normalizeKeywordAt(keyword, caseSensitive ?? keepsCase, index) };
+    if (wholeWord !== undefined) normal.wholeWord = wholeWord;
+    if (caseSensitive && !isListCaseSensitive) normal.caseSensitive = true;
+  } else {
+    if ((keyword ?? name) !== name) refuse('cannot have both a keyword and a pattern');
+    if (check !== undefined && typeof check !== 'string') refuse("needs a checksum's name for check");
+    if (minEntropy !== undefined && !(typeof minEntropy === 'number' && minEntropy >= 0 && minEntropy <= MAX_ENTROPY))
+      refuse(`needs a number from 0 to ${MAX_ENTROPY} for minEntropy`);
+    const named = normalizePattern(entry as PatternInput, isListCaseSensitive, refuse);
+    normal = Object.defineProperty(named, 'keyword', { value: name }) as Entry<Data>;
+    if (wholeWord !== undefined) normal.wholeWord = wholeWord;
+  }
+  const phrases = except === undefined ? [] : normalizeExceptions(except, keepsCase, refuse);
   if (phrases.length > 0) normal.except = phrases;
   if (folds === false) normal.folds = false;
+  for (const field of ['near', 'unless'] as const) {
+    const given = entry[field];
+    const conditions = given === undefined ? given : normalizeConditions(given, field, isListCaseSensitive, refuse);
+    if (conditions) normal[field] = conditions;
+  }
+  if (check !== undefined) normal.check = check;
+  if (minEntropy) normal.minEntropy = minEntropy;
   if (data !== undefined) normal.data = normalizeData(data, refuse) as Data;
   return normal;
-}
-
-type Refuse = (reason: string) => never;
-
-function normalizePhrases(except: unknown, caseSensitive: boolean, refuse: Refuse): string[] {
-  if (!Array.isArray(except)) refuse('needs an array of phrases for except');
-  const phrases = Array.from(except, (phrase) => {
-    try {
-      return normalizeKeywordAt(phrase, caseSensitive, undefined);
-    } catch {
-      return refuse('has a phrase in except that is blank, or is not a string of valid Unicode');
-    }
-  });
-  if (exceeds(phrases, MAX_EXCEPT_BYTES)) refuse(`has more than ${MAX_EXCEPT_BYTES} bytes in except`);
-  return [...new Set(phrases)].sort(compareKeywords);
 }
 
 /** Refuses whatever JSON would change without a word: NaN, a Date, a Map, a hole in an array. */
@@ -115,8 +146,8 @@ function normalizeData(data: unknown, refuse: Refuse): unknown {
     if (depth === MAX_DATA_DEPTH)
       refuse(`has data that is circular, or nested more than ${MAX_DATA_DEPTH} deep`);
     if (Array.isArray(value)) return Array.from(value, (item) => copy(item, depth + 1));
-    if (tagOf(value) !== '[object Object]') {
-      refuse(`has data that is not JSON: ${typeof value === 'number' ? value : tagOf(value).slice(8, -1)}`);
+    if (!isPlainObject(value)) {
+      refuse(`has data that is not JSON: ${typeof value === 'number' ? value : tagOf(value)}`);
     }
     const fields = Object.entries(value as object).filter(([, item]) => item !== undefined);
     if (fields.length > 1) fields.sort(([a], [b]) => compareKeywords(a, b));
@@ -125,17 +156,4 @@ function normalizeData(data: unknown, refuse: Refuse): unknown {
   const normal = copy(data, 0);
   if (typeof normal !== 'number' && exceeds(normal, MAX_DATA_BYTES)) tooLarge();
   return normal;
-}
-
-function exceeds(value: unknown, maxBytes: number): boolean {
-  const json = JSON.stringify(value);
-  return json.length > maxBytes || (json.length * 3 > maxBytes && utf8Length(json) > maxBytes);
-}
-
-function tagOf(value: unknown): string {
-  return Object.prototype.toString.call(value);
-}
-
-function quote(text: string): string {
-  return JSON.stringify(text.slice(0, QUOTED_LENGTH)) + (text.length > QUOTED_LENGTH ? '…' : '');
 }

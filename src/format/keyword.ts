@@ -1,10 +1,10 @@
 // What a keyword is: valid Unicode, trimmed, not blank, and lowercased unless case-sensitive.
 import { AcorError } from '../support/errors.js';
+import { quote } from './fields.js';
 import { isWhiteSpace, lowercaseTable } from './unicode.js';
 
 const LONE_SURROGATE = /\p{Surrogate}/u;
 const NON_ASCII = /[^\0-\x7f]/;
-const QUOTED_LENGTH = 40;
 
 /**
  * The form in which a keyword is stored, and in which matches name it.
@@ -84,7 +84,5 @@ function describePlace(index: number | undefined): string {
 }
 
 function invalidKeyword(keyword: string, index: number | undefined, reason: string): AcorError {
-  const quoted =
-    JSON.stringify(keyword.slice(0, QUOTED_LENGTH)) + (keyword.length > QUOTED_LENGTH ? '…' : '');
-  return new AcorError('INVALID_KEYWORD', `${describePlace(index)} ${reason}: ${quoted}`, { keyword, index });
+  return new AcorError('INVALID_KEYWORD', `${describePlace(index)} ${reason}: ${quote(keyword)}`, { keyword, index });
 }

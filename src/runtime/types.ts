@@ -1,5 +1,7 @@
 // The public types of searching.
-export type { Entry, WholeWord } from '../format/entry.js';
+export type { Nearby } from '../format/context.js';
+export type { Entry, PatternEntry, WholeWord } from '../format/entry.js';
+export type { Action, FieldTest, Policy, PolicyRule } from '../format/policy.js';
 export type { Preset } from './engine/presets.js';
 export type {
   Match,

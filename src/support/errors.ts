@@ -14,7 +14,11 @@ export type AcorErrorCode =
   | 'INVALID_CURSOR'
   /** `keyword` and `index` say which one. */
   | 'INVALID_KEYWORD'
+  /** `path` names the field at fault. */
+  | 'INVALID_POLICY'
   | 'CORRUPT'
+  /** A later release wrote what this one was asked to read. */
+  | 'NEWER_FORMAT'
   | 'NOT_FOUND'
   | 'READ_ONLY'
   | 'CLOSED'
@@ -37,6 +41,8 @@ export interface AcorErrorDetails {
   operationId?: string;
   keyword?: string;
   index?: number;
+  position?: number;
+  path?: string;
 }
 
 /** Every failure that is not a misuse of the API. Misuse throws `TypeError` or `RangeError`. */
@@ -53,10 +59,19 @@ export class AcorError extends Error {
   declare readonly keyword?: string;
   /** With `INVALID_KEYWORD`: its position in the input, from 0. */
   declare readonly index?: number;
+  /** With `INVALID_KEYWORD`, for a pattern that does not compile: the offset of the fault in its source. */
+  declare readonly position?: number;
+  /** With `INVALID_POLICY`: the field at fault, such as `rules[2].action`. */
+  declare readonly path?: string;
 
   constructor(code: AcorErrorCode, message: string, { cause, ...details }: AcorErrorDetails = {}) {
     super(message, cause === undefined ? undefined : { cause });
     this.code = code;
     Object.assign(this, details);
   }
+}
+
+/** `what` is the start of a sentence, such as "the snapshot file has format 9". */
+export function newerFormat(what: string): AcorError {
+  return new AcorError('NEWER_FORMAT', `${what}, which this release cannot read: upgrade acor-wasm`);
 }
