@@ -43,7 +43,9 @@ export function isPatternKey(key: string): boolean {
 
 /** Whether Go sees the record, as a keyword in its chunks. It could not apply `near`, and would flag too much. */
 export function isListed(key: string, details: Details): boolean {
-  return isKeywordKey(key) && !(CONTEXT.test(details) && decodeDetails(key, details).every(({ near }) => near));
+  return (
+    isKeywordKey(key) && !(CONTEXT.test(details) && decodeDetails(key, details).every(({ near }) => near))
+  );
 }
 
 /** Whether 0.1.0 would misread the record, so that what holds it needs a format number that 0.1.0 refuses. */
@@ -115,7 +117,8 @@ export function withEntries(entries: readonly Entry[], added: readonly Entry[]):
 }
 
 export const withEntry = (entries: readonly Entry[], entry: Entry): Entry[] => withEntries(entries, [entry]);
-export const withoutEntry = (entries: readonly Entry[], entry: Entry): Entry[] => withoutEntries(entries, [entry]);
+export const withoutEntry = (entries: readonly Entry[], entry: Entry): Entry[] =>
+  withoutEntries(entries, [entry]);
 
 /** Lines come in the order given. In a bucket that must be the order of its keywords. */
 export function encodeDetailsText(

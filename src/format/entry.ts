@@ -53,7 +53,17 @@ export const AS_STORED = undefined;
 const MAX_DATA_BYTES = 16_384;
 const MAX_DATA_DEPTH = 64;
 const MAX_ENTROPY = 21;
-const FIELDS = ['keyword', 'pattern', 'wholeWord', 'caseSensitive', 'except', 'folds', 'near', 'unless', 'data'];
+const FIELDS = [
+  'keyword',
+  'pattern',
+  'wholeWord',
+  'caseSensitive',
+  'except',
+  'folds',
+  'near',
+  'unless',
+  'data',
+];
 const PATTERN_FIELDS = [...FIELDS, 'flags', 'check', 'minEntropy'];
 
 /** Refuses what cannot be a list. A string is iterable, but would give one keyword a character. */
@@ -73,7 +83,12 @@ export function isEntryObject(value: unknown): value is Entry {
 }
 
 /** `index` is the entry's place in its list, and `position` that of a fault in a pattern. */
-export function invalidEntry(name: unknown, index: number | undefined, reason: string, position?: number): Error {
+export function invalidEntry(
+  name: unknown,
+  index: number | undefined,
+  reason: string,
+  position?: number,
+): Error {
   const place = index === undefined ? 'the entry' : `the entry at index ${index}`;
   if (typeof name !== 'string') return new TypeError(`${place} ${reason}`);
   const details = { keyword: name, index, ...(position !== undefined && { position }) };
@@ -114,7 +129,10 @@ export function normalizeEntry<Data>(
   } else {
     if ((keyword ?? name) !== name) refuse('cannot have both a keyword and a pattern');
     if (check !== undefined && typeof check !== 'string') refuse("needs a checksum's name for check");
-    if (minEntropy !== undefined && !(typeof minEntropy === 'number' && minEntropy >= 0 && minEntropy <= MAX_ENTROPY))
+    if (
+      minEntropy !== undefined &&
+      !(typeof minEntropy === 'number' && minEntropy >= 0 && minEntropy <= MAX_ENTROPY)
+    )
       refuse(`needs a number from 0 to ${MAX_ENTROPY} for minEntropy`);
     const named = normalizePattern(entry as PatternInput, isListCaseSensitive, refuse);
     normal = Object.defineProperty(named, 'keyword', { value: name }) as Entry<Data>;
@@ -125,7 +143,8 @@ export function normalizeEntry<Data>(
   if (folds === false) normal.folds = false;
   for (const field of ['near', 'unless'] as const) {
     const given = entry[field];
-    const conditions = given === undefined ? given : normalizeConditions(given, field, isListCaseSensitive, refuse);
+    const conditions =
+      given === undefined ? given : normalizeConditions(given, field, isListCaseSensitive, refuse);
     if (conditions) normal[field] = conditions;
   }
   if (check !== undefined) normal.check = check;

@@ -25,7 +25,8 @@ export function oneOf(choices: readonly unknown[]): string {
 
 export function requireKnownFields(value: object, fields: readonly string[], refuse: Refuse): void {
   for (const field of Object.keys(value)) {
-    if (!fields.includes(field)) refuse(`has the unknown field ${quote(field)}. Choose from ${fields.join(', ')}`);
+    if (!fields.includes(field))
+      refuse(`has the unknown field ${quote(field)}. Choose from ${fields.join(', ')}`);
   }
 }
 
@@ -36,6 +37,7 @@ export function exceeds(value: unknown, maxBytes: number): boolean {
 }
 
 export function freezeDeeply<Value>(value: Value): Value {
-  if (typeof value === 'object' && value !== null) for (const part of Object.values(value)) freezeDeeply(part);
+  if (typeof value === 'object' && value !== null)
+    for (const part of Object.values(value)) freezeDeeply(part);
   return Object.freeze(value);
 }

@@ -84,5 +84,8 @@ function describePlace(index: number | undefined): string {
 }
 
 function invalidKeyword(keyword: string, index: number | undefined, reason: string): AcorError {
-  return new AcorError('INVALID_KEYWORD', `${describePlace(index)} ${reason}: ${quote(keyword)}`, { keyword, index });
+  return new AcorError('INVALID_KEYWORD', `${describePlace(index)} ${reason}: ${quote(keyword)}`, {
+    keyword,
+    index,
+  });
 }

@@ -14,10 +14,7 @@ type Value = string | number | boolean | null;
 
 /** A value, any of several, none of several, or a range of numbers. */
 export type FieldTest =
-  | Value
-  | readonly Value[]
-  | { not: Value | readonly Value[] }
-  | { atLeast?: number; atMost?: number };
+  Value | readonly Value[] | { not: Value | readonly Value[] } | { atLeast?: number; atMost?: number };
 
 export interface PolicyRule {
   /** Unique in its policy. Verdicts and hits name it. */
@@ -65,7 +62,8 @@ const checkThat =
   (value, path) =>
     isValid(value) ? value : refuse(path, `must be ${wanted}`);
 
-const choice = (choices: readonly unknown[]): Check => checkThat(oneOf(choices), (value) => choices.includes(value));
+const choice = (choices: readonly unknown[]): Check =>
+  checkThat(oneOf(choices), (value) => choices.includes(value));
 
 const listOf =
   (check: Check, most = MAX_POLICY_BYTES): Check =>
@@ -90,7 +88,9 @@ const objectOf =
 
 const isText = (value: unknown): value is string => typeof value === 'string' && !hasLoneSurrogate(value);
 const isLabel = (value: unknown): value is string => isText(value) && value.length <= MAX_LABEL_UNITS;
-const phrases = listOf(checkThat('a phrase that is not blank', (value) => isText(value) && trimWhiteSpace(value)));
+const phrases = listOf(
+  checkThat('a phrase that is not blank', (value) => isText(value) && trimWhiteSpace(value)),
+);
 const number = checkThat('a number', Number.isFinite);
 const single = checkThat(
   'a string, a number, true, false or null',
@@ -101,9 +101,13 @@ const values: Check = (value, path) => (Array.isArray(value) ? listOf(single) : 
 const test: Check = (value, path) => {
   if (Array.isArray(value) && value.length === 0) refuse(path, 'names no value, so nothing would fit it');
   if (!isPlainObject(value)) return values(value, path);
-  const checked = objectOf({ not: values, atLeast: number, atMost: number })(value, path) as Record<string, number>;
+  const checked = objectOf({ not: values, atLeast: number, atMost: number })(value, path) as Record<
+    string,
+    number
+  >;
   const { length } = Object.keys(checked);
-  if (length === 0 || ('not' in checked && length > 1)) refuse(path, 'needs either not, or atLeast and atMost');
+  if (length === 0 || ('not' in checked && length > 1))
+    refuse(path, 'needs either not, or atLeast and atMost');
   if (checked.atLeast > checked.atMost) refuse(path, 'has atLeast above atMost');
   return checked;
 };
@@ -127,7 +131,10 @@ const policy = objectOf({
   rules: listOf(
     objectOf(
       {
-        name: checkThat(`a name of 1 to ${MAX_LABEL_UNITS} characters`, (value) => isLabel(value) && value.trim()),
+        name: checkThat(
+          `a name of 1 to ${MAX_LABEL_UNITS} characters`,
+          (value) => isLabel(value) && value.trim(),
+        ),
         when: tests,
         context: tests,
         action: choice(ACTIONS),
@@ -173,11 +180,15 @@ export function fitsTests(tests: PolicyRule['when'], subject: unknown, fitsIfAbs
   const fields = isPlainObject(subject) ? Object.entries(subject) : [];
   return Object.entries(tests ?? {}).every(([name, test]) => {
     const held = fields.filter(
-      ([field, value]) => field.toLowerCase() === name.toLowerCase() && (fitsIfAbsent ? value != null : value !== undefined),
+      ([field, value]) =>
+        field.toLowerCase() === name.toLowerCase() && (fitsIfAbsent ? value != null : value !== undefined),
     );
     if (held.length === 0 && fitsIfAbsent) return true;
-    const items = held.flatMap(([, value]) => value).filter((item) => typeof item !== 'object' || item === null);
-    const names = (wanted: unknown): boolean => [wanted].flat().some((each) => items.some((item) => String(item) === String(each)));
+    const items = held
+      .flatMap(([, value]) => value)
+      .filter((item) => typeof item !== 'object' || item === null);
+    const names = (wanted: unknown): boolean =>
+      [wanted].flat().some((each) => items.some((item) => String(item) === String(each)));
     if (!isPlainObject(test)) return names(test);
     if ('not' in test) return !names(test.not);
     const { atLeast = -Infinity, atMost = Infinity } = test as { atLeast?: number; atMost?: number };
