@@ -86,6 +86,19 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
 
   /** The serving version's matcher. It keeps that version's results for as long as you hold it. */
   override get matcher(): Matcher<Data> {
+    const { matcher, sequence } = this.#serving;
+    if (sequence === 1 && !this.isSearchable) {
+      const problem = `The dictionary ${JSON.stringify(this.name)} has never been written to, so it would match nothing`;
+      throw new AcorError(
+        'NOT_READY',
+        `${problem}. Check the name and the store, or open it with allowEmpty`,
+      );
+    }
+    return matcher as Matcher<Data>;
+  }
+
+  /** @internal As `matcher`, for work that is not a search: it is also given before the first write. */
+  get servingMatcher(): Matcher<Data> {
     return this.#serving.matcher as Matcher<Data>;
   }
 
@@ -99,14 +112,20 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
     return this.#serving.version;
   }
 
-  /** The number of keywords in the serving version. */
+  /** The number of keywords and patterns in the serving version. */
   get size(): number {
-    return this.matcher.size;
+    return this.servingMatcher.size;
   }
 
   /** @internal Whether the serving version is the empty one with which the dictionary was created. */
   get isUnwritten(): boolean {
-    return this.#serving.sequence === 1;
+    // A published folder counts publications, and its first is a list that somebody chose.
+    return this.#serving.sequence === 1 && this.#parts.storedDictionary !== undefined;
+  }
+
+  /** @internal */
+  get isSearchable(): boolean {
+    return this.#parts.settings.allowEmpty || !this.isUnwritten;
   }
 
   /** @internal */

@@ -68,6 +68,12 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
    * Otherwise a look for a new version, if one is due, goes to `context.waitUntil`, or without a context is awaited.
    */
   async ready(context?: RequestContext, { signal }: AbortOptions = {}): Promise<Matcher<Data>> {
+    await this.revalidate(context, signal);
+    return this.matcher;
+  }
+
+  /** @internal As `ready`, but a dictionary that has never been written to is no error. */
+  async revalidate(context: RequestContext | undefined, signal?: AbortSignal): Promise<void> {
     if (context !== undefined && typeof context?.waitUntil !== 'function') {
       throw new TypeError("ready takes the request's context, which has waitUntil");
     }
@@ -78,13 +84,13 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
     const oldestAllowed = now - this.#maxStaleMs;
     const isUsable = (): boolean => refresher.serving !== undefined && refresher.confirmedAt > oldestAllowed;
     // A clock that was set back must not put off the next look.
-    if (isUsable() && Math.abs(now - refresher.attemptedAt) < this.#revalidateMs) return this.matcher;
+    if (isUsable() && Math.abs(now - refresher.attemptedAt) < this.#revalidateMs) return;
 
     refresher.attemptedAt = now;
     const refreshed = refresher.refreshSince(oldestAllowed);
     const finished = refreshed.then((finish) => finish?.()).catch(() => {});
     context?.waitUntil(finished);
-    if (context && isUsable()) return this.matcher;
+    if (context && isUsable() && this.isSearchable) return;
     try {
       await abortable(() => refreshed, signal);
     } catch (cause) {
@@ -94,7 +100,6 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
         throw new AcorError('NOT_READY', message, { cause });
       }
     }
-    return this.matcher;
   }
 }
 

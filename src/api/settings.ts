@@ -13,6 +13,7 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   caseSensitive: true,
   readOnly: true,
   create: true,
+  allowEmpty: true,
   load: true,
   shardCount: true,
   preset: true,
@@ -44,8 +45,9 @@ export function toSettings(options: DictionaryOptions): Settings {
   const { shardCount = 1, shardConcurrency = 4, preset = 'balanced', caseSensitive } = options;
   const { debounceMs = 20, pollIntervalMs = 30_000, maxReplicaLagMs = 10_000, leaseMs = 300_000 } = options;
   const { readTimeoutMs = 30_000, autoPrune, accept, onVersion, onRefreshError, onActivity } = options;
+  const { allowEmpty = options.create === true || options.store === undefined } = options;
   requireName(name, 'name');
-  requireTypes('boolean', { readOnly, create, load, subscribe, caseSensitive });
+  requireTypes('boolean', { readOnly, create, allowEmpty, load, subscribe, caseSensitive });
   requireTypes('function', { accept, onVersion, onRefreshError, onActivity });
   if (readOnly && create) throw new TypeError('create cannot be true for a read-only dictionary');
   if (autoPrune !== undefined) requireAutoPrune(autoPrune);
@@ -56,7 +58,7 @@ export function toSettings(options: DictionaryOptions): Settings {
   requireIntegers({ readTimeoutMs }, 1, MAX_TIMER_MS);
   requireIntegers({ leaseMs }, 100, MAX_TIMER_MS);
   return {
-    ...{ name, caseSensitive, readOnly, create, load, shardCount, preset: requirePreset(preset) },
+    ...{ name, caseSensitive, readOnly, create, allowEmpty, load, shardCount, preset: requirePreset(preset) },
     ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
     ...{ readTimeoutMs, autoPrune, accept, onVersion, onRefreshError, onActivity },
   };

@@ -18,6 +18,11 @@ export interface DictionaryOptions extends AbortOptions {
   readOnly?: boolean;
   /** Whether to create a missing dictionary. Default true unless read-only. */
   create?: boolean;
+  /**
+   * Whether a dictionary that has never been written to may be searched. Otherwise that is `NOT_READY`, since a
+   * mistyped name or a store that lost its data would pass every text. Default: true with `create: true` or no store.
+   */
+  allowEmpty?: boolean;
   /** With false, no matcher is built until `refresh()` and no change is followed. Default true. */
   load?: boolean;
   /** For a new dictionary: a power of two from 1 to 256. Default 1. */
@@ -40,7 +45,10 @@ export interface DictionaryOptions extends AbortOptions {
   autoPrune?: Retention;
   /** How long the store may take to answer one read. Default 30,000. */
   readTimeoutMs?: number;
-  /** Asked before a version replaces the serving one. Unless it gives true, the old one serves on, with `REFUSED`. */
+  /**
+   * Asked before a version replaces the serving one. Unless it gives true, the old one serves on, with `REFUSED`.
+   * Default: refuses a dictionary that was created again, until it is half as large as the serving one.
+   */
   accept?: (candidate: VersionCandidate) => boolean | PromiseLike<boolean>;
   /** Called when a version starts serving in place of another. */
   onVersion?: (change: VersionChange) => unknown;

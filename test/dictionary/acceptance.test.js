@@ -23,7 +23,7 @@ describe('when Redis loses its data and another process creates the name again',
   test.each([
     ['read-only', { readOnly: true }],
     ['writable', {}],
-    ['that accepts anything', { accept: () => true }],
+    ['that accepts anything', { accept: () => true, allowEmpty: false }],
   ])('a reader, %s, keeps its keywords and says why, until someone writes', async (_, options) => {
     await (await open(backend.store)).update({ add: ['spam'] });
     const onVersion = vi.fn();
@@ -42,6 +42,24 @@ describe('when Redis loses its data and another process creates the name again',
     await writer.update({ add: ['eggs'] });
     await reader.refresh();
     expect([served(reader), reader.status().lastError]).toEqual([['eggs'], undefined]);
+  });
+
+  test('a reader waits for half of its keywords to be back, unless accept decides', async () => {
+    await (await open(backend.store)).update({ add: numbered('word', 1000) });
+    const reader = await open(backend.store, { readOnly: true });
+    const trusting = await open(backend.store, { accept: () => true });
+    const writer = await loseAndCreate();
+    await trusting.refresh();
+    expect(trusting.size).toBe(0);
+    for (const count of [1, 499]) {
+      await writer.update({ add: numbered('word', count) });
+      await failsWith(reader.refresh(), 'REFUSED', { message: expect.stringContaining('half') });
+      await trusting.refresh();
+      expect([reader.size, trusting.size]).toEqual([1000, count]);
+    }
+    await writer.update({ add: numbered('word', 500) });
+    await reader.refresh();
+    expect([reader.size, reader.status().lastError]).toEqual([500, undefined]);
   });
 
   test('a refresh never creates the dictionary itself', async () => {

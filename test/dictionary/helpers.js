@@ -19,7 +19,7 @@ export function keyOf(name, key, shard) {
 
 /** Closed when the test ends. */
 export async function open(store, options) {
-  const dictionary = await openDictionary({ store, ...QUIET, ...options });
+  const dictionary = await openDictionary({ store, ...QUIET, allowEmpty: true, ...options });
   onTestFinished(() => dictionary.close());
   return dictionary;
 }
@@ -32,7 +32,7 @@ export async function listAll(snapshot) {
 
 /** What a new reader finds in the store, every hash checked. */
 export async function stored(store, options) {
-  const dictionary = await openDictionary({ store, ...QUIET, readOnly: true, ...options });
+  const dictionary = await openDictionary({ store, ...QUIET, allowEmpty: true, readOnly: true, ...options });
   const keywords = served(dictionary);
   await dictionary.close();
   return keywords;
@@ -44,7 +44,7 @@ export const servedEntries = (dictionary) => inOrder(dictionary.matcher.entries(
 
 /** As `stored`, with details. */
 export async function storedEntries(store, options) {
-  const dictionary = await openDictionary({ store, ...QUIET, readOnly: true, ...options });
+  const dictionary = await openDictionary({ store, ...QUIET, allowEmpty: true, readOnly: true, ...options });
   const entries = servedEntries(dictionary);
   await dictionary.close();
   return entries;

@@ -159,7 +159,7 @@ test("a cache left open does not keep the process alive once the caller's client
     import { ioredisStore } from 'acor-wasm/ioredis';
     import { openCollection } from 'acor-wasm/legacy';
     const redis = new Redis('${bridge.redis.url}');
-    const words = await openCollection({ store: ioredisStore(redis), name: 'words', cache: true, pollIntervalMs: 50 });
+    const words = await openCollection({ store: ioredisStore(redis), name: 'words', create: true, cache: true, pollIntervalMs: 50 });
     await words.add('b');
     console.log((await words.find('ab')).join());
     await redis.quit();`;

@@ -49,7 +49,31 @@ describe('opening', () => {
     expect(await admin.keys('*')).toEqual(['{default}:trie']);
     await expectWholeV2(admin, 'default', []);
     expect(await collection.info()).toEqual({ keywords: 0, nodes: 1 });
-    expect(await collection.find('anything')).toEqual([]);
+    expect(await collection.suggest('any')).toEqual([]);
+  });
+
+  test.each([{}, { cache: true }])(
+    'with %j an empty collection is searched only on purpose',
+    async (mode) => {
+      const notReady = { code: 'NOT_READY', message: expect.stringContaining('"words"') };
+      const collection = await open({ ...mode, allowEmpty: undefined });
+      await expect(collection.find('he')).rejects.toMatchObject(notReady);
+      expect(await (await open({ create: true, allowEmpty: undefined })).find('he')).toEqual([]);
+      for (const empty of [() => collection.remove('he'), () => collection.flush()]) {
+        await collection.add('he');
+        await empty();
+        expect(await collection.find('he')).toEqual([]);
+      }
+    },
+  );
+
+  test('a store that loses its data does not leave a filter that passes everything', async () => {
+    const collection = await open({ allowEmpty: undefined });
+    await collection.flush();
+    await (await open()).add('he');
+    expect(await collection.find('he')).toEqual(['he']);
+    await admin.flushall();
+    await expect(collection.find('he')).rejects.toMatchObject({ code: 'NOT_READY' });
   });
 
   test.each([{ create: false }, { readOnly: true }])(

@@ -1,5 +1,5 @@
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { dictionaryPool, memoryStore, publishedStore } from '../../dist/index.js';
+import { deleteDictionary, dictionaryPool, memoryStore, publishedStore } from '../../dist/index.js';
 import { failsWith, gate, hooked, keyOf, numbered, open, served, useBackend } from '../dictionary/helpers.js';
 import { runNode } from '../support/run-node.js';
 import { waitUntil } from '../support/wait.js';
@@ -57,6 +57,40 @@ describe.each([
     const dictionary = await poolOver(memoryStore(), { ...mode, create: true }).get('new');
     await dictionary.update({ add: ['spam'] });
     expect([served(dictionary), dictionary.status().shardCount]).toEqual([['spam'], 2]);
+  });
+
+  test('gives every name its own dictionary', async () => {
+    const names = [
+      'default',
+      '.',
+      '..',
+      '../default',
+      'a/b',
+      'a%2Fb',
+      '__proto__',
+      '{a}',
+      'A',
+      'a',
+      ' a',
+      'é',
+      'e\u0301',
+    ];
+    const pool = poolOver(memoryStore(), { ...mode, create: true });
+    for (const [i, name] of names.entries()) await (await pool.get(name)).update({ add: [`own${i}`] });
+    for (const [i, name] of names.entries()) expect(served(await pool.get(name))).toEqual([`own${i}`]);
+    for (const name of [' ', '\ud800']) await expect(pool.get(name)).rejects.toThrow(TypeError);
+  });
+
+  test('that accepts anything has a deleted dictionary anew once it is created again', async () => {
+    const store = await tenants(['aa']);
+    const pool = poolOver(store, { ...mode, allowEmpty: true, accept: () => true });
+    const held = await pool.get('aa');
+    await deleteDictionary({ store, name: 'aa' });
+    await failsWith(held.refresh(), 'NOT_FOUND');
+    await pool.create('aa', { caseSensitive: true });
+    expect([(await pool.get('aa')).size, held.matcher.caseSensitive]).toEqual([0, true]);
+    await held.update({ add: ['US'] });
+    expect(held.find('us US')).toEqual(['US']);
   });
 
   test('drops the least recently used, and a dropped one that is held stays live', async () => {

@@ -5,7 +5,7 @@ import { openCollection } from '../../dist/legacy.js';
 
 /** A collection that is closed when the test ends. */
 export async function openForTest(options) {
-  const collection = await openCollection({ name: 'words', ...options });
+  const collection = await openCollection({ name: 'words', allowEmpty: true, ...options });
   onTestFinished(() => collection.close());
   return collection;
 }

@@ -142,6 +142,7 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     if (this.#head || this.#isDeleting) return;
     this.#global.put('generation', version, manifest);
     this.#activate({ id: dictionaryIdOf(version), case: String(caseSensitive) }, version, 1, records);
+    this.#announce();
   }
 
   /** The store has every dictionary by its name already. */

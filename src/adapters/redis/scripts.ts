@@ -38,15 +38,16 @@ end`;
 /** EVAL runs on the primary where a plain read may not. */
 export const READ_LATEST = `return {'ok', unpack(redis.call('MGET', unpack(KEYS)))}`;
 
+/** It is announced for the readers of a deleted dictionary of that name. */
 export const CREATE = `
 local meta, active, generation, committed, generations, log = unpack(KEYS)
-local id, version, case, layout, shards, manifest, record = unpack(ARGV)
-if redis.call('EXISTS', meta) == 1 then return {'ok'} end
-${CLOCK}${STAMP}${LOOSE_VALUES}
+local id, version, case, layout, shards, manifest, channel, record = unpack(ARGV)
+if redis.call('EXISTS', meta) == 1 then return {'ok', 0} end
+${CLOCK}${STAMP}${LOOSE_VALUES}${ANNOUNCE}
 redis.call('ZADD', generations, nowSeconds, version)
-redis.call('MSET', generation, manifest, committed, '1', active, version, log, stamped(record), looseValues(7, 8))
+redis.call('MSET', generation, manifest, committed, '1', active, version, log, stamped(record), looseValues(7, 9))
 redis.call('HSET', meta, 'id', id, 'case', case, 'layout', layout, 'shards', shards)
-return {'ok'}`;
+return announced(channel, version)`;
 
 export const CLAIM_TURN = `
 local owner, duration = unpack(ARGV)

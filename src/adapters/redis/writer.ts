@@ -94,9 +94,10 @@ export class RedisWriter implements CollectionWriter {
       layoutOf(shardCount),
       shardCount,
       manifest,
+      this.#channel,
       ...bytesOf([record, ...values]),
     ];
-    await this.#run({ script: lua.CREATE, keys: this.#keys(GLOBAL, ...names), args }, options);
+    await this.#runAnnouncing({ script: lua.CREATE, keys: this.#keys(GLOBAL, ...names), args }, options);
   }
 
   recordName(options: StoreCallOptions): Promise<void> {

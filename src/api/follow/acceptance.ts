@@ -12,6 +12,7 @@ export async function requireAccepted(
   previous: VersionSummary,
   accept: DictionaryOptions['accept'],
   signal: AbortSignal | undefined,
+  allowEmpty = false,
 ): Promise<void> {
   const { version, size } = next;
   const isRecreated = dictionaryIdOf(version) !== dictionaryIdOf(previous.version);
@@ -19,9 +20,11 @@ export async function requireAccepted(
     const message = `A version with ${size} keywords, in place of ${previous.size}, was refused: ${reason}`;
     return new AcorError('REFUSED', message, { cause });
   };
-  // What a store looks like after it lost its data and some process opened the name again.
-  if (isRecreated && size === 0 && previous.size > 0) {
-    throw refusal('the dictionary was created again, and is empty');
+  // A store that lost its data looks like this once some process has opened the name again, or added a keyword.
+  if (isRecreated && size < previous.size / 2) {
+    if (size === 0 && !(accept && allowEmpty))
+      throw refusal('the dictionary was created again, and is empty');
+    if (!accept) throw refusal('the dictionary was created again, and is less than half as large');
   }
   if (!accept) return;
   const candidate = {

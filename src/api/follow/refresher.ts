@@ -238,8 +238,7 @@ export class Refresher {
         }
         requireWanted();
         this.#status.activeVersion = pointer.version;
-        if (pointer.version !== this.#serving?.version || this.#serving.mayLackDetails)
-          await this.#build(pointer, signal, requireWanted);
+        if (pointer.version !== this.#serving?.version) await this.#build(pointer, signal, requireWanted);
         this.#behindSince = undefined;
         return 'current';
       } catch (error) {
@@ -268,7 +267,7 @@ export class Refresher {
     try {
       const loaded = await pointer.load({
         signal,
-        previous: previous?.mayLackDetails ? undefined : previous,
+        previous,
         background: previous !== undefined,
         onShards: (count) => (status.refreshingShards = count),
       });
@@ -290,7 +289,7 @@ export class Refresher {
 
   async #requireAccepted(next: VersionSummary, previous: VersionSummary, signal: AbortSignal): Promise<void> {
     try {
-      await requireAccepted(next, previous, this.#settings.accept, signal);
+      await requireAccepted(next, previous, this.#settings.accept, signal, this.#settings.allowEmpty);
       this.#refused = undefined;
     } catch (error) {
       if (isRefused(error)) this.#refused = next;

@@ -59,10 +59,15 @@ export class Collection extends AsyncSearcher {
   readonly #writes = new TurnQueue();
   readonly #migrator: Migrator;
   readonly #lifetime = new Lifetime();
+  readonly #allowEmpty: boolean;
   #missingIsEmpty: boolean;
+  /** V1 and V2 store nothing that tells a collection that was emptied from a new one, so only its own writes can. */
+  #wasEmptiedHere = false;
 
-  private constructor({ session, caseSensitive, preset, create, readOnly, cache }: CollectionSettings) {
+  private constructor(settings: CollectionSettings) {
     super();
+    const { session, caseSensitive, preset, create, allowEmpty, readOnly, cache } = settings;
+    this.#allowEmpty = allowEmpty;
     this.name = session.keys.name;
     this.caseSensitive = caseSensitive;
     this.#session = session;
@@ -89,7 +94,7 @@ export class Collection extends AsyncSearcher {
     try {
       // Subscribing comes first, or a write between the two would never be heard of.
       await collection.#invalidation.start(settings.session, options);
-      await collection.matcher(options);
+      await collection.#current().matcher(options);
       return collection;
     } catch (error) {
       await collection.close();
@@ -99,7 +104,17 @@ export class Collection extends AsyncSearcher {
 
   /** A matcher of the current keywords, for many synchronous searches. Later writes do not change it. */
   async matcher(options: CallOptions = {}): Promise<Matcher> {
-    return this.#current().matcher(options);
+    const wasEmptied = this.#wasEmptiedHere;
+    const matcher = await this.#current().matcher(options);
+    if (wasEmptied && matcher.size > 0) this.#wasEmptiedHere = false;
+    if (matcher.size === 0 && !this.#allowEmpty && !this.#wasEmptiedHere) {
+      const problem = `There are no keywords in ${this.#session.describe()}, so it would match nothing`;
+      throw new AcorError(
+        'NOT_READY',
+        `${problem}. Check the name and the store, or open it with allowEmpty`,
+      );
+    }
+    return matcher;
   }
 
   /** The keywords that start with `prefix`: in the order added for V2, by code point for V1. */
@@ -153,6 +168,7 @@ export class Collection extends AsyncSearcher {
   async flush(options: CallOptions = {}): Promise<void> {
     await this.#write(options, (signal) => flush(this.#session, { signal }));
     this.#missingIsEmpty = true;
+    this.#wasEmptiedHere = true;
   }
 
   /** Readers see all of V1 until they see all of V2. A migration that fails can be run again. */
@@ -198,7 +214,10 @@ export class Collection extends AsyncSearcher {
     return this.#write(options, async (signal) => {
       const task = { signal, onMissing: this.#onMissing };
       const { changed, written } = await changeKeywords(this.#session, change, keywords, task);
-      if (written) this.#held.remember(written);
+      if (written) {
+        this.#held.remember(written);
+        this.#wasEmptiedHere = written.keywords.length === 0;
+      }
       return changed;
     });
   }

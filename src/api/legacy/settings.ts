@@ -18,6 +18,7 @@ export interface CollectionSettings {
   caseSensitive: boolean;
   preset: Preset;
   create: boolean;
+  allowEmpty: boolean;
   readOnly: boolean;
   cache: InvalidationOptions | undefined;
 }
@@ -27,6 +28,7 @@ const COLLECTION_OPTIONS: OptionNames<CollectionOptions> = {
   name: true,
   caseSensitive: true,
   create: true,
+  allowEmpty: true,
   readOnly: true,
   cache: true,
   preset: true,
@@ -45,8 +47,9 @@ export function toCollectionSettings(options: CollectionOptions): CollectionSett
   requireKnownOptions(options, COLLECTION_OPTIONS);
   const { name = 'default', caseSensitive = false, readOnly = false, create = !readOnly } = options;
   const { preset, cache = preset !== undefined, pollIntervalMs = 0, onError } = options;
+  const { allowEmpty = options.create === true } = options;
   requireName(name, 'name');
-  requireTypes('boolean', { caseSensitive, readOnly, create, cache });
+  requireTypes('boolean', { caseSensitive, readOnly, create, allowEmpty, cache });
   requireTypes('function', { onError });
   requireIntegers({ pollIntervalMs }, 0, MAX_TIMER_MS);
   if (name.includes(':')) throw new RangeError(`name must not hold ":", as ${JSON.stringify(name)} does`);
@@ -57,6 +60,7 @@ export function toCollectionSettings(options: CollectionOptions): CollectionSett
     caseSensitive,
     preset: requirePreset(preset),
     create,
+    allowEmpty,
     readOnly,
     cache: cache ? { pollIntervalMs, onError } : undefined,
   };

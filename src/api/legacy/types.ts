@@ -12,6 +12,8 @@ export interface CollectionOptions extends CallOptions {
   caseSensitive?: boolean;
   /** Create a missing collection as V2. Otherwise it is `NOT_FOUND`. Default true, unless `readOnly`. */
   create?: boolean;
+  /** Search a collection that has no keywords. Otherwise that is `NOT_READY`. Default: true with `create: true`. */
+  allowEmpty?: boolean;
   /** Send only plain reads, and refuse every change with `READ_ONLY`. Default false. */
   readOnly?: boolean;
   /** Search without asking Redis, until a writer announces a change. Default false; true with a `preset`. */

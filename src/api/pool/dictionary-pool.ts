@@ -71,6 +71,11 @@ export class DictionaryPool<Data = unknown> {
     await (
       await openDictionary({ ...own, caseSensitive, shardCount, create: true, load: false, signal })
     ).close();
+    // The pool may still hold a deleted dictionary of that name. A refusal shows in its `status()`.
+    await this.#members
+      .use(name)
+      ?.refresh({ signal })
+      .catch(() => {});
   }
 
   /**
@@ -90,7 +95,7 @@ export class DictionaryPool<Data = unknown> {
       return abortable(() => this.#open(name, context), signal) as Promise<Dictionary<Data>>;
     }
     this.#hits++;
-    if (dictionary instanceof EdgeDictionary) await dictionary.ready(context, { signal });
+    if (dictionary instanceof EdgeDictionary) await dictionary.revalidate(context, signal);
     return dictionary as Dictionary<Data>;
   }
 
@@ -143,7 +148,8 @@ export class DictionaryPool<Data = unknown> {
     if (!context && !isRequestDriven) return openFollowing(origin);
     const dictionary = new EdgeDictionary(origin, freshness);
     return {
-      wait: (context) => dictionary.ready(context).then(() => ({ dictionary, lifetime: origin.lifetime })),
+      wait: (context) =>
+        dictionary.revalidate(context).then(() => ({ dictionary, lifetime: origin.lifetime })),
       cancel: () => dictionary.close(),
     };
   }

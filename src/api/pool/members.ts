@@ -105,7 +105,7 @@ export class Members {
 }
 
 function memoryOf(dictionary: Dictionary): number {
-  const { matcher } = dictionary;
+  const matcher = dictionary.servingMatcher;
   const manifestBytes = Math.min(matcher.size, BUCKET_COUNT) * BUCKET_BYTES;
   return DICTIONARY_BYTES + manifestBytes + matcher.memoryBytes + foldedBytesOf(dictionary);
 }
