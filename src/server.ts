@@ -1,2 +1,3 @@
+export type { Person } from './server/access/people.js';
 export { createHandler } from './server/http.js';
 export type { HandlerOptions, RequestRecord, ServerOptions } from './server/options.js';

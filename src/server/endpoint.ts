@@ -1,30 +1,38 @@
-// A service behind its guards: the token, read-only mode and the deadline.
+// A service behind its guards: who may call, what a request may hold, and the deadline.
 import { withDeadline } from '../support/abort.js';
 import { callSafely } from '../support/callbacks.js';
 import { requireBoolean, requireKnownOptions, requireTypes } from '../support/options.js';
+import { type Caller, Gate, type HeaderReader, type Role, requireUse } from './access/gate.js';
 import {
   type ClientLimits,
+  defaultMaxValues,
   type RequestRecord,
   readClientLimits,
   requirePositive,
-  requireToken,
   SERVER_OPTIONS,
   type ServerOptions,
 } from './options.js';
 import { RequestError } from './request-error.js';
 import { collectionService } from './services/collection.js';
 import { dictionaryService } from './services/dictionary.js';
-import { Fields } from './services/fields.js';
 import { Filters } from './services/filter.js';
 import type { Operation, Reply, Service } from './services/service.js';
+import { Fields } from './wire/fields.js';
+import { Allowance, ValueBudget } from './wire/value-budget.js';
 
 const DEFAULT_TIMEOUT_MS = 60_000;
-const BEARER = /^bearer +(\S+)$/i;
+const NEEDED_ROLE: Record<Operation['access'], Role> = {
+  memory: 'search',
+  read: 'search',
+  list: 'view',
+  write: 'publish',
+};
 
 interface Call {
-  message: unknown;
+  caller: Caller;
   /** The dictionary that the request names. */
   name: string | undefined;
+  readMessage(allowance: Allowance): unknown;
   /** Calls back when the client leaves, or at once if it has left. */
   onHangUp(callback: () => void): void;
 }
@@ -35,24 +43,23 @@ export interface Outcome extends Pick<RequestRecord, 'operation' | 'dictionary' 
 
 export class Endpoint {
   readonly service: Service;
+  readonly operations: readonly Operation[];
+  readonly gate: Gate;
   readonly maxBodyBytes: number;
   readonly clientLimits: ClientLimits;
   readonly #onRequest: ServerOptions['onRequest'];
-  readonly #token: string | undefined;
-  readonly #readOnly: boolean;
-  readonly #mayList: boolean;
   readonly #timeoutMs: number;
+  readonly #values: ValueBudget;
 
   constructor(options: ServerOptions, defaultMaxBodyBytes: number) {
     this.service = serviceOf(options);
     requireKnownOptions(options, SERVER_OPTIONS);
+    this.gate = new Gate(options, this.service.canWrite);
+    this.operations = [...this.service.operations, whoAmI(this.gate)];
     this.maxBodyBytes = requirePositive('maxBodyBytes', options.maxBodyBytes ?? defaultMaxBodyBytes);
-    this.#token = requireToken(options.token, 'token');
-    this.#readOnly = requireBoolean('readOnly', options.readOnly);
-    // Whoever may change the keywords may read them. A public search service keeps them to itself.
-    const isWritable = !this.#readOnly && (options.dictionary ?? options.pool)?.isWritable === true;
-    this.#mayList =
-      requireBoolean('exposeEntries', options.exposeEntries) || this.#token !== undefined || isWritable;
+    this.#values = new ValueBudget(
+      requirePositive('maxValues', options.maxValues ?? defaultMaxValues(this.maxBodyBytes)),
+    );
     this.#timeoutMs = requirePositive('timeoutMs', options.timeoutMs ?? DEFAULT_TIMEOUT_MS);
     this.clientLimits = readClientLimits(options);
     requireTypes('function', { onRequest: options.onRequest });
@@ -60,38 +67,33 @@ export class Endpoint {
     this.#onRequest = options.onRequest;
   }
 
-  /** Runs before the body is read, so that a refused request costs nothing. */
-  authorize({ access }: Pick<Operation, 'access'>, authorization: string | undefined): void {
-    if (
-      this.#token !== undefined &&
-      !equalsSecret(BEARER.exec(authorization ?? '')?.[1] ?? '', this.#token)
-    ) {
-      throw new RequestError('UNAUTHENTICATED', 'the bearer token is missing or wrong');
-    }
-    if (this.#readOnly && access === 'write') {
-      throw new RequestError('PERMISSION_DENIED', 'this server is read-only');
-    }
-    if (access === 'list' && !this.#mayList) {
-      const advice = 'Give it a token, or exposeEntries (--expose-entries)';
-      throw new RequestError('PERMISSION_DENIED', `this server does not show its entries. ${advice}`);
-    }
+  /** Runs before the body is parsed, so that a refused request costs nothing. */
+  authorize({ access, isUnnamed }: Operation, header: HeaderReader, name: string | undefined): Caller {
+    const caller = this.gate.identify(header);
+    this.gate.requireRole(caller, NEEDED_ROLE[access]);
+    if (!isUnnamed) requireUse(caller, name ?? this.service.ownName);
+    return caller;
   }
 
   /** Rejects with `RequestError` only. */
-  async run(operation: Operation, { message, name, onHangUp }: Call): Promise<Reply> {
+  async run(operation: Operation, { caller, name, readMessage, onHangUp }: Call): Promise<Reply> {
+    const allowance = new Allowance(this.#values);
     try {
-      const request = new Fields(message);
+      const request = new Fields(await readMessage(allowance));
       const { fields, isStrict, access } = operation;
       if (fields) request[isStrict ? 'refuseUnknown' : 'refuseMisnamed'](fields);
-      const { hasPool } = this.service;
-      if (name !== undefined && !hasPool)
+      const { hasPool, ownName } = this.service;
+      if (name !== undefined && name !== ownName && !hasPool)
         throw new RequestError('NOT_FOUND', 'this server has no pool of dictionaries');
-      if (access === 'memory' && !hasPool) return await operation.run(request, {}, name);
+      if (access === 'memory' && !hasPool) return await operation.run(request, {}, { name, caller });
       const cancel = new AbortController();
       onHangUp(() => cancel.abort(new RequestError('CANCELLED', 'the client cancelled the request')));
-      return await this.#withDeadline((signal) => operation.run(request, { signal }, name), cancel.signal);
+      const work = (signal: AbortSignal) => operation.run(request, { signal }, { name, caller });
+      return await this.#withDeadline(work, cancel.signal);
     } catch (error) {
       throw RequestError.from(error, this.service.failures);
+    } finally {
+      allowance.release();
     }
   }
 
@@ -135,16 +137,21 @@ function serviceOf(options: ServerOptions): Service {
   return collection ? collectionService(collection, filters) : dictionaryService(options, filters);
 }
 
+function whoAmI({ signOutUrl }: Gate): Operation {
+  return {
+    rpc: 'WhoAmI',
+    path: '/v1/me',
+    method: 'GET',
+    isUnnamed: true,
+    access: 'memory',
+    run: (_request, _io, { caller }) => ({
+      ...caller,
+      sign_out_url: caller.via === 'proxy' ? signOutUrl : undefined,
+    }),
+  };
+}
+
 function matchCountOf({ matches }: Reply = {}): number | undefined {
   if (!(matches instanceof Map)) return (matches as unknown[] | undefined)?.length;
   return [...matches.values()].reduce((count, starts) => count + starts.length, 0);
-}
-
-/** Compares in constant time, so that the time taken does not reveal how much of a guess was right. */
-function equalsSecret(given: string, secret: string): boolean {
-  let difference = given.length ^ secret.length;
-  for (let i = 0; i < given.length; i++) {
-    difference |= given.charCodeAt(i) ^ secret.charCodeAt(i % secret.length);
-  }
-  return difference === 0;
 }

@@ -3,27 +3,30 @@ import { constants, type ServerHttp2Stream } from 'node:http2';
 import { fileURLToPath } from 'node:url';
 import {
   type handleUnaryCall,
-  type Metadata,
+  Metadata,
   Server,
   ServerInterceptingCall,
   type ServerInterceptor,
-  type ServiceDefinition,
   status,
 } from '@grpc/grpc-js';
-import { loadSync } from '@grpc/proto-loader';
+import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
 import { Endpoint } from './endpoint.js';
 import { HealthService } from './grpc-health.js';
-import { fromGrpcRequest, toGrpcReply } from './grpc-messages.js';
 import { MIB, type ServerOptions } from './options.js';
-import { RequestError } from './request-error.js';
+import { type FailureDetails, RequestError } from './request-error.js';
 import type { Operation, Reply } from './services/service.js';
 import { type Exchange, SlowClients } from './slow-clients.js';
+import { fromGrpcRequest, toGrpcReply } from './wire/grpc-messages.js';
+import { decodeName, NAME_HEADER } from './wire/names.js';
+import { countProtobufValues } from './wire/protobuf-values.js';
+import type { Allowance } from './wire/value-budget.js';
 
 const SERVICE = 'acor.server.v1.Acor';
 const OWN_SERVICE = 'acor.server.v1.Dictionaries';
 const DEFAULT_MAX_BODY_BYTES = 4 * MIB;
 /** Further calls on the same connection wait in the client. */
 const MAX_CALLS_PER_CONNECTION = 128;
+const MAX_TRAILER_LENGTH = 256;
 
 /**
  * A server with the services of acor.proto and standard health checks, not yet bound. It answers the V3
@@ -47,20 +50,25 @@ class AcorServer extends Server {
       interceptors: [watchCalls(new SlowClients(endpoint.clientLimits))],
     });
     this.#health = new HealthService([SERVICE, OWN_SERVICE], () => endpoint.isReady());
-    const methods = endpoint.service.operations.map((operation) => [
-      operation.rpc,
-      unary(endpoint, operation),
-    ]);
-    // grpc-js answers UNIMPLEMENTED to the methods that are left out.
-    for (const service of [SERVICE, OWN_SERVICE]) {
-      this.addService(loadService('acor.proto', service), Object.fromEntries(methods));
-    }
+    for (const service of [SERVICE, OWN_SERVICE]) this.#serve(endpoint, loadService('acor.proto', service));
     this.addService(loadService('health.proto', 'grpc.health.v1.Health'), this.#health.implementation);
   }
 
   override tryShutdown(callback: (error?: Error) => void): void {
     this.#health.endWatches();
     super.tryShutdown(callback);
+  }
+
+  /** grpc-js answers UNIMPLEMENTED to the methods that are left out. */
+  #serve(endpoint: Endpoint, service: ServiceDefinition): void {
+    for (const operation of endpoint.operations) {
+      const method = service[operation.rpc];
+      if (!method) continue;
+      // A request stays bytes until its caller is known and its values are counted.
+      const definition = { ...method, requestDeserialize: (bytes: Buffer) => bytes };
+      const { rpc } = operation;
+      this.addService({ [rpc]: definition }, { [rpc]: unary(endpoint, operation, decoderOf(method)) });
+    }
   }
 }
 
@@ -78,6 +86,14 @@ function watchCalls(slowClients: SlowClients): ServerInterceptor {
     stream.on('data', (chunk) => (received += chunk.length));
     stream.on('close', () => slowClients.forget(exchange));
     return new ServerInterceptingCall(call, {
+      start: (next) =>
+        next({
+          onReceiveMessage: (message, pass) => {
+            // A compressed request is held at its full size.
+            received = Math.max(received, message.length ?? 0);
+            pass(message);
+          },
+        }),
       sendMessage: (message, next) => {
         next(message);
         slowClients.noteReply(exchange);
@@ -91,35 +107,53 @@ function loadService(file: string, name: string): ServiceDefinition {
   return loadSync(path, { keepCase: true, longs: Number, defaults: true })[name] as ServiceDefinition;
 }
 
-function unary(endpoint: Endpoint, operation: Operation): handleUnaryCall<Reply, Reply> {
+type Decoder = (bytes: Buffer, allowance: Allowance) => Reply;
+
+function decoderOf({ requestType, requestDeserialize }: MethodDefinition<object, object>): Decoder {
+  const { field: fields } = requestType.type as { field: { number: number; type: string }[] };
+  const messageFields = fields.filter(({ type }) => type === 'TYPE_MESSAGE').map(({ number }) => number);
+  return (bytes, allowance) => {
+    allowance.take(countProtobufValues(bytes, messageFields));
+    try {
+      return requestDeserialize(bytes) as Reply;
+    } catch {
+      throw new RequestError('INVALID_ARGUMENT', "the request is not a message of this method's type");
+    }
+  };
+}
+
+function unary(endpoint: Endpoint, operation: Operation, decode: Decoder): handleUnaryCall<Buffer, Reply> {
   const { rpc } = operation;
   return async (call, respond) => {
     const end = endpoint.begin('grpc');
+    const header = (name: string) => call.metadata.get(name)[0]?.toString();
     let name: string | undefined;
     try {
-      endpoint.authorize(operation, call.metadata.get('authorization')[0]?.toString());
-      name = dictionaryNameOf(call.metadata);
+      name = operation.isUnnamed ? undefined : decodeName(header(NAME_HEADER));
       const reply = await endpoint.run(operation, {
-        message: fromGrpcRequest(rpc, call.request),
+        caller: endpoint.authorize(operation, header, name),
         name,
+        readMessage: (allowance) => fromGrpcRequest(rpc, decode(call.request, allowance), allowance),
         onHangUp: (cancel) => call.on('cancelled', cancel),
       });
       respond(null, toGrpcReply(reply));
       end({ operation: rpc, dictionary: name, status: 'OK', reply });
     } catch (error) {
-      const { failure, message } = RequestError.from(error);
-      respond({ code: status[failure], details: message });
+      const { failure, message, details } = RequestError.from(error);
+      respond({ code: status[failure], details: message, metadata: trailersOf(details) });
       end({ operation: rpc, dictionary: name, status: failure });
     }
   };
 }
 
-/** Metadata carries only ASCII, so the name is percent-encoded. */
-function dictionaryNameOf(metadata: Metadata): string | undefined {
-  const [encoded] = metadata.get('acor-dictionary');
-  try {
-    return encoded === undefined ? undefined : decodeURIComponent(encoded.toString());
-  } catch {
-    throw new RequestError('INVALID_ARGUMENT', 'acor-dictionary must be percent-encoded UTF-8');
+/** Metadata carries only ASCII, and little of it, so values are percent-encoded and the keyword is left out. */
+function trailersOf({ code, index, position, path }: FailureDetails): Metadata {
+  const trailers = new Metadata();
+  for (const [name, value] of Object.entries({ code, index, position, path })) {
+    if (value === undefined) continue;
+    // Through bytes, since encodeURIComponent throws on half a surrogate pair.
+    const text = Buffer.from(String(value).slice(0, MAX_TRAILER_LENGTH)).toString();
+    trailers.set(`acor-error-${name}`, encodeURIComponent(text));
   }
+  return trailers;
 }

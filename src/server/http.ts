@@ -2,17 +2,23 @@
 import { type Context, Hono, type MiddlewareHandler } from 'hono';
 import { bodyLimit } from 'hono/body-limit';
 import { cors } from 'hono/cors';
+import { type Caller, type HeaderReader, requireUse } from './access/gate.js';
+import { refuseForeignPage, requireOrigins } from './access/web-pages.js';
 import { Endpoint } from './endpoint.js';
-import { type HandlerOptions, MIB, requireOrigins } from './options.js';
+import { type HandlerOptions, MIB } from './options.js';
 import { HTTP_STATUS, RequestError } from './request-error.js';
 import type { Operation, Reply } from './services/service.js';
+import { decodeName, NAME_HEADER } from './wire/names.js';
+import type { Allowance } from './wire/value-budget.js';
 
 const DEFAULT_MAX_BODY_BYTES = MIB;
 /** Until a string is sent, Node holds it and a buffer of three times its length. Bytes are held once. */
 const LONG_TEXT = 64 * 1024;
+/** So that a client of Go ACOR reaches a named dictionary by its base URL alone. */
+const NAMED_PREFIX = '/dictionaries/:dictionary';
 
-/** A route notes what it did here, for `onRequest`. */
-type Env = { Bindings: { operation: string; dictionary?: string; reply?: Reply } };
+/** A route notes what it found and did here, for its next step and for `onRequest`. */
+type Env = { Bindings: { operation: string; dictionary?: string; caller?: Caller; reply?: Reply } };
 
 /**
  * Go ACOR's HTTP routes as a fetch handler: the V3 routes for a `dictionary`, a `pool` or a `matcher`, and
@@ -39,7 +45,6 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   const route = (name: string, method: string, path: string, ...steps: MiddlewareHandler<Env>[]) => {
     app.use(path, (context, next) => {
       context.env.operation = name;
-      context.env.dictionary = context.req.param('dictionary');
       return next();
     });
     for (const step of steps) app.on(method, path, step);
@@ -54,31 +59,40 @@ export function createHandler(options: HandlerOptions): (request: Request) => Pr
   );
   if (metrics) {
     route('metrics', 'GET', '/metrics', async (context) => {
-      endpoint.authorize({ access: 'memory' }, context.req.header('authorization'));
+      // They cover every dictionary, and name rules.
+      requireUse(endpoint.gate.identify(headersOf(context)), undefined);
       return new Response(await metrics.metrics(), { headers: { 'content-type': metrics.contentType } });
     });
   }
-  for (const operation of endpoint.service.operations) {
-    const guard: MiddlewareHandler = (context, next) => {
-      endpoint.authorize(operation, context.req.header('authorization'));
-      const isPrivileged = operation.access === 'write' || operation.access === 'list';
-      if (isPrivileged && options.token === undefined) refuseWebPage(context, origins);
+  const needsName = options.pool !== undefined && options.dictionary === undefined;
+  for (const operation of endpoint.operations) {
+    const guard: MiddlewareHandler<Env> = (context, next) => {
+      const { env } = context;
+      const header = headersOf(context);
+      env.dictionary = operation.isUnnamed ? undefined : nameOf(context);
+      env.caller = endpoint.authorize(operation, header, env.dictionary);
+      if (operation.access === 'write' || operation.access === 'list')
+        refuseForeignPage(env.caller, header, origins);
+      // A client resolves `/dictionaries/../v1/…` to `/v1/…` before it sends it, so no dictionary is assumed.
+      if (needsName && !operation.isUnnamed && env.dictionary === undefined) {
+        const advice = `Put /dictionaries/NAME before the route, or send the header ${NAME_HEADER}`;
+        throw new RequestError('INVALID_ARGUMENT', `the request names no dictionary. ${advice}`);
+      }
       // The limiter opens the body as a stream, which on Node costs more than the rest of the request.
       const needsLimit = readsBody(operation) && !(declaredLength(context) <= endpoint.maxBodyBytes);
       return needsLimit ? limitBody(context, next) : next();
     };
     const answer: MiddlewareHandler<Env> = async (context) => {
       const reply = await endpoint.run(operation, {
-        message: readsBody(operation) ? await readJson(context, operation) : {},
+        caller: context.env.caller as Caller,
         name: context.env.dictionary,
+        readMessage: (allowance) => (readsBody(operation) ? readJson(context, operation, allowance) : {}),
         onHangUp: (cancel) => whenAborted(context.req.raw.signal, cancel),
       });
       context.env.reply = reply;
       return toResponse(reply);
     };
-    // A prefix, so that a client of Go ACOR reaches a named dictionary by its base URL alone.
-    const prefixes =
-      endpoint.service.hasPool && !operation.isUnnamed ? ['', '/dictionaries/:dictionary'] : [''];
+    const prefixes = endpoint.service.hasPool && !operation.isUnnamed ? ['', NAMED_PREFIX] : [''];
     for (const prefix of prefixes) {
       route(operation.rpc, operation.method ?? 'POST', prefix + operation.path, guard, answer);
     }
@@ -105,26 +119,25 @@ function declaredLength({ req }: Context): number {
     : Number.NaN;
 }
 
-/**
- * A browser sends Origin with every POST, and other clients do not. The server's own origin is refused
- * too, because a hostile page can take it on by DNS rebinding.
- */
-function refuseWebPage(context: Context, allowed: string[]): void {
-  const origin = context.req.header('origin');
-  if (origin !== undefined && !allowed.includes(origin)) {
-    throw new RequestError('PERMISSION_DENIED', 'a web page may write or list only from an allowed origin');
-  }
+function headersOf({ req }: Context): HeaderReader {
+  return (name) => req.header(name);
 }
 
-async function readJson(context: Context, { isStrict }: Operation): Promise<unknown> {
-  try {
-    const text = await context.req.text();
-    // Go refuses an empty body. The operations that it lacks take one as having no fields.
-    return text === '' && isStrict ? {} : JSON.parse(text);
-  } catch {
-    if (context.req.raw.signal.aborted) throw new RequestError('CANCELLED', 'the body broke off');
-    throw new RequestError('INVALID_ARGUMENT', 'the body must be one JSON value');
-  }
+function nameOf({ req }: Context): string | undefined {
+  const inHeader = decodeName(req.header(NAME_HEADER));
+  if (req.param('dictionary') === undefined) return inHeader;
+  // Hono leaves a malformed escape as it is, which would name another dictionary.
+  const inPath = decodeName(new URL(req.url).pathname.split('/')[2]);
+  if ((inHeader ?? inPath) === inPath) return inPath;
+  throw new RequestError('INVALID_ARGUMENT', `the path and ${NAME_HEADER} name different dictionaries`);
+}
+
+async function readJson({ req }: Context, { isStrict }: Operation, allowance: Allowance): Promise<unknown> {
+  const text = await req.raw.text().catch(() => {
+    throw new RequestError(req.raw.signal.aborted ? 'CANCELLED' : 'INVALID_ARGUMENT', 'the body broke off');
+  });
+  // Go refuses an empty body. The operations that it lacks take one as having no fields.
+  return text === '' && isStrict ? {} : allowance.parseJson(text, 'the body');
 }
 
 function whenAborted(signal: AbortSignal, callback: () => void): void {
@@ -140,9 +153,9 @@ function toResponse(reply: Reply): Response {
   });
 }
 
-function toErrorResponse({ failure, message }: RequestError): Response {
+export function toErrorResponse({ failure, message, details }: RequestError): Response {
   const challenge = failure === 'UNAUTHENTICATED' ? { 'www-authenticate': 'Bearer' } : undefined;
-  return json({ error: message }, HTTP_STATUS[failure], challenge);
+  return json({ error: message, ...details }, HTTP_STATUS[failure], challenge);
 }
 
 function json(body: Reply, status: number, headers?: Record<string, string>): Response {

@@ -5,6 +5,7 @@ import type { Fold } from '../runtime/folds/folds.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
 import type { FilterOptions, RewriteOptions } from '../runtime/types.js';
 import { type OptionNames, requireInteger } from '../support/options.js';
+import type { Person } from './access/people.js';
 
 /** What a server answers from. It stays the caller's to close. */
 export type ServerSource =
@@ -19,7 +20,7 @@ export interface MatchSettings {
   folds?: readonly Fold[];
   /** A matcher or dictionary of phrases. A match that lies wholly inside one of them is dropped. */
   allow?: FilterOptions['allow'];
-  /** The boundary rule of a request that names none. Default false. */
+  /** The boundary rule of a request that names none. Default: that of the list's policy. */
   wholeWord?: FilterOptions['wholeWord'];
   /** What a rewrite that names no choice does with overlapping matches. Default `'leftmost-longest'`. */
   overlaps?: RewriteOptions['overlaps'];
@@ -57,17 +58,36 @@ export interface RequestRecord {
   readonly matches?: number;
 }
 
-export interface ServerSettings extends MatchSettings, Partial<Ceilings>, Partial<ClientLimits> {
-  /** Every request but a health check must carry `Authorization: Bearer <token>`. */
-  token?: string;
+/** Who may do what. With none of `token`, `people` and `userHeader`, the server only searches. */
+export interface AccessSettings {
+  /**
+   * Every request but a health check must carry `Authorization: Bearer <token>`. `undefined` is refused, so that a
+   * missing secret opens nothing. `false` lets everyone write, for a host that does its own checking.
+   */
+  token?: string | false;
+  /** Named people, each with a role and a token. Their names are the authors of their commits. */
+  people?: readonly Person[];
+  /** The header in which a trusted proxy names the caller. With `token`, the proxy must send that too. */
+  userHeader?: string;
+  /** Where a person signs out of that proxy. */
+  signOutUrl?: string;
   /** Refuses writes. Default false. */
   readOnly?: boolean;
-  /** Lets a read-only server with no token give out its entries, history and snapshot files. Default false. */
+  /** Gives entries, history, hits and snapshot files to callers who may only search. Default false. */
   exposeEntries?: boolean;
+}
+
+export interface ServerSettings
+  extends AccessSettings,
+    MatchSettings,
+    Partial<Ceilings>,
+    Partial<ClientLimits> {
   /** Reports a dictionary that nobody has written to as healthy. Default false: its name may be mistyped. */
   allowEmpty?: boolean;
   /** The largest request. Default 1 MiB over HTTP and 4 MiB over gRPC. */
   maxBodyBytes?: number;
+  /** The values in the requests being answered. Default 1,000,000, or one for every 8 of `maxBodyBytes`. */
+  maxValues?: number;
   /** How long a request may wait for the store. Default 60,000. */
   timeoutMs?: number;
   /** Called as each request is answered. What it throws is ignored. */
@@ -94,10 +114,14 @@ export const SERVER_OPTIONS: OptionNames<HandlerOptions> = {
   wholeWord: true,
   overlaps: true,
   token: true,
+  people: true,
+  userHeader: true,
+  signOutUrl: true,
   readOnly: true,
   allowEmpty: true,
   exposeEntries: true,
   maxBodyBytes: true,
+  maxValues: true,
   timeoutMs: true,
   maxMatches: true,
   maxCandidates: true,
@@ -111,8 +135,6 @@ export const SERVER_OPTIONS: OptionNames<HandlerOptions> = {
 
 export const MIB = 1024 * 1024;
 const INT32_MAX = 2 ** 31 - 1;
-/** The characters that a header carries unchanged. */
-const TOKEN = /^[\x21-\x7e]+$/;
 
 export function readCeilings(options: Partial<Ceilings>): Ceilings {
   return {
@@ -129,15 +151,9 @@ export function readClientLimits(options: Partial<ClientLimits>): ClientLimits {
   };
 }
 
-export function requireToken(token: string | undefined, name: string): string | undefined {
-  if (token === undefined || (typeof token === 'string' && TOKEN.test(token))) return token;
-  throw new TypeError(`${name} must be one or more printable ASCII characters, with no space`);
-}
-
-export function requireOrigins(origins: readonly string[], name: string): string[] {
-  const isOrigin = (origin: string) => URL.canParse(origin) && new URL(origin).origin === origin;
-  if (Array.isArray(origins) && origins.every(isOrigin)) return [...origins];
-  throw new TypeError(`${name} takes origins such as https://app.example, with no path`);
+/** Enough for a body that is full of real entries. */
+export function defaultMaxValues(maxBodyBytes: number): number {
+  return Math.max(1_000_000, Math.ceil(maxBodyBytes / 8));
 }
 
 export function requirePositive(name: string, value: number): number {

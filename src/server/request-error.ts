@@ -17,10 +17,23 @@ export const HTTP_STATUS = {
 export type Failure = keyof typeof HTTP_STATUS;
 export type FailuresByCode = Partial<Record<AcorErrorCode, Failure>>;
 
+/** What the library said of a failure, for a client to act on. */
+export interface FailureDetails {
+  code?: AcorErrorCode;
+  /** The entry at fault: its place in its list, and its keyword or pattern. */
+  index?: number;
+  keyword?: string;
+  /** Where in the pattern. */
+  position?: number;
+  /** The field of the policy. */
+  path?: string;
+}
+
 export class RequestError extends Error {
   constructor(
     readonly failure: Failure,
     message: string,
+    readonly details: FailureDetails = {},
   ) {
     super(message);
   }
@@ -28,8 +41,11 @@ export class RequestError extends Error {
   /** Whatever `failures` does not list is INTERNAL. */
   static from(error: unknown, failures: FailuresByCode = {}): RequestError {
     if (error instanceof RequestError) return error;
-    const failure = error instanceof AcorError ? failures[error.code] : undefined;
-    return new RequestError(failure ?? 'INTERNAL', error instanceof Error ? error.message : String(error));
+    if (!(error instanceof AcorError))
+      return new RequestError('INTERNAL', error instanceof Error ? error.message : String(error));
+    const { code, index, keyword, position, path }: FailureDetails = error;
+    const details = { code, index, keyword, position, path };
+    return new RequestError(failures[error.code] ?? 'INTERNAL', error.message, details);
   }
 }
 

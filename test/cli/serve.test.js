@@ -1,5 +1,4 @@
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
-import { guardsOf } from '../../dist/cli/commands/serve.js';
 import { grpcClient, httpClient } from '../server/clients.js';
 import { startRedis } from '../support/redis-server.js';
 import { startUpstashBridge } from '../support/upstash-bridge.js';
@@ -198,17 +197,4 @@ it('cuts off a write that outlasts the drain, and releases its lease', async () 
   expect(await reply).toBe('cut off');
   expect(await exited).toMatchObject({ code: 0, stderr: expect.stringContaining('--drain-timeout') });
   expect(await bridge.redis.admin.keys('*:writers')).toEqual([]);
-});
-
-it('allows another address only with a token or no writes', () => {
-  const check =
-    (host, flags = {}, readOnly = false) =>
-    () =>
-      guardsOf(flags, readOnly, [{ host, port: 1 }]);
-  for (const host of ['127.0.0.1', '127.8.9.1', '::1', '::ffff:127.0.0.1']) expect(check(host)).not.toThrow();
-  for (const host of ['0.0.0.0', '::', '192.0.2.1']) {
-    expect(check(host)).toThrow(/could change the keywords/);
-    expect(check(host, { token: 'secret' })).not.toThrow();
-    expect(check(host, {}, true)).not.toThrow();
-  }
 });

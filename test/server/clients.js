@@ -22,7 +22,7 @@ export function grpcFrame(rpc, request) {
   return frame;
 }
 
-const ROUTES = {
+export const ROUTES = {
   Info: 'GET /v1/info',
   Add: 'POST /v1/add',
   Remove: 'POST /v1/remove',
@@ -49,9 +49,15 @@ const ROUTES = {
   VersionedHistory: 'POST /v1/versioned/history',
   VersionedCompare: 'POST /v1/versioned/compare',
   VersionedSnapshot: 'POST /v1/versioned/snapshot',
+  WhoAmI: 'GET /v1/me',
   ListDictionaries: 'POST /v1/dictionaries',
   CreateDictionary: 'POST /v1/dictionaries/create',
 };
+
+/** `details` is not enumerable, so that a failure compares equal by its status and message. */
+function failureOf(status, { error, ...details }) {
+  return Object.defineProperty({ status, body: { error } }, 'details', { value: details });
+}
 
 /**
  * `call(method, request, { token, name })` gives `{ status, body }`; a failure's body is `{ error }`. Over gRPC,
@@ -60,7 +66,10 @@ const ROUTES = {
 export function httpClient(address) {
   const call = async (rpc, request = {}, { token, name, headers, signal } = {}) => {
     const [method, path] = ROUTES[rpc].split(' ');
-    const prefix = name === undefined ? '' : `/dictionaries/${encodeURIComponent(name)}`;
+    const prefix =
+      name === undefined || /^\/v1\/(me|dictionaries)/.test(path)
+        ? ''
+        : `/dictionaries/${encodeURIComponent(name)}`;
     const response = await fetch(address + prefix + path, {
       method,
       body: method === 'POST' ? JSON.stringify(request) : undefined,
@@ -71,9 +80,20 @@ export function httpClient(address) {
       return { status: response.status, body: { file: new Uint8Array(await response.arrayBuffer()) } };
     }
     const isJson = response.headers.get('content-type') === 'application/json';
-    return { status: response.status, body: await (isJson ? response.json() : response.text()) };
+    const body = await (isJson ? response.json() : response.text());
+    return body.error ? failureOf(response.status, body) : { status: response.status, body };
   };
   return { address, call };
+}
+
+function trailersOf({ metadata }) {
+  const trailers = Object.entries(metadata.getMap()).filter(([name]) => name.startsWith('acor-error-'));
+  return Object.fromEntries(
+    trailers.map(([name, value]) => [
+      name.slice(11),
+      /^\d+$/.test(value) ? Number(value) : decodeURIComponent(value),
+    ]),
+  );
 }
 
 export function grpcClient(address) {
@@ -85,9 +105,10 @@ export function grpcClient(address) {
     own.close();
     health.close();
   });
-  const call = (rpc, request = {}, { token, name, isOwn = !client[rpc], signal } = {}) =>
+  const call = (rpc, request = {}, { token, name, headers, isOwn = !client[rpc], signal } = {}) =>
     new Promise((resolve) => {
       const metadata = new Metadata();
+      for (const [key, value] of Object.entries(headers ?? {})) metadata.set(key, value);
       if (token) metadata.set('authorization', `Bearer ${token}`);
       if (name !== undefined) metadata.set('acor-dictionary', encodeURIComponent(name));
       const pending = (rpc === 'Check' ? health : isOwn ? own : client)[rpc](
@@ -95,7 +116,9 @@ export function grpcClient(address) {
         metadata,
         (error, body) =>
           resolve(
-            error ? { status: status[error.code], body: { error: error.details } } : { status: 'OK', body },
+            error
+              ? failureOf(status[error.code], { error: error.details, ...trailersOf(error) })
+              : { status: 'OK', body },
           ),
       );
       signal?.addEventListener('abort', () => pending.cancel());
@@ -103,8 +126,9 @@ export function grpcClient(address) {
   return { address, call, client, health };
 }
 
-async function start(listen, connect, options) {
-  const listener = await listen({ host: '127.0.0.1', port: 0 }, options);
+/** The server takes writes from everyone, as `acor serve` on loopback does, unless `access` says otherwise. */
+async function start(listen, connect, options, access = { token: false }) {
+  const listener = await listen({ host: '127.0.0.1', port: 0 }, { ...access, ...options });
   onTestFinished(() => {
     listener.abort();
     return listener.drain();
@@ -112,8 +136,8 @@ async function start(listen, connect, options) {
   return { ...connect(listener.address), listener };
 }
 
-export const serveHttp = (options) => start(listenHttp, httpClient, options);
-export const serveGrpc = async (options) => start(await importGrpcListen(), grpcClient, options);
+export const serveHttp = (...args) => start(listenHttp, httpClient, ...args);
+export const serveGrpc = async (...args) => start(await importGrpcListen(), grpcClient, ...args);
 
 /** `either(overHttp, overGrpc)` picks the expectation for the protocol. */
 export const PROTOCOLS = [

@@ -104,11 +104,16 @@ it('answers health checks with no token, and 503 when degraded', async () => {
   expect(await look()).toEqual([503, 503]);
 });
 
+it("keeps an idle connection for longer than Google's load balancer does", async () => {
+  const { post } = await start();
+  expect((await post('find', '{}')).headers.get('keep-alive')).toBe('timeout=620');
+});
+
 it('answers 499 to a request that was cancelled', async () => {
   const { dictionary } = await start();
   const body = JSON.stringify({ expected_version: dictionary.version, keyword: 'new' });
   const init = { method: 'POST', body, signal: AbortSignal.abort() };
-  const response = await createHandler({ dictionary })(
+  const response = await createHandler({ dictionary, token: false })(
     new Request('http://acor.test/v1/versioned/add', init),
   );
   expect([response.status, dictionary.find('new')]).toEqual([499, []]);

@@ -12,7 +12,7 @@ async function routesOf(options) {
   const handle = createHandler(options);
   const methodOf = async (path) =>
     (await handle(new Request(`http://acor.test${path}`, { method: 'PUT' }))).headers.get('allow');
-  const { operations } = new Endpoint(options, 1).service;
+  const { operations } = new Endpoint(options, 1);
   const routes = [...UNGUARDED_PATHS.map((path) => ({ path })), ...operations];
   return Promise.all(
     routes.map(async ({ path, rpc }) => `${await methodOf(path)} ${path}${rpc ? ` = ${rpc}` : ''}`),

@@ -12,14 +12,20 @@ import { UsageError } from '../failures.js';
 import { type ConnectionFlags, connectionFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { report } from '../output.js';
-import { DEFAULT_DRAIN_MS, listenHttp, resolveListenAddress, serveUntil } from '../serve/listen.js';
+import { type AccessFlags, accessOf } from '../serve/access.js';
+import { maxValuesForHeap, shareOfHeap } from '../serve/heap.js';
+import {
+  DEFAULT_DRAIN_MS,
+  type HttpSettings,
+  listenHttp,
+  resolveListenAddress,
+  serveUntil,
+} from '../serve/listen.js';
 import { reportRefreshFailure } from '../source/live.js';
-import { guardsOf } from './serve.js';
 
-export interface ConsoleFlags extends ConnectionFlags {
+export interface ConsoleFlags extends ConnectionFlags, AccessFlags {
   http?: string;
-  token?: string;
-  readOnly?: boolean;
+  keepAliveTimeout?: number;
   keepVersions?: number;
 }
 
@@ -27,32 +33,35 @@ const DEFAULT_PORT = '8081';
 const TOKEN_BYTES = 24;
 /** One request publishes a whole import, which may be a million entries from a slow connection. */
 const LIMITS = {
-  maxBodyBytes: 256 * MIB,
-  maxReplyBytes: 64 * MIB,
-  maxBufferedBytes: 1024 * MIB,
+  maxBodyBytes: Math.min(256 * MIB, shareOfHeap(1 / 16)),
+  maxValues: maxValuesForHeap(),
+  maxReplyBytes: Math.min(64 * MIB, shareOfHeap(1 / 32)),
+  maxBufferedBytes: Math.min(1024 * MIB, shareOfHeap(1 / 4)),
   timeoutMs: 600_000,
   clientTimeoutMs: 600_000,
 };
 
 export async function runConsole(flags: ConsoleFlags): Promise<void> {
-  const { readOnly = false, keepVersions, token = randomBytes(TOKEN_BYTES).toString('base64url') } = flags;
+  const { readOnly = false, keepVersions } = flags;
   if (readOnly && keepVersions !== undefined)
     throw new UsageError('give only one of --read-only and --keep-versions');
   const address = await resolveListenAddress(flags.http ?? DEFAULT_PORT, '--http');
-  const guards = guardsOf({ token }, readOnly, [address]);
+  const { guards, hosts, madeToken } = await accessOf(flags, [address], () =>
+    randomBytes(TOKEN_BYTES).toString('base64url'),
+  );
 
   const serveOn = async (store: Store, home: object, stop: AbortSignal): Promise<void> => {
     const autoPrune = keepVersions === undefined ? undefined : { keepVersions };
     const pool = dictionaryPool({ store, readOnly, autoPrune, onRefreshError: reportRefreshFailure });
     const options = { ...guards, ...LIMITS, pool, allowEmpty: true };
-    const listen = () =>
-      listenHttp(
-        address,
-        options,
-        (routes) => consolePage(home).mount('/', routes, { replaceRequest: false }).fetch,
-      );
+    const http: HttpSettings = {
+      hosts,
+      keepAliveMs: flags.keepAliveTimeout,
+      inFront: (routes) => consolePage(home).mount('/', routes, { replaceRequest: false }).fetch,
+    };
+    const listen = () => listenHttp(address, options, http);
     // A token that the operator chose stays out of the output, which may be a log.
-    const links = (http: string) => (flags.token === undefined ? { link: `${http}/#token=${token}` } : {});
+    const links = (http: string) => (madeToken ? { link: `${http}/#token=${madeToken}` } : {});
     await serveUntil(stop, { http: listen }, DEFAULT_DRAIN_MS, ({ http }) => links(http)).finally(() =>
       pool.close(),
     );

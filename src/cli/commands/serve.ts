@@ -1,13 +1,13 @@
 // `acor serve`.
-import { requireOrigins, requireToken } from '../../server/options.js';
-import { type Address, formatAddress } from '../connection/target.js';
-import { UsageError } from '../failures.js';
+import { defaultMaxValues } from '../../server/options.js';
 import { interruptible } from '../interrupt.js';
+import { type AccessFlags, accessOf } from '../serve/access.js';
+import { maxValuesForHeap } from '../serve/heap.js';
 import {
   DEFAULT_DRAIN_MS,
   importGrpcListen,
-  isLoopback,
   type Listen,
+  type ListenAddress,
   listenHttp,
   resolveListenAddress,
   serveUntil,
@@ -15,27 +15,25 @@ import {
 import { type ServedFlags, withServed } from '../serve/served.js';
 import { sourceKind } from '../source/kind.js';
 
-export interface ServeFlags extends ServedFlags {
+export interface ServeFlags extends ServedFlags, AccessFlags {
   http?: string;
   grpc?: string;
-  token?: string;
-  readOnly?: boolean;
-  exposeEntries?: boolean;
-  allowOrigin?: string[];
   maxBodyBytes?: number;
+  maxValues?: number;
   maxMatches?: number;
   maxCandidates?: number;
   maxReplyBytes?: number;
   maxBufferedBytes?: number;
   requestTimeout?: number;
   clientTimeout?: number;
+  keepAliveTimeout?: number;
   logRequests?: boolean;
   drainTimeout?: number;
 }
 
 interface Binding {
   protocol: 'http' | 'grpc';
-  address: Address;
+  address: ListenAddress;
   listen: Listen;
 }
 
@@ -45,11 +43,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
   const kind = sourceKind(flags);
   const readOnly = flags.readOnly === true || (kind !== 'dictionary' && kind !== 'collection');
   const bindings = await bindingsOf(flags);
-  const guards = guardsOf(
-    flags,
-    readOnly,
-    bindings.map(({ address }) => address),
-  );
+  const addresses = bindings.map(({ address }) => address);
+  const { guards, hosts } = await accessOf({ ...flags, readOnly }, addresses);
   const { Monitor } = await import('../serve/monitoring.js');
   const monitor = new Monitor(flags.logRequests === true);
   const settings = { ...guards, ...limitsOf(flags), onRequest: monitor.onRequest, metrics: monitor.registry };
@@ -58,7 +53,7 @@ export async function serve(flags: ServeFlags): Promise<void> {
       const options = { ...settings, ...served, allowEmpty: flags.allowEmpty };
       const protocols = bindings.map(({ protocol, address, listen }) => [
         protocol,
-        () => listen(address, options),
+        () => listen(address, options, { hosts, keepAliveMs: flags.keepAliveTimeout }),
       ]);
       return serveUntil(signal, Object.fromEntries(protocols), flags.drainTimeout ?? DEFAULT_DRAIN_MS);
     }),
@@ -68,26 +63,8 @@ export async function serve(flags: ServeFlags): Promise<void> {
 function limitsOf(flags: ServeFlags) {
   const { maxBodyBytes, maxMatches, maxCandidates, maxReplyBytes, maxBufferedBytes } = flags;
   const timeouts = { timeoutMs: flags.requestTimeout, clientTimeoutMs: flags.clientTimeout };
-  return { maxBodyBytes, maxMatches, maxCandidates, maxReplyBytes, maxBufferedBytes, ...timeouts };
-}
-
-/** Checks the flags that control access, before a dictionary is loaded or a port is bound. */
-export function guardsOf(flags: ServeFlags, readOnly: boolean, addresses: Address[]) {
-  const { token, allowOrigin: allowedOrigins = [] } = flags;
-  try {
-    requireToken(token, '--token (or ACOR_SERVER_TOKEN)');
-    requireOrigins(allowedOrigins, '--allow-origin');
-  } catch (error) {
-    throw new UsageError((error as Error).message);
-  }
-  const exposed = addresses.find((address) => !isLoopback(address));
-  if (exposed && !readOnly && token === undefined) {
-    throw new UsageError(
-      `anyone who can reach ${formatAddress(exposed)} could change the keywords. ` +
-        'Set ACOR_SERVER_TOKEN or --token, or pass --read-only',
-    );
-  }
-  return { token, readOnly, allowedOrigins, exposeEntries: flags.exposeEntries };
+  const maxValues = flags.maxValues ?? Math.min(defaultMaxValues(maxBodyBytes ?? 0), maxValuesForHeap());
+  return { maxBodyBytes, maxValues, maxMatches, maxCandidates, maxReplyBytes, maxBufferedBytes, ...timeouts };
 }
 
 async function bindingsOf({

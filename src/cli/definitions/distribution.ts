@@ -27,6 +27,23 @@ const pollInterval = () =>
     'how often to look for a missed change (default: 30s)',
     positiveDuration,
   );
+const accessFlags = () => [
+  flag('--people <file>', 'named people with their tokens, roles and dictionaries, in YAML or JSON'),
+  flag('--user-header <name>', 'the header in which a trusted proxy names the caller'),
+  flag('--sign-out-url <url>', 'where a person signs out of that proxy'),
+  flag(
+    '--allow-host <name>',
+    'answer to this host name, and to no other but loopback; may be repeated',
+    repeated,
+  ),
+  flag('--read-only', 'refuse writes'),
+];
+const keepAliveTimeout = () =>
+  flag(
+    '--keep-alive-timeout <duration>',
+    "how long an idle connection stays open; keep it above your load balancer's (default: 620s)",
+    positiveDuration,
+  );
 
 export function defineDistributionCommands(program: Command, context: Context): void {
   defineCommand<CompileFlags>(program, context, {
@@ -71,7 +88,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
       flag('--http <[host:]port>', 'serve HTTP (default: 8080, when --grpc is not given)'),
       flag('--grpc <[host:]port>', 'serve gRPC'),
       flag('--token <token>', 'require this bearer token').env('ACOR_SERVER_TOKEN'),
-      flag('--read-only', 'refuse writes'),
+      ...accessFlags(),
       flag('--expose-entries', 'give out entries and history even when read-only with no token'),
       flag('--pool', 'serve every dictionary of the store, under /dictionaries/NAME'),
       flag(
@@ -84,6 +101,11 @@ export function defineDistributionCommands(program: Command, context: Context): 
       flag('--allow-origin <origin>', 'let pages of this web origin call; may be repeated', repeated),
       flag('--log-requests', 'print a line of JSON for each request, without its text'),
       flag('--max-body-bytes <number>', 'the largest request (default: 1 MiB; gRPC 4 MiB)', wholeNumber(1)),
+      flag(
+        '--max-values <number>',
+        'the most values in the requests being answered (default: 1000000)',
+        wholeNumber(1),
+      ),
       flag('--max-matches <number>', 'the most matches in a reply (default: 500000)', wholeNumber(1)),
       flag(
         '--max-candidates <number>',
@@ -106,6 +128,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
         'how long a request may wait for Redis (default: 1m)',
         positiveDuration,
       ),
+      keepAliveTimeout(),
       flag(
         '--drain-timeout <duration>',
         'how long to wait for requests when stopping (default: 25s)',
@@ -134,7 +157,8 @@ export function defineDistributionCommands(program: Command, context: Context): 
       flag('--token <token>', 'what the page asks for (default: a new one, in the printed link)').env(
         'ACOR_SERVER_TOKEN',
       ),
-      flag('--read-only', 'refuse writes'),
+      ...accessFlags(),
+      keepAliveTimeout(),
       keepVersions(),
       ...connectionFlags(),
     ],
@@ -142,6 +166,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
       'acor console',
       'acor console --addr localhost:6379 --name banned',
       'ACOR_SERVER_TOKEN=secret acor console --addr localhost:6379 --http 0.0.0.0:8081 --keep-versions 100',
+      'acor console --addr localhost:6379 --http 0.0.0.0:8081 --people people.yaml',
     ],
     run: async (_, flags) => (await import('../commands/console.js')).runConsole(flags),
   });

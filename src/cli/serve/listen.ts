@@ -2,7 +2,7 @@
 import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http';
-import { type AddressInfo, BlockList, isIPv6 } from 'node:net';
+import type { AddressInfo } from 'node:net';
 import { promisify } from 'node:util';
 import { getRequestListener } from '@hono/node-server';
 import { readClientLimits } from '../../server/options.js';
@@ -12,6 +12,7 @@ import { type Address, formatAddress, parseAddress } from '../connection/target.
 import { importWithPeers, UsageError } from '../failures.js';
 import { untilAborted } from '../interrupt.js';
 import { printJson, report } from '../output.js';
+import { refusalOf } from './request-target.js';
 
 export interface Listener {
   address: string;
@@ -21,28 +22,35 @@ export interface Listener {
   abort(): void;
 }
 
-export type Listen = (address: Address, options: HandlerOptions) => Promise<Listener>;
 type Handler = (request: Request) => Response | Promise<Response>;
+
+export interface HttpSettings {
+  /** The names that a request may call the server by, beside those of loopback. Default any. */
+  hosts?: readonly string[];
+  keepAliveMs?: number;
+  /** May answer some requests itself. */
+  inFront?: (routes: Handler) => Handler;
+}
+
+export type Listen = (address: Address, options: HandlerOptions, http?: HttpSettings) => Promise<Listener>;
+
+export interface ListenAddress extends Address {
+  /** The host as the flag gave it. */
+  name: string;
+}
 
 /** Below the 30 seconds that Kubernetes waits before it kills. */
 export const DEFAULT_DRAIN_MS = 25_000;
-/** Load balancers reuse an idle connection for up to a minute. Closing it sooner would race with their next request. */
-const KEEP_ALIVE_MS = 65_000;
+/** Google's load balancer reuses an idle connection for 600 s. Closing it sooner would race with its next request. */
+const KEEP_ALIVE_MS = 620_000;
 const HEADERS_CHECK_MS = 1000;
 const REQUEST_TIMEOUT = 'HTTP/1.1 408 Request Timeout\r\nConnection: close\r\nContent-Length: 0\r\n\r\n';
 
 /** Resolves a host name once, so that the loopback check and the listener use the same IP address. */
-export async function resolveListenAddress(text: string, flag: string): Promise<Address> {
+export async function resolveListenAddress(text: string, flag: string): Promise<ListenAddress> {
   if (!/(^|:)\d+$/.test(text)) throw new UsageError(`${flag} takes a port, or host:port`);
   const { host, port } = parseAddress(text.includes(':') ? text : `:${text}`, flag, 0, '127.0.0.1');
-  return { host: (await lookup(host)).address, port };
-}
-
-export function isLoopback({ host }: Address): boolean {
-  const loopback = new BlockList();
-  loopback.addSubnet('127.0.0.0', 8);
-  loopback.addAddress('::1', 'ipv6');
-  return loopback.check(host, isIPv6(host) ? 'ipv6' : 'ipv4');
+  return { host: (await lookup(host)).address, port, name: host };
 }
 
 /** Prints the addresses, with what `describe` adds, and drains when `stop` fires. */
@@ -72,19 +80,22 @@ export async function serveUntil(
   }
 }
 
-/** `inFront` may answer some requests itself. */
 export async function listenHttp(
   { host, port }: Address,
   options: HandlerOptions,
-  inFront = (routes: Handler): Handler => routes,
+  { hosts, keepAliveMs = KEEP_ALIVE_MS, inFront = (routes) => routes }: HttpSettings = {},
 ): Promise<Listener> {
-  const handle = getRequestListener(inFront(createHandler(options)), { hostname: 'localhost' });
+  const answer = inFront(createHandler(options));
+  const handle = getRequestListener(
+    (request, { incoming }) => refusalOf(incoming as IncomingMessage, hosts) ?? answer(request),
+    { hostname: 'localhost' },
+  );
   const underWay = new Set<ServerResponse>();
   const limits = readClientLimits(options);
   const slowClients = new SlowClients(limits);
   // Node times the headers. `slowClients` times the body and the reply.
   const timeouts = {
-    keepAliveTimeout: KEEP_ALIVE_MS,
+    keepAliveTimeout: keepAliveMs,
     headersTimeout: limits.clientTimeoutMs,
     connectionsCheckingInterval: HEADERS_CHECK_MS,
     requestTimeout: 0,

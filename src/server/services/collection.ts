@@ -1,6 +1,6 @@
 // The operations on a V1 or V2 collection.
 import type { Collection } from '../../legacy.js';
-import type { Fields } from './fields.js';
+import type { Fields } from '../wire/fields.js';
 import { type Filter, type Filters, requireReplyWithin, stringBytes } from './filter.js';
 import { findKeywords } from './searches.js';
 import type { Io, Reply, Service } from './service.js';
@@ -17,6 +17,8 @@ export function collectionService(collection: Collection, filters: Filters): Ser
     requireReplyWithin(filters.ceilings, await collection.suggest(request.string('input'), io), stringBytes);
   return {
     failures: { INVALID_KEYWORD: 'INVALID_ARGUMENT', WORK_LIMIT: 'INVALID_ARGUMENT' },
+    ownName: collection.name,
+    canWrite: true,
     health: () => ({ status: 'ok' }),
     checkReady: async (io) => void (await collection.schemaVersion(io)),
     operations: [

@@ -31,11 +31,12 @@ const FAILURES: FailuresByCode = {
 type Source = Dictionary | Matcher;
 
 export function dictionaryService(options: ServerOptions, filters: Filters): Service {
-  const { dictionary, matcher, pool, allow, allowEmpty, readOnly = false } = options;
+  const { dictionary, matcher, pool, allow, allowEmpty } = options;
   const own = dictionary ?? matcher;
+  const ownName = own ? dictionary?.name : 'default';
   const open = async (name: string | undefined, io: Io): Promise<Source> => {
     if (!pool || (own && (name === undefined || name === dictionary?.name))) return own as Source;
-    return pool.get(name ?? 'default', io).catch(blameRequest);
+    return pool.get(name ?? (ownName as string), io).catch(blameRequest);
   };
   const statusOf = (source: Source | undefined, problem?: string): Health => {
     // An empty list of allowed phrases lets nothing through.
@@ -57,6 +58,8 @@ export function dictionaryService(options: ServerOptions, filters: Filters): Ser
   return {
     failures: FAILURES,
     hasPool: pool !== undefined,
+    ownName,
+    canWrite: dictionary?.isWritable === true || pool?.isWritable === true,
     health: () => {
       const degraded = pool?.dictionaries().filter((one) => problemOf(one, true)).length;
       return statusOf(own, degraded ? `degraded dictionaries in the pool: ${degraded}` : undefined);
@@ -70,7 +73,7 @@ export function dictionaryService(options: ServerOptions, filters: Filters): Ser
       ...bindOperations([status, ...contentOperations(filters.ceilings)], open),
       ...bindOperations(SEARCH_OPERATIONS, async (name, io) => filters.of(await open(name, io))),
       ...bindOperations(inStore, async (name, io) => requireDictionary(await open(name, io))),
-      ...(pool ? poolOperations(pool, readOnly) : []),
+      ...(pool ? poolOperations(pool) : []),
     ],
   };
 }

@@ -1,10 +1,12 @@
 // The operations on a pool's set of dictionaries.
 import type { DictionaryPool } from '../../api/pool/dictionary-pool.js';
 import { listDictionaries } from '../../api/upkeep/catalog.js';
+import { mayUse, requireUse } from '../access/gate.js';
 import { blameRequest } from '../request-error.js';
+import { invalid } from '../wire/fields.js';
 import type { Operation } from './service.js';
 
-export function poolOperations(pool: DictionaryPool, isReadOnly: boolean): Operation[] {
+export function poolOperations(pool: DictionaryPool): Operation[] {
   return [
     {
       rpc: 'ListDictionaries',
@@ -13,7 +15,10 @@ export function poolOperations(pool: DictionaryPool, isReadOnly: boolean): Opera
       isStrict: true,
       isUnnamed: true,
       access: 'list',
-      run: async (_, io) => ({ dictionaries: await listDictionaries(pool.store, io), read_only: isReadOnly }),
+      run: async (_, io, { caller }) => ({
+        dictionaries: (await listDictionaries(pool.store, io)).filter(({ name }) => mayUse(caller, name)),
+        read_only: caller.role !== 'publish',
+      }),
     },
     {
       rpc: 'CreateDictionary',
@@ -22,8 +27,11 @@ export function poolOperations(pool: DictionaryPool, isReadOnly: boolean): Opera
       isStrict: true,
       isUnnamed: true,
       access: 'write',
-      run: async (request, io) => {
+      run: async (request, io, { caller }) => {
         const name = request.string('name');
+        requireUse(caller, name);
+        if (name === '.' || name === '..')
+          throw invalid('name', 'other than . and .., which no URL can carry');
         const layout = {
           caseSensitive: request.boolean('case_sensitive') || undefined,
           shardCount: request.count('shards') || undefined,

@@ -3,7 +3,7 @@ import { WHOLE_WORD_RULES } from '../../format/entry.js';
 import { OVERLAPS } from '../../runtime/search/rules.js';
 import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
 import { MIB } from '../options.js';
-import { type Fields, invalid } from './fields.js';
+import { type Fields, invalid } from '../wire/fields.js';
 import { type Filter, jsonBytes, requireReplyWithin, stringBytes } from './filter.js';
 import type { OperationOn, Reply } from './service.js';
 import { inTurn } from './turns.js';

@@ -1,7 +1,8 @@
 // What HTTP and gRPC share: each operation is written once, on messages with the wire's field names.
 
+import type { Caller } from '../access/gate.js';
 import type { FailuresByCode } from '../request-error.js';
-import type { Fields } from './fields.js';
+import type { Fields } from '../wire/fields.js';
 
 export type Reply = Record<string, unknown>;
 
@@ -9,6 +10,12 @@ export type Health = Reply & { status: 'ok' | 'degraded'; reason?: string };
 
 export interface Io {
   signal?: AbortSignal;
+}
+
+/** Who asks, and about which dictionary of the pool. */
+export interface Asker {
+  caller: Caller;
+  name: string | undefined;
 }
 
 interface Route {
@@ -23,20 +30,19 @@ interface Route {
   fields?: readonly string[];
   /** Refuses every unknown field. Go ACOR's operations ignore them, as Go does. */
   isStrict?: true;
-  /** Is about all the dictionaries of a pool, and so takes no name. */
+  /** Is about no one dictionary, and so takes no name. */
   isUnnamed?: true;
   /** `memory` needs no deadline. The others go to the store, and `list` shows what is stored there. */
   access: 'memory' | 'read' | 'list' | 'write';
 }
 
 export interface Operation extends Route {
-  /** `name` chooses a dictionary of the pool. */
-  run(request: Fields, io: Io, name: string | undefined): Reply | Promise<Reply>;
+  run(request: Fields, io: Io, asker: Asker): Reply | Promise<Reply>;
 }
 
 /** An operation that is written without regard to where its dictionary or searcher comes from. */
 export interface OperationOn<Target> extends Route {
-  run(target: Target, request: Fields, io: Io): Reply | Promise<Reply>;
+  run(target: Target, request: Fields, io: Io, caller: Caller): Reply | Promise<Reply>;
 }
 
 export function bindOperations<Target>(
@@ -45,7 +51,7 @@ export function bindOperations<Target>(
 ): Operation[] {
   return operations.map((operation) => ({
     ...operation,
-    run: async (request, io, name) => operation.run(await open(name, io), request, io),
+    run: async (request, io, { name, caller }) => operation.run(await open(name, io), request, io, caller),
   }));
 }
 
@@ -54,6 +60,9 @@ export interface Service {
   failures: FailuresByCode;
   /** Whether a request may name its dictionary, which may then have to be loaded. */
   hasPool?: boolean;
+  /** The dictionary of a request that names none. A fixed matcher has no name. */
+  ownName: string | undefined;
+  canWrite: boolean;
   /** The body of `/healthz`. Does no I/O. */
   health(): Health;
   /** Throws unless a search would be answered now. */

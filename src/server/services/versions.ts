@@ -10,12 +10,12 @@ import { writeSnapshot } from '../../runtime/matcher/snapshot-writer.js';
 import { TurnQueue } from '../../support/turn-queue.js';
 import type { Ceilings } from '../options.js';
 import { RequestError } from '../request-error.js';
+import { toWireEntry } from '../wire/entries.js';
+import { type Fields, invalid } from '../wire/fields.js';
 import { EntryIndexes } from './entry-index.js';
-import { type Fields, invalid } from './fields.js';
 import { jsonBytes, requireReplyWithin } from './filter.js';
 import { isDictionary } from './health.js';
 import type { Io, OperationOn, Reply } from './service.js';
-import { toWireEntry } from './wire-entry.js';
 
 const MAX_LIMIT = 10_000;
 const MAX_SEARCH_LENGTH = 256;

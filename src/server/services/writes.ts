@@ -4,7 +4,7 @@ import type { Receipt, WriteOptions } from '../../api/write/types.js';
 import { isId } from '../../format/version.js';
 import { AcorError } from '../../support/errors.js';
 import { blameRequest, RequestError } from '../request-error.js';
-import { type Fields, invalid } from './fields.js';
+import { type Fields, invalid } from '../wire/fields.js';
 import type { OperationOn, Reply } from './service.js';
 
 const OPERATION_ID_LENGTH = 32;
@@ -78,10 +78,11 @@ function write(
   fields: string[],
   commit: (dictionary: Dictionary, request: Fields, options: WriteOptions) => Promise<Receipt>,
 ): OperationOn<Dictionary> {
-  const run: OperationOn<Dictionary>['run'] = async (dictionary, request, io) => {
-    const [author, message, operationId] = ['author', 'message', 'operation_id'].map(
+  const run: OperationOn<Dictionary>['run'] = async (dictionary, request, io, caller) => {
+    const [claimed, message, operationId] = ['author', 'message', 'operation_id'].map(
       (name) => request.string(name) || undefined,
     );
+    const author = caller.name ?? claimed;
     try {
       return toWireReceipt(await commit(dictionary, request, { ...io, author, message, operationId }));
     } catch (error) {

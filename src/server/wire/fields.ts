@@ -1,7 +1,7 @@
 import { type Entry, isEntryObject } from '../../format/entry.js';
 import { isVersion } from '../../format/version.js';
 import { RequestError } from '../request-error.js';
-import { fromWireEntry } from './wire-entry.js';
+import { fromWireEntry } from './entries.js';
 
 /** A request's fields, read as Go reads them: names in any case, and a zero value for a missing one. */
 export class Fields {
