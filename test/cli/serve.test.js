@@ -36,11 +36,13 @@ it('serves both protocols on loopback behind a token, and follows other writers'
     grpc: expect.stringMatching(/^127\.0\.0\.1:\d+$/),
   });
   const clients = [call, grpcClient(addresses.grpc).call];
+  const early = clients.map(async (send) => (await send('VersionedFind', {}, { token: 'secret' })).status);
+  expect(await Promise.all(early)).toEqual([503, 'UNAVAILABLE']);
   await acorJson(['dictionary', 'add', 'spam', ...addr]);
   for (const send of clients) {
     await waitUntil(
       async () =>
-        (await send('VersionedFind', { input: 'spam' }, { token: 'secret' })).body.matches.length === 1,
+        (await send('VersionedFind', { input: 'spam' }, { token: 'secret' })).body.matches?.length === 1,
     );
   }
   expect(await Promise.all(clients.map(async (send) => (await send('Status')).status))).toEqual([
@@ -49,6 +51,11 @@ it('serves both protocols on loopback behind a token, and follows other writers'
   ]);
   child.kill('SIGTERM');
   expect(await exited).toMatchObject({ code: 0, stderr: ONLY_THE_NOTE_THAT_IT_IS_EMPTY });
+});
+
+it('with --allow-empty, searches a dictionary that was never written to', async () => {
+  const { call } = await serve(['--addr', bridge.redis.address, '--allow-empty']);
+  expect((await call('VersionedFind', { input: 'spam' })).body).toEqual({ matches: [] });
 });
 
 it('serves a word list, read-only', async () => {

@@ -1,6 +1,6 @@
 // What a request may cost, and what counts as a match, are the operator's to set.
 import { describe, expect, it, onTestFinished } from 'vitest';
-import { createMatcher, foldAccents, foldLeet, openDictionary } from '../../dist/index.js';
+import { createMatcher, foldAccents, foldLeet, memoryStore, openDictionary } from '../../dist/index.js';
 import { createHandler } from '../../dist/server.js';
 import { PROTOCOLS, serveHttp } from './clients.js';
 
@@ -116,9 +116,18 @@ it('names the field that a request should have had', async () => {
   expect((await call('VersionedMask', { mask: '*' })).body).toEqual({ text: '', matches: [] });
 });
 
-it('is degraded, but takes writes, until a new dictionary is written to', async () => {
-  const dictionary = await openDictionary({});
-  onTestFinished(() => dictionary.close());
+it('refuses searches, but takes writes, until a new dictionary is written to', async () => {
+  const dictionary = await openDictionary({ store: memoryStore(), name: 'mistyped' });
+  const expected = await openDictionary({ store: memoryStore(), allowEmpty: true });
+  onTestFinished(() => Promise.all([dictionary.close(), expected.close()]));
+  const { call } = await serveHttp({ dictionary, folds: [foldLeet] });
+  const refused = await call('VersionedFind', { input: 'a' });
+  expect([refused.status, refused.body.error, refused.details]).toEqual([
+    503,
+    expect.stringContaining('"mistyped"'),
+    { code: 'NOT_READY' },
+  ]);
+  expect((await call('VersionedEntries')).body.entries).toEqual([]);
   const get = async (path, options) => {
     const response = await createHandler({ dictionary, ...options })(new Request(`http://acor.test${path}`));
     const { status, reason } = await response.json();
@@ -127,9 +136,11 @@ it('is degraded, but takes writes, until a new dictionary is written to', async 
   const reason = expect.stringContaining('never been written to');
   expect(await get('/healthz')).toEqual([503, 'degraded', reason]);
   expect(await get('/v1/status')).toEqual([200, 'degraded', reason]);
-  expect(await get('/readyz')).toEqual([200, 'ok', undefined]);
-  expect(await get('/healthz', { allowEmpty: true })).toEqual([200, 'ok', undefined]);
-  await dictionary.update({ add: ['a'] });
+  expect(await get('/readyz')).toEqual([503, 'unavailable', undefined]);
+  expect(await get('/healthz', { allowEmpty: true })).toEqual([503, 'degraded', reason]);
+  expect(await get('/healthz', { dictionary: expected, allowEmpty: true })).toEqual([200, 'ok', undefined]);
+  await call('VersionedUpdate', { add: ['a'] });
+  expect((await call('VersionedFind', { input: '4 a' })).body.matches).toContain('a');
   await dictionary.update({ remove: ['a'] });
   expect(await get('/healthz')).toEqual([200, 'ok', undefined]);
 });

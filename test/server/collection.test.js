@@ -48,7 +48,10 @@ describe.each(PROTOCOLS)('a collection over $protocol', ({ serve, either }) => {
   });
 
   it('guards its writes, and has no V3 method', async () => {
-    const { call } = await serve({ collection: await open('words'), readOnly: true });
+    const collection = await open('words');
+    const { call } = await serve({ collection, readOnly: true });
+    expect((await call('Find', { input: 'he' })).status).toBe(either(503, 'UNAVAILABLE'));
+    await collection.add('he');
     for (const method of GRPC_METHODS) {
       let expected = either(200, 'OK');
       if (/^(Add|Remove|Flush)$/.test(method)) expected = either(403, 'PERMISSION_DENIED');

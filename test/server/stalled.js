@@ -26,7 +26,7 @@ export function openSocket(address, sent) {
 }
 
 export function post(route, body, length = body.length) {
-  return `POST /v1/versioned/${route} HTTP/1.1\r\nHost: acor.test\r\nContent-Length: ${length}\r\n\r\n${body}`;
+  return `POST /v1/versioned/${route} HTTP/1.1\r\nHost: localhost\r\nContent-Length: ${length}\r\n\r\n${body}`;
 }
 
 export function openSession(address) {

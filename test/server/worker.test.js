@@ -9,7 +9,9 @@ import { httpClient } from './clients.js';
 it('searches, writes and guards in a Worker', async () => {
   const bridge = await startUpstashBridge();
   onTestFinished(() => bridge.stop());
-  await (await openDictionary({ store: upstashStore(bridge.credentials), load: false })).close();
+  const writer = await openDictionary({ store: upstashStore(bridge.credentials), load: false });
+  await writer.update({ add: ['first'] });
+  await writer.close();
   const worker = await startWorker(new URL('worker.js', import.meta.url), { bindings: bridge.credentials });
   onTestFinished(() => worker.stop());
   const { call } = httpClient(worker.url.origin);

@@ -52,7 +52,15 @@ export async function runConsole(flags: ConsoleFlags): Promise<void> {
 
   const serveOn = async (store: Store, home: object, stop: AbortSignal): Promise<void> => {
     const autoPrune = keepVersions === undefined ? undefined : { keepVersions };
-    const pool = dictionaryPool({ store, readOnly, autoPrune, onRefreshError: reportRefreshFailure });
+    // An editor must see what the store holds, however small, and also after it was deleted and created again.
+    const showsAll = { allowEmpty: true, accept: () => true };
+    const pool = dictionaryPool({
+      store,
+      readOnly,
+      autoPrune,
+      ...showsAll,
+      onRefreshError: reportRefreshFailure,
+    });
     const options = { ...guards, ...LIMITS, pool, allowEmpty: true };
     const http: HttpSettings = {
       hosts,

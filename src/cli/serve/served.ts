@@ -5,7 +5,7 @@ import { dictionaryPool } from '../../api/pool/dictionary-pool.js';
 import { withFolds } from '../../runtime/folds/with-folds.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import type { MatchSettings, ServerSource } from '../../server/options.js';
-import { isDictionary, problemOf } from '../../server/services/health.js';
+import { isDictionary, problemOf, refreshProblemOf } from '../../server/services/health.js';
 import { abortable } from '../../support/abort.js';
 import { withStore } from '../connection/connect.js';
 import { UsageError } from '../failures.js';
@@ -37,7 +37,10 @@ export function withServed(flags: ServedFlags, context: Context, work: Work<Serv
     withAllowed(flags, context, source, async (allow) => {
       const { dictionary, matcher } = source;
       if ((dictionary ?? matcher)?.size === 0 && !flags.allowEmpty) {
-        report('the dictionary has no keywords, so nothing will match yet');
+        const outcome = dictionary?.isUnwritten
+          ? 'searches are refused until it is written to'
+          : 'nothing will match yet';
+        report(`the dictionary has no keywords, so ${outcome}`);
       }
       const folds = await foldsOf(flags);
       // Compiled now, so that the first request does not wait for it.
@@ -71,7 +74,10 @@ async function withSource(
   }
   const { onActivity, onRefreshError } = monitor;
   const autoPrune = keepVersions === undefined ? undefined : { keepVersions };
-  const access = { readOnly, accept: acceptShrink(flags.maxShrink), autoPrune, onActivity, onRefreshError };
+  const access = {
+    ...{ readOnly, allowEmpty: flags.allowEmpty, accept: acceptShrink(flags.maxShrink) },
+    ...{ autoPrune, onActivity, onRefreshError },
+  };
   if (!flags.pool) return withLiveSource(flags, { ...access, signal }, work);
   return withStore(flags, signal, async ({ store, name }) => {
     const options = { store, ...access, ...followOptions(flags, access) };
@@ -93,11 +99,12 @@ async function withAllowed(
   work: Work<Dictionary | Matcher | undefined>,
 ): Promise<void> {
   if (flags.allowName !== undefined) {
-    const access = { readOnly: true, signal, onRefreshError };
+    // An empty list of allowed phrases lets nothing through.
+    const access = { readOnly: true, allowEmpty: true, signal, onRefreshError };
     return withLiveSource(allowedDictionaryFlags(flags), access, (allowed) => work(allowed.dictionary));
   }
   const caseSensitive =
-    (dictionary?.matcher ?? matcher ?? collection)?.caseSensitive ?? flags.caseSensitive === true;
+    (dictionary?.servingMatcher ?? matcher ?? collection)?.caseSensitive ?? flags.caseSensitive === true;
   return work(await readAllowedLists(flags, caseSensitive));
 }
 
@@ -109,10 +116,11 @@ function watch(
 ) {
   const { dictionary, pool, matcher, collection } = source;
   const served = () => [dictionary, ...(pool?.dictionaries() ?? [])].filter(isDictionary);
-  if (!collection) monitor.watchMatchers(() => (matcher ? [matcher] : served().map((one) => one.matcher)));
+  if (!collection)
+    monitor.watchMatchers(() => (matcher ? [matcher] : served().map((one) => one.servingMatcher)));
   monitor.watchDictionaries(
     () => [...served(), allow].filter(isDictionary),
-    (one) => problemOf(one, flags.allowEmpty || one !== dictionary) !== undefined,
+    (one) => (one === dictionary ? problemOf(one, flags.allowEmpty) : refreshProblemOf(one)) !== undefined,
   );
   if (pool) monitor.watchPool(pool);
 }

@@ -1,7 +1,8 @@
 // The operations on a V1 or V2 collection.
 import type { Collection } from '../../legacy.js';
 import type { Fields } from '../wire/fields.js';
-import { type Filter, type Filters, requireReplyWithin, stringBytes } from './filter.js';
+import { ReplyRoom, stringBytes } from '../wire/reply-size.js';
+import { type Filter, type Filters, tooManyMatches } from './filter.js';
 import { findKeywords } from './searches.js';
 import type { Io, Reply, Service } from './service.js';
 import { inTurn } from './turns.js';
@@ -13,10 +14,18 @@ export function collectionService(collection: Collection, filters: Filters): Ser
     const filter = await filters.of(await collection.matcher(io));
     return inTurn(() => run(filter));
   };
-  const suggest = async (request: Fields, io: Io) =>
-    requireReplyWithin(filters.ceilings, await collection.suggest(request.string('input'), io), stringBytes);
+  const suggest = async (request: Fields, io: Io) => {
+    const { ceilings } = filters;
+    const keywords = await collection.suggest(request.string('input'), io);
+    if (keywords.length > ceilings.maxMatches) throw tooManyMatches(ceilings.maxMatches);
+    return new ReplyRoom(ceilings).takeAll(keywords, stringBytes);
+  };
   return {
-    failures: { INVALID_KEYWORD: 'INVALID_ARGUMENT', WORK_LIMIT: 'INVALID_ARGUMENT' },
+    failures: {
+      INVALID_KEYWORD: 'INVALID_ARGUMENT',
+      WORK_LIMIT: 'INVALID_ARGUMENT',
+      NOT_READY: 'UNAVAILABLE',
+    },
     ownName: collection.name,
     canWrite: true,
     health: () => ({ status: 'ok' }),
@@ -100,6 +109,6 @@ function findStarts(filter: Filter, input: string): Map<string, number[]> {
   }
   const bytesOf = ([keyword, { length }]: [string, number[]]) =>
     stringBytes(keyword) + length * BYTES_PER_POSITION;
-  requireReplyWithin(filter.ceilings, [...starts], bytesOf);
+  new ReplyRoom(filter.ceilings).takeAll([...starts], bytesOf);
   return starts;
 }

@@ -3,12 +3,13 @@ import type { Dictionary } from '../../api/dictionary.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import type { ServerOptions } from '../options.js';
 import { blameRequest, type FailuresByCode, RequestError } from '../request-error.js';
+import { contentOperations } from './contents.js';
 import type { Filters } from './filter.js';
-import { healthOf, isDictionary, problemOf, versionsOf } from './health.js';
+import { healthOf, isDictionary, problemOf, refreshProblemOf, versionsOf } from './health.js';
+import { historyOperations } from './history.js';
 import { poolOperations } from './pool.js';
 import { SEARCH_OPERATIONS } from './searches.js';
 import { bindOperations, type Health, type Io, type OperationOn, type Service } from './service.js';
-import { contentOperations, historyOperations } from './versions.js';
 import { WRITE_OPERATIONS } from './writes.js';
 
 const FAILURES: FailuresByCode = {
@@ -61,7 +62,7 @@ export function dictionaryService(options: ServerOptions, filters: Filters): Ser
     ownName,
     canWrite: dictionary?.isWritable === true || pool?.isWritable === true,
     health: () => {
-      const degraded = pool?.dictionaries().filter((one) => problemOf(one, true)).length;
+      const degraded = pool?.dictionaries().filter((one) => refreshProblemOf(one)).length;
       return statusOf(own, degraded ? `degraded dictionaries in the pool: ${degraded}` : undefined);
     },
     checkReady: async () => {

@@ -1,5 +1,7 @@
-// A version's keywords in sorted order, so that a table of a million rows can be paged and searched from memory.
-import { changesBetween, detailsIn } from '../../runtime/matcher/changes.js';
+// A version's keys in sorted order, patterns first, so that a table of a million rows can be paged and searched from memory.
+import { isPatternKey, POLICY_KEY } from '../../format/details.js';
+import { patternOfKey } from '../../format/pattern.js';
+import { changesBetween, detailsIn, recordsOf } from '../../runtime/matcher/changes.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { Pacer, runPaced, type Steps } from '../../support/pacer.js';
 import { inRuns } from '../../support/tasks.js';
@@ -54,12 +56,13 @@ export class EntryIndexes {
     for (const older of this.#indexes) {
       const changes = changesBetween(older.matcher, matcher);
       if (!changes) continue;
+      changes.delete(POLICY_KEY);
       const present = [...changes].flatMap(([keyword, details]) => (details === undefined ? [] : [keyword]));
       const kept = yield* filtered(older.keywords, (keyword) => !changes.has(keyword), COMPARE_WORK);
       return { matcher, keywords: yield* merged(kept, present.sort()) };
     }
     const runs: string[][] = [];
-    for (const run of inRuns(matcher.keywords(), RUN_KEYWORDS, () => 1)) {
+    for (const run of inRuns(keysOf(matcher), RUN_KEYWORDS, () => 1)) {
       runs.push(run.sort());
       yield run.length * SORT_WORK;
     }
@@ -68,13 +71,18 @@ export class EntryIndexes {
   }
 }
 
+function* keysOf(matcher: Matcher): Generator<string> {
+  for (const [key] of recordsOf(matcher)) if (key !== POLICY_KEY) yield key;
+}
+
 function searchIn({ matcher, keywords }: Index, { search, inDetails }: EntryQuery): Steps<string[]> {
   const literal = (text: string): RegExp => new RegExp(text.replace(SPECIAL_IN_PATTERN, '\\$&'), 'iu');
-  const inKeyword = literal(search);
-  if (!inDetails) return filtered(keywords, (keyword) => inKeyword.test(keyword), COMPARE_WORK);
+  const sought = literal(search);
+  const isInKey = (key: string): boolean => sought.test(isPatternKey(key) ? patternOfKey(key).pattern : key);
+  if (!inDetails) return filtered(keywords, isInKey, COMPARE_WORK);
   const inJson = literal(JSON.stringify(search).slice(1, -1));
   const isFound = (keyword: string): boolean =>
-    inKeyword.test(keyword) || inJson.test(detailsIn(matcher, keyword) as string);
+    isInKey(keyword) || inJson.test(detailsIn(matcher, keyword) as string);
   return filtered(keywords, isFound, SORT_WORK);
 }
 

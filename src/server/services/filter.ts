@@ -6,15 +6,11 @@ import { OVERLAPS } from '../../runtime/search/rules.js';
 import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
 import { requireOneOf } from '../../support/options.js';
-import { utf8Length } from '../../support/text-length.js';
 import { type Ceilings, type MatchSettings, readCeilings } from '../options.js';
 import { RequestError } from '../request-error.js';
+import { BYTES_PER_STRING, replyTooLarge } from '../wire/reply-size.js';
 
 type Foldable = Parameters<typeof withFolds>[0];
-
-/** What JSON puts around a string in an array. */
-const BYTES_PER_STRING = 3;
-const NOT_ASCII = /[\x80-\uffff]/;
 
 export class Filter {
   constructor(
@@ -85,38 +81,9 @@ export class Filters {
   }
 }
 
-/** Sizes a reply before it is encoded, since a million references to one long keyword take little memory. */
-export function requireReplyWithin<Item>(
-  { maxMatches, maxReplyBytes }: Omit<Ceilings, 'maxCandidates'>,
-  items: Item[],
-  bytesOf: (item: Item) => number,
-  otherBytes = 0,
-): Item[] {
-  if (items.length > maxMatches) throw tooManyMatches(maxMatches);
-  let bytes = otherBytes;
-  for (let i = 0; i < items.length && bytes <= maxReplyBytes; i++) bytes += bytesOf(items[i]);
-  if (bytes > maxReplyBytes) throw replyTooLarge(maxReplyBytes);
-  return items;
-}
-
-export function stringBytes(text: string): number {
-  return (NOT_ASCII.test(text) ? utf8Length(text) : text.length) + BYTES_PER_STRING;
-}
-
-export function jsonBytes(value: unknown): number {
-  return value === undefined ? 0 : stringBytes(JSON.stringify(value));
-}
-
-function tooManyMatches(ceiling: number): RequestError {
+export function tooManyMatches(ceiling: number): RequestError {
   return new RequestError(
     'INVALID_ARGUMENT',
     `there are more matches than this server's ceiling of ${ceiling}`,
-  );
-}
-
-function replyTooLarge(ceiling: number): RequestError {
-  return new RequestError(
-    'INVALID_ARGUMENT',
-    `the reply is larger than this server's ceiling of ${ceiling} bytes`,
   );
 }

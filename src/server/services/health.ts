@@ -11,13 +11,18 @@ export function isDictionary(source: object | undefined): source is Dictionary {
 
 /** Why a dictionary is degraded, in words that are safe to show without a token. */
 export function problemOf(dictionary: Dictionary, allowEmpty = false): string | undefined {
+  const problem = refreshProblemOf(dictionary);
+  if (problem) return problem;
+  const isEmptyByMistake = dictionary.isUnwritten && !(allowEmpty && dictionary.isSearchable);
+  return isEmptyByMistake ? 'the dictionary has no keywords and has never been written to' : undefined;
+}
+
+/** One tenant that has yet to write says nothing of a pool's health, so this is all that counts there. */
+export function refreshProblemOf(dictionary: Dictionary): string | undefined {
   const { servingVersion, lastError } = dictionary.status();
   if (!servingVersion) return 'no version is loaded';
   if (lastError instanceof AcorError && lastError.code === 'REFUSED') return 'the newest version was refused';
-  if (lastError) return 'the last refresh failed';
-  if (dictionary.isUnwritten && !allowEmpty)
-    return 'the dictionary has no keywords and has never been written to';
-  return undefined;
+  return lastError && 'the last refresh failed';
 }
 
 export function healthOf(reason: string | undefined): Health {

@@ -4,7 +4,9 @@ import { OVERLAPS } from '../../runtime/search/rules.js';
 import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
 import { MIB } from '../options.js';
 import { type Fields, invalid } from '../wire/fields.js';
-import { type Filter, jsonBytes, requireReplyWithin, stringBytes } from './filter.js';
+import { BYTES_PER_MATCH, matchBytes, toWireMatch } from '../wire/matches.js';
+import { ReplyRoom, stringBytes } from '../wire/reply-size.js';
+import type { Filter } from './filter.js';
 import type { OperationOn, Reply } from './service.js';
 import { inTurn } from './turns.js';
 
@@ -12,8 +14,6 @@ const KINDS = ['overlapping', 'leftmost-longest'] as const;
 const ONE_CODE_POINT = /^\P{Surrogate}$/u;
 /** As in Go, a client may raise these for a scan, and only lower them for a rewrite. */
 const DEFAULT_LIMITS = { max_matches: 1000, max_candidates: 100_000, max_output_bytes: 4 * MIB };
-/** The names and offsets of a match in JSON. */
-const BYTES_PER_MATCH = 80;
 const FIND_FIELDS = ['input', 'whole_word', 'word_boundary'];
 const LIMIT_FIELDS = ['max_input_bytes', 'max_matches', 'max_candidates'];
 
@@ -59,7 +59,7 @@ export const SEARCH_OPERATIONS = SEARCHES.map(
 
 export function findKeywords(filter: Filter, request: Fields, options: FilterOptions = {}): Reply {
   const keywords = filter.findAll(request.string('input'), options).map(({ keyword }) => keyword);
-  return { matches: requireReplyWithin(filter.ceilings, keywords, stringBytes) };
+  return { matches: new ReplyRoom(filter.ceilings).takeAll(keywords, stringBytes) };
 }
 
 function rewrite(
@@ -104,7 +104,7 @@ function overlapsOf(filter: Filter, request: Fields): RewriteOptions['overlaps']
 }
 
 /** `whole_word: false` cannot be told from a missing field, so it takes `word_boundary` to turn the rule off. */
-function boundaryOf(filter: Filter, request: Fields): FilterOptions['wholeWord'] {
+export function boundaryOf(filter: Filter, request: Fields): FilterOptions['wholeWord'] {
   const given = request.string('word_boundary') || (request.get('whole_word') ?? false);
   if (given === false) return filter.options.wholeWord;
   if (given === 'none') return false;
@@ -116,11 +116,7 @@ function boundaryOf(filter: Filter, request: Fields): FilterOptions['wholeWord']
 }
 
 function toWireMatches({ ceilings }: Filter, matches: SourceMatch[], otherBytes = 0): Reply[] {
-  const bytesOf = ({ keyword, byteStart, byteEnd, data }: SourceMatch) =>
-    BYTES_PER_MATCH + stringBytes(keyword) + byteEnd - byteStart + jsonBytes(data);
-  return requireReplyWithin(ceilings, matches, bytesOf, otherBytes).map(toWireMatch);
-}
-
-function toWireMatch({ keyword, text, start, end, byteStart, byteEnd, data }: SourceMatch): Reply {
-  return { keyword, text, start, end, byte_start: byteStart, byte_end: byteEnd, data };
+  const room = new ReplyRoom(ceilings);
+  room.take(otherBytes);
+  return room.takeAll(matches, matchBytes).map(toWireMatch);
 }

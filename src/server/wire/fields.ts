@@ -74,13 +74,18 @@ export class Fields {
   }
 
   /** Undefined when the field is missing, since an empty list can mean "remove everything". */
-  entries(name: string): (string | Entry)[] | undefined {
+  entries(name: string): Iterable<string | Entry> | undefined {
     const value = this.get(name);
     if (value === undefined) return undefined;
     if (!Array.isArray(value) || !value.every((item) => typeof item === 'string' || isEntryObject(item))) {
       throw invalid(name, 'an array of strings or entries');
     }
-    return value.map((item) => (typeof item === 'string' ? item : fromWireEntry(item)));
+    // The library keeps a copy of each entry, so no list of them is made here.
+    return {
+      *[Symbol.iterator]() {
+        for (const item of value) yield typeof item === 'string' ? item : fromWireEntry(item);
+      },
+    };
   }
 }
 

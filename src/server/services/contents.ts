@@ -1,8 +1,6 @@
-// The operations that show what a dictionary holds, and what it held before.
+// The operations that show what a dictionary holds, in any version that is still stored.
 import type { Dictionary } from '../../api/dictionary.js';
-import { readHistoryPage } from '../../api/history/history.js';
 import { allEntriesOf, changedDetails, type Snapshot } from '../../api/read/listing.js';
-import type { Change, Commit } from '../../api/read/types.js';
 import { type Details, decodeDetails } from '../../format/details.js';
 import { changeMatcher, detailsIn } from '../../runtime/matcher/changes.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
@@ -11,13 +9,13 @@ import { TurnQueue } from '../../support/turn-queue.js';
 import type { Ceilings } from '../options.js';
 import { RequestError } from '../request-error.js';
 import { toWireEntry } from '../wire/entries.js';
-import { type Fields, invalid } from '../wire/fields.js';
+import { invalid } from '../wire/fields.js';
+import { jsonBytes, ReplyRoom } from '../wire/reply-size.js';
 import { EntryIndexes } from './entry-index.js';
-import { jsonBytes, requireReplyWithin } from './filter.js';
 import { isDictionary } from './health.js';
-import type { Io, OperationOn, Reply } from './service.js';
+import { limitOf, listing, withVersion } from './listing.js';
+import type { OperationOn } from './service.js';
 
-const MAX_LIMIT = 10_000;
 const MAX_SEARCH_LENGTH = 256;
 
 type Source = Dictionary | Matcher;
@@ -33,7 +31,7 @@ export function contentOperations(ceilings: Ceilings): OperationOn<Source>[] {
     version: string | undefined,
     signal: AbortSignal,
   ): Promise<Matcher> => {
-    const serving = isDictionary(source) ? source.matcher : source;
+    const serving = isDictionary(source) ? source.servingMatcher : source;
     if (version === undefined || version === serving.version) return serving;
     if (!isDictionary(source)) throw new RequestError('NOT_FOUND', 'this server holds one version only');
     return builds.take(signal, () =>
@@ -54,12 +52,14 @@ export function contentOperations(ceilings: Ceilings): OperationOn<Source>[] {
         throw invalid('search', `at most ${MAX_SEARCH_LENGTH} characters`);
       const matcher = await matcherAt(source, request.version('version'), signal);
       const found = await indexes.find(matcher, query, signal);
-      const entries = found
-        .slice(offset, offset + limit)
-        .flatMap((keyword) => decodeDetails(keyword, detailsIn(matcher, keyword) as Details));
+      const room = new ReplyRoom(ceilings);
+      const entries = found.slice(offset, offset + limit).flatMap((key) => {
+        const ofKey = decodeDetails(key, detailsIn(matcher, key) as Details);
+        return room.takeAll(ofKey.map(toWireEntry), jsonBytes);
+      });
       return {
         ...{ version: matcher.version ?? '', size: matcher.size, case_sensitive: matcher.caseSensitive },
-        ...{ total: found.length, entries: withinCeiling(ceilings, entries.map(toWireEntry)) },
+        ...{ total: found.length, entries },
       };
     }),
     listing('VersionedSnapshot', 'snapshot', ['version', 'keywords_only'], async (source, request, io) => {
@@ -74,73 +74,10 @@ export function contentOperations(ceilings: Ceilings): OperationOn<Source>[] {
   ];
 }
 
-export function historyOperations(ceilings: Ceilings): OperationOn<Dictionary>[] {
-  return [
-    listing('VersionedHistory', 'history', ['before', 'limit'], async (dictionary, request, io) => {
-      const limit = limitOf(request, 100);
-      const before = request.count('before') || undefined;
-      const { commits, nextBefore } = await readHistoryPage(dictionary, { before, limit, ...io });
-      return { commits: withinCeiling(ceilings, commits.map(toWireCommit)), next_before: nextBefore };
-    }),
-    listing('VersionedCompare', 'compare', ['from', 'to', 'limit'], (dictionary, request, io) => {
-      const limit = limitOf(request, 1000);
-      return withVersion(dictionary, request.requiredVersion('from'), io, (from) =>
-        withVersion(dictionary, request.version('to'), io, async (to) => {
-          const { changes, ...counts } = await compare(from, to, limit, io);
-          return { from: from.version, to: to.version, ...counts, changes: withinCeiling(ceilings, changes) };
-        }),
-      );
-    }),
-  ];
-}
-
-function listing<Target>(
-  rpc: string,
-  route: string,
-  fields: string[],
-  run: OperationOn<Target>['run'],
-): OperationOn<Target> {
-  return { rpc, path: `/v1/versioned/${route}`, fields, isStrict: true, access: 'list', run };
-}
-
-function withinCeiling({ maxReplyBytes }: Ceilings, items: Reply[]): Reply[] {
-  return requireReplyWithin({ maxMatches: Infinity, maxReplyBytes }, items, jsonBytes);
-}
-
-function limitOf(request: Fields, fallback: number): number {
-  const limit = request.count('limit') || fallback;
-  if (limit > MAX_LIMIT) throw invalid('limit', `at most ${MAX_LIMIT}`);
-  return limit;
-}
-
-async function withVersion<Result>(
-  dictionary: Dictionary,
-  version: string | undefined,
-  io: Io,
-  work: (snapshot: Snapshot) => Promise<Result>,
-): Promise<Result> {
-  const snapshot = await dictionary.snapshot({ version, ...io });
-  try {
-    return await work(snapshot);
-  } finally {
-    await snapshot.close();
-  }
-}
-
-async function compare(from: Snapshot, to: Snapshot, limit: number, io: Io) {
-  const result = { added: 0, removed: 0, changed: 0, truncated: false, changes: [] as Reply[] };
-  for await (const change of from.changes(to, io)) {
-    result[change.before.length === 0 ? 'added' : change.after.length === 0 ? 'removed' : 'changed']++;
-    if (result.changes.length < limit) result.changes.push(toWireChange(change));
-    else result.truncated = true;
-  }
-  return result;
-}
-
 /** Applies the differences to the serving version, which is mostly a small patch. */
 async function compile(dictionary: Dictionary, target: Snapshot, signal: AbortSignal): Promise<Matcher> {
   const { version, caseSensitive } = target;
-  const { matcher } = dictionary;
+  const matcher = dictionary.servingMatcher;
   const serving = await dictionary.snapshot({ version: matcher.version, signal }).catch((error) => {
     // The serving version was pruned, or belongs to a dictionary that has been deleted since.
     if (error?.code !== 'NOT_FOUND' && error?.code !== 'INVALID_VERSION') throw error;
@@ -154,19 +91,4 @@ async function compile(dictionary: Dictionary, target: Snapshot, signal: AbortSi
   } finally {
     await serving?.close();
   }
-}
-
-function toWireChange({ keyword, before, after, isAbridged }: Change): Reply {
-  return { keyword, before: before.map(toWireEntry), after: after.map(toWireEntry), is_abridged: isAbridged };
-}
-
-function toWireCommit(commit: Commit): Reply {
-  const { version, sequence, author, message, added, removed, changed } = commit;
-  return {
-    ...{ version, sequence, previous_version: commit.previousVersion, time: commit.time?.toISOString() },
-    ...{ author, message, added, removed, changed },
-    restored_version: commit.restoredVersion,
-    is_restorable: commit.isRestorable,
-    changes: commit.changes.map(toWireChange),
-  };
 }
