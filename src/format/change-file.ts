@@ -1,23 +1,26 @@
 // What turns one version into another, as a published folder and a cache hold it. docs/folder-format.md is its
 // specification.
+import { newerFormat } from '../support/errors.js';
 import { sha256HexSync } from '../support/sha256.js';
-import { type Details, decodeDetailsText, encodeDetailsText, NO_DETAILS } from './details.js';
+import { type Details, decodeDetailsText, encodeDetailsText, NO_DETAILS, needsNewFormat } from './details.js';
 import { corrupt, fromUtf8, isCount, isStringArray, parseObject, toUtf8 } from './stored-json.js';
 import { isVersion } from './version.js';
 
-const CHANGE_FORMAT = 1;
+const FIRST_FORMAT = 1;
+/** Of a file that has a pattern, a condition or a policy, which 0.1.0 must not apply. */
+const RECORDS_FORMAT = 2;
 const NEWLINE = 0x0a;
 /** A SHA-256 in hex, and its newline. */
 const CHECKSUM_LINE_BYTES = 65;
 export const MAX_CHANGE_FILE_BYTES = 2 ** 20;
 
-/** For each stored keyword that differs, its new details, or `undefined` if it was removed. */
+/** For each record that differs, its new details, or `undefined` if it was removed. */
 export type KeywordChanges = ReadonlyMap<string, Details | undefined>;
 
 export interface ChangeFile {
   readonly from: string;
   readonly to: string;
-  /** The number of keywords in `to`. */
+  /** The number of keywords and patterns in `to`. */
   readonly size: number;
   readonly changes: KeywordChanges;
 }
@@ -26,8 +29,9 @@ export function encodeChangeFile({ from, to, size, changes }: ChangeFile): Uint8
   const keywords = [...changes.keys()].sort();
   const set = keywords.filter((keyword) => changes.get(keyword) !== undefined);
   const remove = keywords.filter((keyword) => changes.get(keyword) === undefined);
+  const isNew = keywords.some((keyword) => needsNewFormat(keyword, changes.get(keyword) ?? NO_DETAILS));
   const body = joinLine(
-    JSON.stringify({ format: CHANGE_FORMAT, from, to, size, set, remove }),
+    JSON.stringify({ format: isNew ? RECORDS_FORMAT : FIRST_FORMAT, from, to, size, set, remove }),
     encodeDetailsText(set.map((keyword) => [keyword, changes.get(keyword) as Details])),
   );
   return joinLine(sha256HexSync(body), body);
@@ -41,8 +45,16 @@ export function decodeChangeFile(bytes: Uint8Array): ChangeFile {
   }
   const [header, detailsText] = splitLine(body);
   const { format, from, to, size, set, remove } = parseObject(header, what);
-  if (format !== CHANGE_FORMAT) throw corrupt(`${what} has a format that needs a newer acor-wasm`);
-  if (!isVersion(from) || !isVersion(to) || !isCount(size) || !isStringArray(set) || !isStringArray(remove)) {
+  if (isCount(format) && format > RECORDS_FORMAT) throw newerFormat(`A change file has format ${format}`);
+  if (
+    !isCount(format) ||
+    format < FIRST_FORMAT ||
+    !isVersion(from) ||
+    !isVersion(to) ||
+    !isCount(size) ||
+    !isStringArray(set) ||
+    !isStringArray(remove)
+  ) {
     throw corrupt(`${what} is malformed`);
   }
   const details = decodeDetailsText(detailsText);

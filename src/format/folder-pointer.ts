@@ -1,5 +1,5 @@
 // The one file of a published folder that changes. docs/folder-format.md is its specification.
-import { AcorError } from '../support/errors.js';
+import { AcorError, newerFormat } from '../support/errors.js';
 import { MAX_CHANGE_FILE_BYTES } from './change-file.js';
 import { isHtml } from './snapshot-file.js';
 import { corrupt, isCount, isObject, parseJson } from './stored-json.js';
@@ -77,10 +77,8 @@ export function decodePointer(bytes: Uint8Array, what: string): FolderPointer {
   const pointer = parseJson(new TextDecoder().decode(bytes), what);
   const malformed = (): AcorError => corrupt(`${what} is not a pointer that \`acor publish\` wrote`);
   if (!isObject(pointer) || !isCount(pointer.format)) throw malformed();
-  if (pointer.format !== POINTER_FORMAT) {
-    throw new AcorError('CORRUPT', `${what} has format ${pointer.format}, which needs a newer acor-wasm`);
-  }
-  if (!Array.isArray(pointer.previous)) throw malformed();
+  if (pointer.format > POINTER_FORMAT) throw newerFormat(`${what} has format ${pointer.format}`);
+  if (pointer.format < POINTER_FORMAT || !Array.isArray(pointer.previous)) throw malformed();
   const [current, ...previous] = [pointer, ...pointer.previous].map((entry: unknown): Publication => {
     const { version, sequence, file, split } = isObject(entry) ? entry : ({} as Record<string, unknown>);
     if (!isVersion(version) || !isCount(sequence) || !isName(SNAPSHOT_NAME, file)) throw malformed();

@@ -1,5 +1,7 @@
 // Reads the log, and works out from the generations what it lacks: the commits of Go and of older releases.
 import type { RegistryEntry } from '../../adapters/store.js';
+import { NO_DETAILS } from '../../format/details.js';
+import type { KeywordChange } from '../../format/v3/content.js';
 import { changedBuckets } from '../../format/v3/generation.js';
 import { LOG_LENGTH, logKey, objectKey } from '../../format/v3/keys.js';
 import {
@@ -78,7 +80,8 @@ export class CommitLog {
       const [from, to] = [before, after].map((generation) => ({ storedDictionary, generation }));
       const summaries: Summary[] = [];
       const compared = compareVersions(from, to, changedBuckets(before, after), { signal: this.#signal });
-      for await (const { changes } of compared) summaries.push(summarize(changes));
+      for await (const { changes } of compared)
+        summaries.push(summarize(after.namesDetails ? changes : changes.map(asGoMadeIt)));
       return mergeSummaries(summaries);
     } catch (error) {
       if (error instanceof AcorError && error.code === 'CORRUPT') return undefined;
@@ -152,4 +155,9 @@ export class CommitLog {
     const found = await this.#storedDictionary.findGeneration(version, this.#signal);
     return found && this.#storedDictionary.complete(found, this.#signal, { like });
   }
+}
+
+/** Go adds a keyword bare, whatever line of details an earlier keyword of that spelling has left. */
+function asGoMadeIt(change: KeywordChange): KeywordChange {
+  return change.before === undefined ? { ...change, after: NO_DETAILS } : change;
 }

@@ -1,6 +1,8 @@
+import { type Sample, wholeChanges } from '../../format/v3/log.js';
 import type { Lifetime } from '../../support/lifetime.js';
 import { type OptionNames, requireIntegers, requireKnownOptions } from '../../support/options.js';
-import { toChange } from '../read/listing.js';
+import { toChange, toPolicyChange } from '../read/changes.js';
+import { readPolicyDetails } from '../read/contents.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
 import type { Commit, HistoryOptions } from '../read/types.js';
 import { CommitLog, type FoundRecord } from './commit-log.js';
@@ -38,7 +40,7 @@ export async function* readHistory(
   for (let from = Math.min(newest.sequence, before - 1), room = limit; from >= log.oldestSequence; ) {
     const to = Math.max(from + 1 - COMMITS_PER_PAGE, log.oldestSequence);
     for (const record of await step(() => log.read(from, to))) {
-      yield await step(() => toCommit(log, record));
+      yield await step(() => toCommit(storedDictionary, log, record, signal));
       if (--room === 0) return;
     }
     from = to - 1;
@@ -59,17 +61,42 @@ export async function readHistoryPage(
   };
 }
 
-async function toCommit(log: CommitLog, record: FoundRecord): Promise<Commit> {
-  const { version, sequence, previousVersion, time, author, message, restoredVersion } = record;
+async function toCommit(
+  storedDictionary: StoredDictionary,
+  log: CommitLog,
+  record: FoundRecord,
+  signal: AbortSignal,
+): Promise<Commit> {
+  const { version, sequence, previousVersion, time, author, message, restoredVersion, undoneVersion } =
+    record;
   const isRestorable = await log.isStored(version);
   const summary = record.summary ?? (isRestorable ? await log.summarize(record) : undefined);
+  const isUndoable =
+    previousVersion !== undefined &&
+    (Boolean(summary && wholeChanges(summary)) || (isRestorable && (await log.isStored(previousVersion))));
+  const policy =
+    (summary?.policy?.isAbridged && (await readPolicies(storedDictionary, record, signal))) ||
+    summary?.policy;
   return {
     ...{ version, sequence, previousVersion, time: time === undefined ? undefined : new Date(time) },
-    ...{ author, message, restoredVersion, isRestorable },
+    ...{ author, message, restoredVersion, undoneVersion, isRestorable, isUndoable },
     ...{ added: summary?.added, removed: summary?.removed, changed: summary?.changed },
-    changes: (summary?.samples ?? []).map((sample) => ({
-      ...toChange(sample),
-      ...(sample.isAbridged && { isAbridged: true }),
-    })),
+    changes: (summary?.samples ?? []).map(toChange),
+    ...(policy && { policy: toPolicyChange(policy) }),
   };
+}
+
+/** The policies around a commit, from the stored versions. `undefined` if one of those is gone. */
+async function readPolicies(
+  storedDictionary: StoredDictionary,
+  { version, previousVersion }: FoundRecord,
+  signal: AbortSignal,
+): Promise<Pick<Sample, 'before' | 'after' | 'isAbridged'> | undefined> {
+  const policies: Sample['before'][] = [];
+  for (const side of [previousVersion, version]) {
+    const generation = side && (await storedDictionary.findGeneration(side, signal));
+    if (!generation) return undefined;
+    policies.push(await readPolicyDetails({ storedDictionary, generation }, signal));
+  }
+  return { before: policies[0], after: policies[1] };
 }

@@ -31,7 +31,7 @@ import type { Dictionary } from '../dictionary.js';
 import { requireAccepted } from '../follow/acceptance.js';
 import type { AbortOptions, DictionaryOptions } from '../types.js';
 import { type Compiled, compile, compileChanges, type NamedFile } from './files.js';
-import { isServable, type PublishStorage, readPointer, readStored } from './storage.js';
+import { canRead, isServable, type PublishStorage, readPointer, readStored } from './storage.js';
 
 export interface PublishOptions extends AbortOptions, Pick<DictionaryOptions, 'accept'> {
   /** Leaves out the compiled tables: the file is smaller, and loading it is a build. Default false. */
@@ -113,7 +113,7 @@ export async function publishDictionary(
       return { changed, version, file, bytes: files[0].bytes.length, keywords: matcher.size };
     }
   }
-  throw new AcorError('UNAVAILABLE', 'The storage does not give back the files that were written to it');
+  throw new AcorError('UNAVAILABLE', 'The storage does not give back the files that were written to it. May this client read them?');
 }
 
 type PublisherSettings = PublishOptions & Required<Pick<PublishOptions, 'retainMs' | 'maxFileBytes'>>;
@@ -142,6 +142,8 @@ class Publisher {
     }
     const change = before && (await this.#compareWith(before));
     for (const file of change ? [...files, change] : files) await this.#put(file);
+    // A pointer that seems missing may only be forbidden, and must then not be replaced unseen.
+    if (!before && !(await canRead(this.#storage, file))) return true;
 
     const sequence = Math.max(Date.now(), (before?.current.sequence ?? 0) + 1);
     const current = { version: publication.version, sequence, file, split };

@@ -11,7 +11,7 @@ import { AcorError } from '../../support/errors.js';
 
 /** A directory, or a prefix in a bucket. Names have no slash. A read must see every write that has finished. */
 export interface PublishStorage {
-  /** Null, undefined or a 404 response where there is no such file. */
+  /** Null, undefined, or a 404 or 403 response, where there is no such file. S3 answers 403 unless the caller may list. */
   get(name: string): Promise<SnapshotSource | null | undefined>;
   /** Replaces the file in one step. The host should serve it with these headers. */
   put(
@@ -32,6 +32,10 @@ export async function readStored<Result>(
   parse: (source: SnapshotSource) => Promise<Result>,
 ): Promise<Result | undefined> {
   const source = await storage.get(name);
+  if (source && 'status' in source && source.status === 403) {
+    await source.body?.cancel();
+    return undefined;
+  }
   try {
     return source ? await parse(source) : undefined;
   } catch (error) {
@@ -50,10 +54,14 @@ export function readPointer(
   );
 }
 
+export async function canRead(storage: PublishStorage, name: string): Promise<boolean> {
+  return (await readStored(storage, name, (source) => readAtMost(source, 1))) !== undefined;
+}
+
 /** Whether there is a pointer, and the files of its current version exist. `has` may stand in for reading them. */
 export async function isServable(
   storage: PublishStorage,
-  has = (name: string): Promise<unknown> => readStored(storage, name, (source) => readAtMost(source, 1)),
+  has = (name: string): Promise<unknown> => canRead(storage, name),
 ): Promise<boolean> {
   const pointer = await readPointer(storage);
   return pointer !== undefined && (await Promise.all(filesOf(pointer.current).map(has))).every(Boolean);

@@ -4,6 +4,7 @@ import type { CollectionReader } from '../../adapters/store.js';
 import {
   type BucketEntry,
   MAX_CHUNK_BYTES,
+  NO_KEYWORDS,
   type StoredBucket,
   verifyBucket,
 } from '../../format/v3/bucket.js';
@@ -14,6 +15,7 @@ import {
   totalSize,
   verifyDetailsValue,
 } from '../../format/v3/details-index.js';
+import { holdsRecords } from '../../format/v3/generation.js';
 import { objectKey } from '../../format/v3/keys.js';
 import { entryOf, type Generation, homeOf } from '../../format/v3/manifest.js';
 import { inRuns, mapInOrder } from '../../support/tasks.js';
@@ -26,16 +28,18 @@ const TYPICAL_KEYWORD_BYTES = 32;
 /** A key with its prefix, which counts in the request. */
 const KEY_BYTES = 160;
 
-/** Each bucket comes with its details text, unless the generation is given with no details. */
+/** Each bucket comes with its details text; with `keysOnly`, only where that may hold keys which its chunks lack. */
 export class BucketDownload {
   readonly #reader: CollectionReader;
   readonly #generation: Generation;
   readonly #concurrency: number;
   readonly #budget: number;
+  readonly #keysOnly: boolean;
   #bytesSeen = 0;
   #keywordsSeen = 0;
 
-  constructor(reader: CollectionReader, generation: Generation, concurrency: number) {
+  constructor(reader: CollectionReader, generation: Generation, concurrency: number, keysOnly = false) {
+    this.#keysOnly = keysOnly;
     this.#reader = reader;
     this.#generation = generation;
     this.#concurrency = concurrency;
@@ -52,7 +56,7 @@ export class BucketDownload {
   }
 
   async *readInOrder(buckets: number[], signal: AbortSignal): AsyncGenerator<StoredBucket[]> {
-    let wanted = buckets.filter((bucket) => entryOf(this.#generation, bucket));
+    let wanted = buckets.filter((bucket) => holdsRecords(this.#generation, bucket));
     const batches = (): Generator<number[]> => inRuns(wanted, this.#budget, (bucket) => this.#weigh(bucket));
     if (this.#isBlind && wanted.length > 0) {
       const [sample] = batches();
@@ -69,8 +73,12 @@ export class BucketDownload {
     return this.#keywordsSeen === 0 && this.#reader.maxPayloadBytes !== undefined;
   }
 
+  #entryOf(bucket: number): BucketEntry {
+    return entryOf(this.#generation, bucket) ?? NO_KEYWORDS;
+  }
+
   #estimate(bucket: number): number {
-    const { chunkIds, count } = entryOf(this.#generation, bucket) as BucketEntry;
+    const { chunkIds, count } = this.#entryOf(bucket);
     if (chunkIds.length > 1 || this.#isBlind) return chunkIds.length * MAX_CHUNK_BYTES;
     const keywordBytes =
       this.#keywordsSeen > 0 ? this.#bytesSeen / this.#keywordsSeen : TYPICAL_KEYWORD_BYTES;
@@ -78,7 +86,8 @@ export class BucketDownload {
   }
 
   #detailsChunks(bucket: number): readonly DetailsRef[] {
-    return detailsChunksOf(this.#generation.details, bucket);
+    const chunks = detailsChunksOf(this.#generation.details, bucket);
+    return this.#keysOnly && !chunks[0]?.tally ? [] : chunks;
   }
 
   #weigh(bucket: number): number {
@@ -87,11 +96,12 @@ export class BucketDownload {
   }
 
   async #readBatch(buckets: number[], signal: AbortSignal): Promise<StoredBucket[]> {
+    const { unstored } = this.#generation.details;
     const plans = buckets.map((bucket) => ({
       bucket,
-      entry: entryOf(this.#generation, bucket) as BucketEntry,
+      entry: this.#entryOf(bucket),
       home: homeOf(bucket, this.#generation.shards.length),
-      details: this.#detailsChunks(bucket),
+      details: unstored?.has(bucket) ? [] : this.#detailsChunks(bucket),
     }));
     const addresses = plans.flatMap(({ entry, home, details }) => [
       ...entry.chunkIds.map((id) => ({ shard: home, key: objectKey('chunk', id) })),
@@ -106,7 +116,7 @@ export class BucketDownload {
     const checks: Promise<void>[] = [];
     const batch = plans.map(({ bucket, entry, home, details }) => {
       const chunks = values.splice(0, entry.chunkIds.length);
-      const texts = values.splice(0, details.length);
+      const texts = unstored?.get(bucket)?.map(({ bytes }) => bytes) ?? values.splice(0, details.length);
       const stored = { bucket, entry, chunks, details: joinDetailsChunks(texts) };
       this.#keywordsSeen += entry.count;
       for (const chunk of chunks) this.#bytesSeen += chunk.length;

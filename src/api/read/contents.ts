@@ -1,4 +1,5 @@
 // Reads what buckets hold, and how that differs between two versions.
+import { type Details, POLICY_KEY } from '../../format/details.js';
 import type { StoredBucket } from '../../format/v3/bucket.js';
 import {
   type Content,
@@ -7,8 +8,11 @@ import {
   type EncodedContent,
   emptyContent,
   type KeywordChange,
+  policyBucket,
 } from '../../format/v3/content.js';
-import { entryOf, type Generation } from '../../format/v3/manifest.js';
+import { bucketTally, rootTally } from '../../format/v3/details-index.js';
+import { holdsRecords, sizeOfBucket } from '../../format/v3/generation.js';
+import type { Generation } from '../../format/v3/manifest.js';
 import { Pacer, SLICE_WORK } from '../../support/pacer.js';
 import { inRuns } from '../../support/tasks.js';
 import type { ProgressOptions } from '../types.js';
@@ -45,12 +49,12 @@ export async function* readBuckets(
   { signal, onProgress }: Task,
 ): AsyncGenerator<StoredBucket> {
   const pacer = new Pacer({ signal, background: true });
-  const total = buckets.filter((bucket) => entryOf(generation, bucket)).length;
+  const total = buckets.filter((bucket) => holdsRecords(generation, bucket)).length;
   let completed = 0;
   for await (const batch of storedDictionary.download(generation).readByShard(buckets, signal)) {
     for (const stored of batch) {
       yield stored;
-      await pacer.spend(KEYWORD_WORK * stored.entry.count);
+      await pacer.spend(KEYWORD_WORK * sizeOfBucket(generation, stored.bucket));
     }
     completed += batch.length;
     onProgress?.({ phase: 'read', completed, total });
@@ -65,13 +69,30 @@ export async function* readContents(
 ): AsyncGenerator<[bucket: number, content: Content]> {
   const pacer = new Pacer({ signal: task.signal, background: true });
   for (const bucket of buckets) {
-    if (entryOf(version.generation, bucket)) continue;
+    if (holdsRecords(version.generation, bucket)) continue;
     yield [bucket, emptyContent()];
     // How many keywords the caller puts into it is not known here; this is a large dictionary's share.
     await pacer.spend(KEYWORD_WORK * 64);
   }
   for await (const stored of readBuckets(version, buckets, task))
     yield [stored.bucket, decodeContent(stored)];
+}
+
+/** Reads what it needs of the generation. One that is not in format 2 costs its root at most. */
+export async function readPolicyDetails(
+  version: StoredVersion,
+  signal: AbortSignal,
+): Promise<Details | undefined> {
+  const { storedDictionary } = version;
+  const rooted = await storedDictionary.complete(version.generation, signal, { buckets: [] });
+  if (!rootTally(rooted.details)) return undefined;
+  const buckets = [policyBucket()];
+  const generation = await storedDictionary.complete(rooted, signal, { buckets });
+  if (!bucketTally(generation.details, policyBucket())) return undefined;
+  for await (const [, { details }] of readContents({ storedDictionary, generation }, buckets, { signal })) {
+    return details.get(POLICY_KEY);
+  }
+  return undefined;
 }
 
 /** What becomes of these buckets on the way from one version to the other. */
@@ -88,7 +109,7 @@ export async function* compareVersions(
     return contents;
   };
   const sizeOf = (bucket: number): number =>
-    Math.max(...[from, to].map(({ generation }) => entryOf(generation, bucket)?.count ?? 0));
+    Math.max(...[from, to].map(({ generation }) => sizeOfBucket(generation, bucket)));
   let completed = 0;
   for (const run of inRuns(buckets, COMPARED_KEYWORDS, sizeOf)) {
     const [before, after] = await Promise.all([readAll(from, run), readAll(to, run)]);

@@ -1,9 +1,9 @@
 // A snapshot of a source that has no buckets to page through: it holds the version's matcher instead.
-import type { Details } from '../../format/details.js';
+import { type Details, POLICY_KEY } from '../../format/details.js';
 import { bucketOf, sortUnique } from '../../format/v3/bucket.js';
 import { changesOfContent, toContent } from '../../format/v3/content.js';
 import { decodeCursor, encodeCursor, invalidCursor } from '../../format/v3/cursor.js';
-import { detailsIn } from '../../runtime/matcher/changes.js';
+import { detailsIn, recordsOf } from '../../runtime/matcher/changes.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import type { Lifetime } from '../../support/lifetime.js';
@@ -12,19 +12,22 @@ import type { LoadedVersion } from '../sources/version-source.js';
 import type { ProgressOptions } from '../types.js';
 import { replacedContent } from '../write/draft/edits.js';
 import type { BucketedInput } from '../write/draft/keyword-input.js';
+import { toPolicy } from './changes.js';
 import type { Task } from './contents.js';
 import { Snapshot } from './listing.js';
 import type { readListOptions } from './options.js';
 
 export class HeldListing<Data> extends Snapshot<Data> {
   readonly #lifetime: Lifetime;
-  /** Undefined once closed. The keywords are sorted. */
-  #held: { matcher: Matcher; keywords: string[] } | undefined;
+  /** Undefined once closed. The keys are those of keywords and patterns, sorted. */
+  #held: { matcher: Matcher; keys: string[] } | undefined;
 
   constructor({ version, matcher }: LoadedVersion, lifetime: Lifetime) {
-    super(version, matcher.size, 0, matcher.caseSensitive);
+    const { size: count, caseSensitive } = matcher;
+    super({ version, count, shardCount: 0, caseSensitive, policy: toPolicy(detailsIn(matcher, POLICY_KEY)) });
     this.#lifetime = lifetime;
-    this.#held = { matcher, keywords: sortUnique([...matcher.keywords()]) };
+    const keys = Array.from(recordsOf(matcher), ([key]) => key).filter((key) => key !== POLICY_KEY);
+    this.#held = { matcher, keys: sortUnique(keys) };
   }
 
   async close(): Promise<void> {
@@ -36,10 +39,10 @@ export class HeldListing<Data> extends Snapshot<Data> {
     if (bucket > 0 || offset > this.count) throw invalidCursor();
     const end = offset + limit;
     return this.read({ signal }, async () => {
-      const keywords = this.#open.keywords.slice(offset, end);
+      const keys = this.#open.keys.slice(offset, end);
       return {
-        keywords,
-        details: withDetails ? keywords.map((keyword) => this.#detailsOf(keyword)) : [],
+        keys,
+        details: withDetails ? keys.map((key) => this.#detailsOf(key)) : [],
         nextCursor: end < this.count ? encodeCursor(this.version, { bucket, offset: end }) : '',
       };
     });
@@ -47,12 +50,10 @@ export class HeldListing<Data> extends Snapshot<Data> {
 
   protected async *compareWithList(target: BucketedInput, options: ProgressOptions) {
     yield await this.read(options, async () => {
-      const held = groupBy(this.#open.keywords, bucketOf);
-      return [...new Set([...held.keys(), ...target.keys()])].flatMap((bucket) => {
-        const old = toContent(
-          new Map(held.get(bucket)?.map((keyword) => [keyword, this.#detailsOf(keyword)])),
-        );
-        return changesOfContent(old, replacedContent(old, target.get(bucket)));
+      const held = groupBy(this.#open.keys.concat(this.policy ? POLICY_KEY : []), bucketOf);
+      return [...new Set([...held.keys(), ...target.buckets.keys()])].flatMap((bucket) => {
+        const old = toContent(new Map(held.get(bucket)?.map((key) => [key, this.#detailsOf(key)])));
+        return changesOfContent(old, replacedContent(old, target, bucket));
       });
     });
   }
@@ -64,12 +65,12 @@ export class HeldListing<Data> extends Snapshot<Data> {
     return this.#lifetime.run(signal, (signal) => work({ signal, onProgress }));
   }
 
-  get #open(): { matcher: Matcher; keywords: string[] } {
+  get #open(): { matcher: Matcher; keys: string[] } {
     if (!this.#held) throw new AcorError('CLOSED', 'The snapshot is closed');
     return this.#held;
   }
 
-  #detailsOf(keyword: string): Details {
-    return detailsIn(this.#open.matcher, keyword) as Details;
+  #detailsOf(key: string): Details {
+    return detailsIn(this.#open.matcher, key) as Details;
   }
 }

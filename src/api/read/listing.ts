@@ -1,21 +1,32 @@
-import { type Details, decodeDetails, encodeDetails } from '../../format/details.js';
+import { type Details, decodeDetails, isKeywordKey, POLICY_KEY } from '../../format/details.js';
 import type { Entries, Entry } from '../../format/entry.js';
+import type { Policy } from '../../format/policy.js';
 import { sortUnique } from '../../format/v3/bucket.js';
 import { type KeywordChange, kindOf } from '../../format/v3/content.js';
 import { ASYNC_DISPOSE } from '../../support/dispose.js';
 import { requireTypes } from '../../support/options.js';
 import type { AbortOptions, ProgressOptions } from '../types.js';
-import { type BucketedInput, KeywordInput, keywordsOf } from '../write/draft/keyword-input.js';
+import { type BucketedInput, KeywordInput, keysOf } from '../write/draft/keyword-input.js';
+import { labelOf, toChange, toPolicyChange } from './changes.js';
 import type { Task } from './contents.js';
 import { readListOptions } from './options.js';
-import type { Change, Diff, EntryPage, KeywordPage, ListOptions } from './types.js';
+import type {
+  Change,
+  CompareOptions,
+  Diff,
+  EntryPage,
+  KeywordPage,
+  ListOptions,
+  PolicyChange,
+} from './types.js';
 
 const ITERATION_PAGE = 20_000;
 
 /** @internal */
 export interface RecordPage {
-  readonly keywords: string[];
-  /** For each keyword, if they were asked for. */
+  /** Of keywords and patterns. */
+  readonly keys: string[];
+  /** For each key, if they were asked for. */
   readonly details: Details[];
   readonly nextCursor: string;
 }
@@ -23,31 +34,33 @@ export interface RecordPage {
 /** The entries of one version, which writes do not change. Close it: until then a prune keeps its data. */
 export abstract class Snapshot<Data = unknown> implements AsyncIterable<string> {
   readonly version: string;
-  /** The number of keywords. */
+  /** The number of keywords and patterns. */
   readonly count: number;
   /** 0 for a published folder. */
   readonly shardCount: number;
   readonly caseSensitive: boolean;
+  readonly policy: Policy | undefined;
 
   /** @internal */
-  constructor(version: string, count: number, shardCount: number, caseSensitive: boolean) {
-    this.version = version;
-    this.count = count;
-    this.shardCount = shardCount;
-    this.caseSensitive = caseSensitive;
+  constructor(facts: Pick<Snapshot, 'version' | 'count' | 'shardCount' | 'caseSensitive' | 'policy'>) {
+    this.version = facts.version;
+    this.count = facts.count;
+    this.shardCount = facts.shardCount;
+    this.caseSensitive = facts.caseSensitive;
+    this.policy = facts.policy;
   }
 
-  /** A page of keywords, by bucket and then in sorted order. */
+  /** A page of keywords, by bucket and then in sorted order. Patterns are left out, so it may be short. */
   async list(options: ListOptions = {}): Promise<KeywordPage> {
-    const { keywords, nextCursor } = await this.readPage(readListOptions(options), false);
-    return { keywords, nextCursor };
+    const { keys, nextCursor } = await this.readPage(readListOptions(options), false);
+    return { keywords: keys.filter(isKeywordKey), nextCursor };
   }
 
-  /** The same page as `list` gives, as entries. */
+  /** The same page as `list` gives, as entries, and with its patterns. */
   async listEntries(options: ListOptions = {}): Promise<EntryPage<Data>> {
-    const { keywords, details, nextCursor } = await this.readPage(readListOptions(options), true);
+    const { keys, details, nextCursor } = await this.readPage(readListOptions(options), true);
     return {
-      entries: keywords.flatMap((keyword, i) => decodeDetails<Data>(keyword, details[i])),
+      entries: keys.flatMap((key, i) => decodeDetails<Data>(key, details[i])),
       nextCursor,
     };
   }
@@ -69,38 +82,50 @@ export abstract class Snapshot<Data = unknown> implements AsyncIterable<string> 
   }
 
   /** Compares with a list or another snapshot. Of this one, only the buckets that differ are downloaded. */
-  async diff(target: Entries<Data> | Snapshot<Data>, options: ProgressOptions = {}): Promise<Diff> {
+  async diff(target: Entries<Data> | Snapshot<Data>, options: CompareOptions = {}): Promise<Diff> {
     requireCompareOptions(options);
     const wanted = await this.#prepare(target, options);
     const lists = { added: [] as string[], removed: [] as string[], changed: [] as string[] };
+    let policy: PolicyChange | undefined;
     for await (const changes of this.compareWithList(wanted, options)) {
-      for (const change of changes) lists[kindOf(change)].push(change.keyword);
+      for (const change of changes) {
+        if (change.keyword === POLICY_KEY) policy = toPolicyChange(change);
+        else lists[kindOf(change)].push(change.keyword);
+      }
     }
     const isAdded = new Set(lists.added);
-    const inputs = [...wanted.values()];
-    const setsDetails = target instanceof Snapshot || inputs.some(({ objects }) => objects.size > 0);
+    const labels = (keys: string[]): string[] => sortUnique(keys).map(labelOf);
     return {
       version: this.version,
-      added: sortUnique(lists.added),
-      removed: sortUnique(lists.removed),
-      retained: sortUnique(inputs.flatMap(keywordsOf).filter((keyword) => !isAdded.has(keyword))),
-      ...(setsDetails && { changed: sortUnique(lists.changed) }),
+      added: labels(lists.added),
+      removed: labels(lists.removed),
+      retained: labels([...wanted.buckets.values()].flatMap(keysOf).filter((key) => !isAdded.has(key))),
+      ...((wanted.setsDetails || lists.changed.length > 0) && { changed: labels(lists.changed) }),
+      ...(policy && { policy }),
     };
   }
 
   /**
-   * Each keyword that differs in the target, with its entries on both sides, in no set order. Between two versions in
-   * a store, it costs only what differs.
+   * Each keyword or pattern that differs in the target, with its entries on both sides, in no set order. Between two
+   * versions in a store, it costs only what differs.
    */
   async *changes(
     target: Entries<Data> | Snapshot<Data>,
     options: ProgressOptions = {},
   ): AsyncGenerator<Change<Data>, void, undefined> {
+    for await (const changes of this.changedRecords(target, options)) {
+      for (const change of changes) if (change.keyword !== POLICY_KEY) yield toChange<Data>(change);
+    }
+  }
+
+  /** @internal As `changes`, with the policy. */
+  async *changedRecords(
+    target: Entries<Data> | Snapshot<Data>,
+    options: CompareOptions,
+  ): AsyncGenerator<KeywordChange[]> {
     requireCompareOptions(options);
-    const compared =
-      (target instanceof Snapshot && this.compareWithVersion(target, options)) ||
+    yield* (target instanceof Snapshot && this.compareWithVersion(target, options)) ||
       this.compareWithList(await this.#prepare(target, options), options);
-    for await (const changes of compared) for (const change of changes) yield toChange<Data>(change);
   }
 
   abstract close(): Promise<void>;
@@ -139,32 +164,28 @@ export abstract class Snapshot<Data = unknown> implements AsyncIterable<string> 
     return undefined;
   }
 
-  async #prepare(target: Entries<Data> | Snapshot<Data>, options: ProgressOptions): Promise<BucketedInput> {
-    const input = new KeywordInput(
-      target instanceof Snapshot ? await allEntriesOf(target, { signal: options.signal }) : target,
-    );
-    return this.read(options, (task) => input.toBuckets(this.caseSensitive, task));
+  async #prepare(target: Entries<Data> | Snapshot<Data>, options: CompareOptions): Promise<BucketedInput> {
+    const isVersion = target instanceof Snapshot;
+    const input = isVersion
+      ? new KeywordInput(await allEntriesOf(target, { signal: options.signal }), target.policy ?? null)
+      : new KeywordInput(target, options.policy);
+    const wanted = await this.read(options, (task) => input.toBuckets(this.caseSensitive, task));
+    // A version says all that it has, even when it is empty.
+    return isVersion ? { ...wanted, setsDetails: true } : wanted;
   }
 }
 
-/** @internal */
-export function toChange<Data>({ keyword, before, after }: KeywordChange): Change<Data> {
-  const entriesOf = (details: Details | undefined): Entry<Data>[] =>
-    details === undefined ? [] : decodeDetails(keyword, details);
-  return { keyword, before: entriesOf(before), after: entriesOf(after) };
-}
-
-/** @internal The changes in the form that `changeMatcher` takes: a removed keyword has `undefined`. */
+/** @internal The changes in the form that `changeMatcher` takes: a removed record has `undefined`. */
 export async function changedDetails(
   from: Snapshot,
   target: Entries | Snapshot,
-  { signal }: AbortOptions,
+  { signal, policy }: CompareOptions,
 ): Promise<Map<string, Details | undefined>> {
-  const changes = new Map<string, Details | undefined>();
-  for await (const { keyword, after } of from.changes(target, { signal })) {
-    changes.set(keyword, after.length > 0 ? encodeDetails(after) : undefined);
+  const changed = new Map<string, Details | undefined>();
+  for await (const changes of from.changedRecords(target, { signal, policy })) {
+    for (const { keyword, after } of changes) changed.set(keyword, after);
   }
-  return changes;
+  return changed;
 }
 
 /** @internal `limit` is the keywords that one read asks for. */
@@ -192,7 +213,7 @@ async function* pagesOf<Page extends { nextCursor: string }>(
   } while (cursor !== '');
 }
 
-function requireCompareOptions(options: ProgressOptions): void {
+function requireCompareOptions(options: CompareOptions): void {
   if ('version' in options) throw new TypeError('To compare with a version, pass its snapshot as the target');
   requireTypes('function', { onProgress: options.onProgress });
 }

@@ -37,7 +37,7 @@ export async function readDetailsIndex(
   for (const [i, [number, page]] of unread.entries()) {
     pages.set(number, { ...page, buckets: decodePage(values[i], number) });
   }
-  return { root, pages };
+  return { ...index, pages };
 }
 
 /** For roots and pages, whose size is known. */

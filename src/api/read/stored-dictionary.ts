@@ -2,10 +2,10 @@
 
 import type { CollectionReader, CollectionWriter, StoredValue } from '../../adapters/store.js';
 import { corrupt, fromUtf8, isCount } from '../../format/stored-json.js';
-import { NO_ROOT, unreadIndex } from '../../format/v3/details-index.js';
+import { unreadIndex } from '../../format/v3/details-index.js';
 import { withPartsOf } from '../../format/v3/generation.js';
 import { ACTIVE_KEY, committedKey, LEDGER_KEY, objectKey } from '../../format/v3/keys.js';
-import { decodeLedger, inheritedRoot } from '../../format/v3/ledger.js';
+import { decodeLedger, inheritedRoot, spanAt } from '../../format/v3/ledger.js';
 import {
   decodeGeneration,
   decodeShard,
@@ -18,7 +18,7 @@ import {
 } from '../../format/v3/manifest.js';
 import { dictionaryIdOf, isVersion } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
-import { AcorError } from '../../support/errors.js';
+import { AcorError, newerFormat } from '../../support/errors.js';
 import { inRuns } from '../../support/tasks.js';
 import type { Settings } from '../settings.js';
 import { blameShard } from '../sources/version-source.js';
@@ -200,9 +200,9 @@ export class StoredDictionary {
     return new BucketDownload(this.reader, generation, this.settings.shardConcurrency);
   }
 
-  /** For work that needs no details. */
-  downloadKeywords(generation: Generation): BucketDownload {
-    return this.download({ ...generation, details: unreadIndex(NO_ROOT) });
+  /** For work that needs every key, but no details. */
+  downloadKeys(generation: Generation): BucketDownload {
+    return new BucketDownload(this.reader, generation, this.settings.shardConcurrency, true);
   }
 
   notFound(): AcorError {
@@ -222,7 +222,12 @@ export class StoredDictionary {
     const ledger = decodeLedger(bytes, generation.version);
     this.#hasHadDetails ||= generation.namesDetails || Boolean(ledger?.roots.length);
     if (generation.namesDetails) return generation;
-    if (ledger) return { ...generation, details: unreadIndex(inheritedRoot(ledger, generation.sequence)) };
+    if (ledger) {
+      const { sequence } = generation;
+      const root = inheritedRoot(ledger, sequence);
+      const since = ledger.sequence < sequence ? ledger.sequence : (spanAt(ledger.roots, sequence)?.[0] ?? 0);
+      return { ...generation, details: unreadIndex(root), inheritance: root ? { since, root } : undefined };
+    }
     if (this.#hasHadDetails) await this.readWholeHead(signal);
     return this.#hasHadDetails ? { ...generation, details: unreadIndex(undefined) } : generation;
   }
@@ -244,8 +249,8 @@ export class StoredDictionary {
       );
     }
     if (meta.case !== 'true' && meta.case !== 'false') throw corrupt('it has no valid case policy');
-    if (!['1', '2', undefined].includes(meta.layout))
-      throw corrupt('it has a layout that this release does not know');
+    if (Number(meta.layout) > 2) throw newerFormat(`The dictionary has layout ${Number(meta.layout)}`);
+    if (!['1', '2', undefined].includes(meta.layout)) throw corrupt('it has no valid layout');
     const caseSensitive = meta.case === 'true';
     const { name, caseSensitive: asked = caseSensitive } = this.settings;
     if (asked !== caseSensitive) {

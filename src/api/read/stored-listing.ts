@@ -1,9 +1,11 @@
 // A snapshot of a version in a store. It reads the buckets that each call needs, and keeps none.
+import { POLICY_KEY } from '../../format/details.js';
+import type { Policy } from '../../format/policy.js';
 import { BUCKET_COUNT } from '../../format/v3/bucket.js';
-import { decodeContent, detailsOf, type KeywordChange } from '../../format/v3/content.js';
+import { decodeContent, detailsOf, type KeywordChange, splitKeys } from '../../format/v3/content.js';
 import { decodeCursor, encodeCursor, invalidCursor, type ListPosition } from '../../format/v3/cursor.js';
-import { allBuckets, changedBuckets } from '../../format/v3/generation.js';
-import { entryOf, type Generation } from '../../format/v3/manifest.js';
+import { allBuckets, changedBuckets, sizeOf, sizeOfBucket } from '../../format/v3/generation.js';
+import type { Generation } from '../../format/v3/manifest.js';
 import { dictionaryIdOf } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
@@ -17,7 +19,9 @@ import type { Lease } from '../write/lease.js';
 import { foreignVersion, versionGone } from '../write/refusals.js';
 import type { Writes } from '../write/writes.js';
 import type { BucketDownload } from './bucket-download.js';
-import type { StoredVersion, Task } from './contents.js';
+import { toPolicy } from './changes.js';
+import { readPolicyDetails, type StoredVersion, type Task } from './contents.js';
+import { withCorrectedDetails } from './inherited-details.js';
 import { type RecordPage, Snapshot } from './listing.js';
 import type { readListOptions } from './options.js';
 import type { StoredDictionary } from './stored-dictionary.js';
@@ -28,6 +32,7 @@ const COMPARED_KEYWORDS = 100_000;
 interface ListingParts extends StoredVersion {
   readonly lifetime: Lifetime;
   readonly caseSensitive: boolean;
+  readonly policy: Policy | undefined;
   /** A read-only dictionary cannot take one. */
   readonly lease: Lease | undefined;
 }
@@ -38,11 +43,12 @@ class StoredListing<Data> extends Snapshot<Data> {
   #closed = false;
 
   constructor(parts: ListingParts) {
-    const { storedDictionary, generation } = parts;
-    super(generation.version, generation.count, generation.shards.length, parts.caseSensitive);
+    const { storedDictionary, generation, caseSensitive, policy } = parts;
+    const { version, shards } = generation;
+    super({ version, count: sizeOf(generation), shardCount: shards.length, caseSensitive, policy });
     this.#parts = parts;
     this.#downloads = {
-      keywords: storedDictionary.downloadKeywords(generation),
+      keywords: storedDictionary.downloadKeys(generation),
       entries: storedDictionary.download(generation),
     };
   }
@@ -58,7 +64,7 @@ class StoredListing<Data> extends Snapshot<Data> {
     const download = this.#downloads[withDetails ? 'entries' : 'keywords'];
     return this.read({ signal }, async ({ signal }) => {
       const page: RecordPage = {
-        keywords: [],
+        keys: [],
         details: [],
         nextCursor: next ? encodeCursor(this.version, next) : '',
       };
@@ -66,9 +72,13 @@ class StoredListing<Data> extends Snapshot<Data> {
         for (const stored of batch) {
           const from = stored.bucket === start.bucket ? start.offset : 0;
           const content = decodeContent(stored);
-          for (const keyword of content.keywords.slice(from, from + limit - page.keywords.length)) {
-            page.keywords.push(keyword);
-            if (withDetails) page.details.push(detailsOf(content, keyword));
+          // Go's keywords come first, so that a cursor means the same to Go.
+          const keys = splitKeys(content)
+            .flat()
+            .filter((key) => key !== POLICY_KEY);
+          for (const key of keys.slice(from, from + limit - page.keys.length)) {
+            page.keys.push(key);
+            if (withDetails) page.details.push(detailsOf(content, key));
           }
         }
       }
@@ -111,10 +121,10 @@ class StoredListing<Data> extends Snapshot<Data> {
   async *#compareInRuns(target: StoredListing<Data>, { signal, onProgress }: ProgressOptions) {
     const [from, to] = [this.#parts.generation, target.#parts.generation];
     const buckets = changedBuckets(from, to);
-    const sizeOf = (bucket: number): number => countOf(from, bucket) + countOf(to, bucket);
+    const weigh = (bucket: number): number => sizeOfBucket(from, bucket) + sizeOfBucket(to, bucket);
     let completed = 0;
     // Two equal versions are still read once, so that a closed snapshot says so.
-    for (const run of buckets.length > 0 ? inRuns(buckets, COMPARED_KEYWORDS, sizeOf) : [[]]) {
+    for (const run of buckets.length > 0 ? inRuns(buckets, COMPARED_KEYWORDS, weigh) : [[]]) {
       yield await this.read({ signal }, (task) =>
         target.read(task, (task) => this.#compare(restoring(target.#parts), run, task)),
       );
@@ -129,23 +139,19 @@ class StoredListing<Data> extends Snapshot<Data> {
     return found.flat();
   }
 
-  /** The manifest's counts say which buckets a page needs, and where the next one starts. */
+  /** The counts of the manifests and the pages say which buckets a page needs, and where the next one starts. */
   #planPage(start: ListPosition, limit: number): { buckets: number[]; next?: ListPosition } {
     const { generation } = this.#parts;
-    if (start.offset > countOf(generation, start.bucket)) throw invalidCursor();
+    if (start.offset > sizeOfBucket(generation, start.bucket)) throw invalidCursor();
     const buckets: number[] = [];
     for (let { bucket, offset } = start, room = limit; bucket < BUCKET_COUNT; bucket++, offset = 0) {
-      const available = countOf(generation, bucket) - offset;
+      const available = sizeOfBucket(generation, bucket) - offset;
       if (available > 0 && room > 0) buckets.push(bucket);
       if (available > room) return { buckets, next: { bucket, offset: offset + room } };
       room -= available;
     }
     return { buckets };
   }
-}
-
-function countOf(generation: Generation, bucket: number): number {
-  return entryOf(generation, bucket)?.count ?? 0;
 }
 
 interface ListingSource {
@@ -175,9 +181,13 @@ export async function openListing<Data>(
       ? storedDictionary.readLeased(lease.name.version, lease.ledger, served, signal)
       : readUnleased(source, wanted, signal));
     const { caseSensitive } = await storedDictionary.headFor(found.version, signal);
-    const generation = await storedDictionary.complete(found, signal, { like: served });
+    const corrected = await withCorrectedDetails({ storedDictionary, generation: found }, signal, {
+      like: served,
+    });
+    const generation = await storedDictionary.complete(corrected, signal, { like: served });
+    const policy = toPolicy(await readPolicyDetails({ storedDictionary, generation }, signal));
     signal.throwIfAborted();
-    return new StoredListing({ storedDictionary, lifetime, generation, caseSensitive, lease });
+    return new StoredListing({ storedDictionary, lifetime, generation, caseSensitive, policy, lease });
   } catch (error) {
     const explained = lease ? await lease.explain(error, signal) : error;
     await lease?.release();

@@ -67,10 +67,7 @@ export class CacheEntries {
   readLatest(signal?: AbortSignal): Promise<Latest | undefined> {
     return this.#read(LATEST, signal, async (source, { signal }) => {
       const [line, changeFile] = splitLine(await readAtMost(source, MAX_LATEST_BYTES, signal));
-      const stored = parseObject(line, "the cache's latest entry");
-      // Version 0.1.0 knew no changes, and wrote no size.
-      const latest =
-        'base' in stored ? stored : { ...stored, base: stored.version, baseSequence: 0, size: 0 };
+      const latest = parseObject(line, "the cache's latest entry");
       const { version, base, sequence, baseSequence, size, seenAt, layoutVersion, shardCount } = latest;
       const { from, to, changes } =
         version === base ? { from: base, to: version, changes: new Map() } : decodeChangeFile(changeFile);

@@ -14,8 +14,6 @@ export class CachedSource implements VersionSource {
   readonly locateLatest: VersionSource['locateLatest'];
   readonly #source: VersionSource;
   readonly #entries: CacheEntries;
-  /** Where version 0.1.0 keeps its entries. It may be running still, and it saves a version without its details. */
-  readonly #oldEntries: CacheEntries;
   readonly #writer: CacheWriter;
 
   /** `scope` tells this dictionary from the others that share the cache. Its wording is part of the stored keys. */
@@ -28,7 +26,6 @@ export class CachedSource implements VersionSource {
   ) {
     this.#source = source;
     this.#entries = new CacheEntries(cache, `with details ${scope}`, options);
-    this.#oldEntries = new CacheEntries(cache, scope, options);
     this.#writer = new CacheWriter(this.#entries, lifetime, options.maxReplicaLagMs);
     const { locateLatest } = source;
     if (locateLatest) this.locateLatest = async (signal) => this.#throughCache(await locateLatest(signal));
@@ -43,15 +40,9 @@ export class CachedSource implements VersionSource {
   }
 
   async recall(signal: AbortSignal): Promise<(LoadedVersion & { seenAt: number }) | undefined> {
-    for (const entries of [this.#entries, this.#oldEntries]) {
-      const latest = await entries.readLatest(signal);
-      if (!latest) continue;
-      const cached = await entries.load(latest, { signal, background: false });
-      return (
-        cached && { ...cached.loaded, seenAt: latest.seenAt, mayLackDetails: entries === this.#oldEntries }
-      );
-    }
-    return undefined;
+    const latest = await this.#entries.readLatest(signal);
+    const cached = latest && (await this.#entries.load(latest, { signal, background: false }));
+    return cached && { ...cached.loaded, seenAt: latest.seenAt };
   }
 
   #throughCache(pointer: Pointer): Pointer {

@@ -1,13 +1,20 @@
 // Builds a generation's matcher, downloading only the buckets that differ from a version that is in memory.
 import type { Details } from '../../format/details.js';
 import { BUCKET_COUNT, type StoredBucket } from '../../format/v3/bucket.js';
-import { bucketsOnUnsharedPages, changedBuckets, unsharedShards } from '../../format/v3/generation.js';
+import {
+  bucketsOnUnsharedPages,
+  changedBuckets,
+  holdsRecords,
+  sizeOf,
+  unsharedShards,
+} from '../../format/v3/generation.js';
 import { entryOf, type Generation, layoutOf } from '../../format/v3/manifest.js';
 import { dictionaryIdOf } from '../../format/version.js';
 import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
-import { changeMatcher } from '../../runtime/matcher/changes.js';
+import { changeMatcher, detailsIn } from '../../runtime/matcher/changes.js';
 import { AcorError } from '../../support/errors.js';
 import { compareVersions } from '../read/contents.js';
+import { withCorrectedDetails } from '../read/inherited-details.js';
 import { readDetailsIndex } from '../read/stored-details.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
 import { describePatch } from './patched-version.js';
@@ -18,12 +25,16 @@ const MAX_COMPARED_BUCKETS = BUCKET_COUNT / 4;
 
 export async function loadGeneration(
   storedDictionary: StoredDictionary,
-  root: Generation,
+  stored: Generation,
   caseSensitive: boolean,
   context: LoadContext,
 ): Promise<LoadedVersion> {
   const { signal, background } = context;
   const previous = context.previous?.matcher.caseSensitive === caseSensitive ? context.previous : undefined;
+  const root = await withCorrectedDetails({ storedDictionary, generation: stored }, signal, {
+    like: previous?.generation,
+    servedDetails: previous && ((key) => detailsIn(previous.matcher, key)),
+  });
   const patched = previous && !previous.buckets && (await patch(storedDictionary, previous, root, context));
   if (patched) return patched;
 
@@ -34,7 +45,7 @@ export async function loadGeneration(
   context.onShards(facts.downloadedShards);
   const batches = toBuilderInput(
     storedDictionary.download(generation).readByShard(changed, signal),
-    changed.filter((bucket) => !entryOf(generation, bucket)),
+    changed.filter((bucket) => !holdsRecords(generation, bucket)),
   );
   const options = { version: generation.version, signal, background };
   const { preset } = storedDictionary.settings;
@@ -58,7 +69,8 @@ async function patch(
   try {
     const found = previous.generation ?? (await storedDictionary.findGeneration(previous.version, signal));
     if (!found) return undefined;
-    const compared = await readUnsharedParts(storedDictionary, found, root, signal);
+    const served = await withCorrectedDetails({ storedDictionary, generation: found }, signal);
+    const compared = await readUnsharedParts(storedDictionary, served, root, signal);
     const changed = changedBuckets(...compared);
     if (changed.length > MAX_COMPARED_BUCKETS) return undefined;
     const old = await storedDictionary.complete(compared[0], signal, { buckets: changed });
@@ -71,7 +83,7 @@ async function patch(
       for (const { keyword, after } of bucket.changes) changes.set(keyword, after);
     }
     const matcher = await changeMatcher(previous.matcher, changes, { version, signal, background });
-    return matcher.size === generation.count
+    return matcher.size === sizeOf(generation)
       ? describePatch({ version, sequence, generation, matcher, facts })
       : undefined;
   } catch (error) {

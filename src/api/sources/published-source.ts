@@ -64,6 +64,11 @@ export class PublishedSource implements VersionSource {
     const last = this.#last;
     return this.#store.revalidate(POINTER_NAME, last?.etag, signal, async (response, { signal }) => {
       if (response.status === 304 && last) return last.pointer;
+      if (response.status === 403) {
+        await response.body?.cancel();
+        const causes = 'access is denied, or there is no such folder, for which S3 answers 403 too';
+        throw new AcorError('UNAVAILABLE', `${this.#store.url}${POINTER_NAME} gave HTTP 403: ${causes}`);
+      }
       const bytes = await readAtMost(response, MAX_POINTER_BYTES + 1, signal);
       const pointer = decodePointer(bytes, this.#store.url + POINTER_NAME);
       this.#last = { pointer, etag: response.headers.get('etag') };

@@ -19,7 +19,7 @@ export type LoadFacts = Pick<
 
 export interface VersionSummary {
   readonly version: string;
-  /** The number of keywords. */
+  /** The number of keywords and patterns. */
   readonly size: number;
 }
 
@@ -35,8 +35,6 @@ export interface LoadedVersion {
   readonly buckets?: BucketedMatcher;
   /** With nothing serving, the version that an earlier run served last. `recall` gives it. */
   readonly replaces?: VersionSummary;
-  /** It stands in until the source can be reached. It is then loaded again, and nothing is patched onto it. */
-  readonly mayLackDetails?: boolean;
   /** Call once it is serving, and never for a version that was refused. Saves it for the next start. Never rejects. */
   readonly save?: () => Promise<void>;
   /** Present while a patch slows searches. Gives the same version, built afresh. */

@@ -25,7 +25,7 @@ export interface ListedDictionary {
   readonly name: string;
   /** The active one. */
   readonly version: string;
-  /** The number of keywords. Absent where the active version is damaged. */
+  /** The number of keywords and patterns. Absent where the active version is damaged. */
   readonly size: number | undefined;
 }
 
@@ -70,11 +70,12 @@ async function describe(
   signal: AbortSignal,
 ): Promise<ListedDictionary> {
   const ledger = decodeLedger(bytes, version);
-  if (ledger?.version === version) return { name, version, size: ledger.count };
+  const unlisted = ledger?.unlisted ?? 0;
+  if (ledger?.version === version) return { name, version, size: ledger.count + unlisted };
   const address = { shard: undefined, key: objectKey('generation', version) };
   const [manifest] = await readValues(store.reader(name), [address], signal);
   try {
-    return { name, version, size: manifest && decodeGeneration(manifest, version).count };
+    return { name, version, size: manifest && decodeGeneration(manifest, version).count + unlisted };
   } catch {
     // One damaged dictionary must not hide the others.
     return { name, version, size: undefined };

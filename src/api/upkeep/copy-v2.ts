@@ -5,7 +5,7 @@ import { sortUnique } from '../../format/v3/bucket.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import { sha256Hex } from '../../support/sha256.js';
-import { type BucketedInput, keywordsOf } from '../write/draft/keyword-input.js';
+import { type BucketedInput, keysOf } from '../write/draft/keyword-input.js';
 
 export async function readV2Keywords(
   writer: CollectionWriter,
@@ -26,7 +26,7 @@ export async function readV2Keywords(
 }
 
 /** What Go reports of a copy, so that the two can be compared. */
-export async function summarize(buckets: BucketedInput): Promise<{ count: number; checksum: string }> {
-  const keywords = sortUnique([...buckets.values()].flatMap(keywordsOf));
+export async function summarize({ buckets }: BucketedInput): Promise<{ count: number; checksum: string }> {
+  const keywords = sortUnique([...buckets.values()].flatMap(keysOf));
   return { count: keywords.length, checksum: await sha256Hex(toUtf8(encodeGoJson(keywords))) };
 }

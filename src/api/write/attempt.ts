@@ -1,6 +1,6 @@
 // One write, attempt by attempt: draft, stage, commit, release.
 import type { CollectionWriter, Commit, LooseValue, Records, Refusal } from '../../adapters/store.js';
-import { NO_ROOT } from '../../format/v3/details-index.js';
+import { NO_ROOT, rootTally } from '../../format/v3/details-index.js';
 import { LEDGER_KEY, LOG_LENGTH, logKey, receiptKey } from '../../format/v3/keys.js';
 import {
   decodeLedger,
@@ -11,27 +11,31 @@ import {
 } from '../../format/v3/ledger.js';
 import { encodeLogRecord, type LogRecord } from '../../format/v3/log.js';
 import type { Generation } from '../../format/v3/manifest.js';
-import { decodeReceipt, encodeReceipt, type Receipt } from '../../format/v3/receipt.js';
+import { decodeReceipt, encodeReceipt } from '../../format/v3/receipt.js';
 import { dictionaryIdOf, newVersion, randomId } from '../../format/version.js';
 import { abortable } from '../../support/abort.js';
 import { AcorError } from '../../support/errors.js';
 import { within, withRetries } from '../../support/tasks.js';
 import { CommitLog } from '../history/commit-log.js';
 import type { Task } from '../read/contents.js';
+import { withCorrectedDetails } from '../read/inherited-details.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
 import type { Drafter } from './draft/drafts.js';
 import { headroomAfter } from './draft/engine-limits.js';
+import { checkRules } from './draft/rule-fits.js';
 import type { Lease } from './lease.js';
 import type { Plan } from './plans.js';
 import { accepted } from './refusals.js';
 import { Staging } from './staging.js';
-import type { WriteOptions } from './types.js';
+import type { RepairOptions, WriteResult } from './types.js';
 
 /** A commit that has a receipt returns it, so sending one again is how a lost reply is recovered. */
 const COMMIT_RETRY_DELAYS_MS = [20, 200];
 const RECEIPT_WAIT_MS = 2000;
 
-export type WriteTask = WriteOptions & Task & Pick<LogRecord, 'restoredVersion'>;
+export type WriteTask = RepairOptions & Task & Pick<LogRecord, 'restoredVersion' | 'undoneVersion'>;
+
+type Remarks = Pick<WriteResult, 'warnings' | 'skipped'>;
 
 export class Write {
   readonly #storedDictionary: StoredDictionary;
@@ -64,17 +68,19 @@ export class Write {
   }
 
   /** Releases the lease, whatever happens. `held` is a generation in memory, whose parts need not be read again. */
-  async attempt(lease: Lease, held: Generation | undefined): Promise<Receipt> {
+  async attempt(lease: Lease, held: Generation | undefined): Promise<WriteResult> {
     const { signal, onProgress, onOperationId } = this.#task;
     try {
-      const commit = await this.#prepare(lease, held);
+      const [commit, remarks] = await this.#prepare(lease, held);
       await abortable(
         () => (this.#announced ??= Promise.resolve(onOperationId?.(this.#operationId))),
         signal,
       );
       onProgress?.({ phase: 'commit', completed: 0, total: 1 });
       signal.throwIfAborted();
-      return decodeReceipt(accepted(await this.#commit(lease, commit)), this.#operationId);
+      const receipt = decodeReceipt(accepted(await this.#commit(lease, commit)), this.#operationId);
+      // An id that was used before gives the receipt of another draft.
+      return receipt.version === commit.version ? { ...receipt, ...remarks } : receipt;
     } catch (error) {
       throw await lease.explain(error, signal);
     } finally {
@@ -82,18 +88,33 @@ export class Write {
     }
   }
 
-  async #prepare(lease: Lease, held: Generation | undefined): Promise<Commit> {
+  async #prepare(lease: Lease, held: Generation | undefined): Promise<[Commit, Remarks]> {
     const storedDictionary = this.#storedDictionary;
     const task = this.#task;
     const { caseSensitive, drafter } = await this.planFor(lease.name.version);
-    const previous = await storedDictionary.readLeased(lease.name.version, lease.ledger, held, task.signal);
+    const found = await storedDictionary.readLeased(lease.name.version, lease.ledger, held, task.signal);
+    const previous = task.repair
+      ? found
+      : await withCorrectedDetails({ storedDictionary, generation: found }, task.signal, {
+          like: held,
+          isForWrite: true,
+        });
     const ledger = decodeLedger(lease.ledger, previous.version);
     const leased = { storedDictionary, generation: previous };
     const draft = await drafter(leased, task);
-    const { summary } = draft;
+    const { summary, skipped } = draft;
+    const rules = await checkRules({ ...leased, ledger }, draft, task.signal);
+    const warnings = [...(draft.warnings ?? []), ...rules.warnings];
+    const remarks = { ...(warnings.length > 0 && { warnings }), ...(skipped?.length && { skipped }) };
     const toCommit = ({ version, sequence, shards, namesDetails }: Generation, records: Records): Commit => {
       const operationId = this.#operationId;
-      const receipt = encodeReceipt({ ...summary, previousVersion: previous.version, version, operationId });
+      const receipt = encodeReceipt({
+        ...summary,
+        policyChanged: summary.policy !== undefined,
+        previousVersion: previous.version,
+        version,
+        operationId,
+      });
       const shardCount = shards.length;
       return {
         lease: lease.name,
@@ -106,7 +127,8 @@ export class Write {
         ...records,
       };
     };
-    if (!draft.fromScratch && draft.buckets.size === 0) return toCommit(previous, toRecords(previous, []));
+    if (!draft.fromScratch && draft.buckets.size === 0)
+      return [toCommit(previous, toRecords(previous, [])), remarks];
 
     const { generation, objects } = await this.#staging.apply(draft);
     const version = newVersion(dictionaryIdOf(previous.version));
@@ -117,7 +139,7 @@ export class Write {
     const missed = await this.#recordsOfOthers(previous, ledger);
     await this.#staging.store(lease, next, objects, task);
 
-    const { author, message, restoredVersion } = task;
+    const { author, message, restoredVersion, undoneVersion } = task;
     const record = {
       version,
       sequence,
@@ -125,12 +147,12 @@ export class Write {
       author,
       message,
       restoredVersion,
+      undoneVersion,
       summary,
     };
-    return toCommit(
-      next,
-      toRecords(record, missed, { version, sequence, count: next.count, headroom, roots }),
-    );
+    const counts = { count: next.count, unlisted: rootTally(next.details)?.unlisted };
+    const nextLedger = { version, sequence, ...counts, headroom, roots, witnesses: rules.witnesses };
+    return [toCommit(next, toRecords(record, missed, nextLedger)), remarks];
   }
 
   /** Go and older releases keep no log, and their prunes forget their commits. So each of ours enters those before it. */

@@ -9,10 +9,10 @@ import {
   requireTypes,
 } from '../../support/options.js';
 import { utf8Length } from '../../support/text-length.js';
-import type { CopyOptions, UpdateOptions } from './types.js';
+import type { CopyOptions, ReplaceOptions, UpdateOptions } from './types.js';
 
 /** One list for every write, so that a caller can give them all the same object. */
-const WRITE_OPTIONS: OptionNames<UpdateOptions & CopyOptions> = {
+const WRITE_OPTIONS: OptionNames<UpdateOptions & CopyOptions & ReplaceOptions> = {
   author: true,
   message: true,
   expectedVersion: true,
@@ -22,6 +22,7 @@ const WRITE_OPTIONS: OptionNames<UpdateOptions & CopyOptions> = {
   wait: true,
   maxAttempts: true,
   repair: true,
+  policy: true,
   allowEmpty: true,
   signal: true,
 };

@@ -3,9 +3,9 @@
 import type { CollectionWriter, LeaseName, Place, StagedGroup } from '../../adapters/store.js';
 import { fromUtf8 } from '../../format/stored-json.js';
 import {
+  areSameChunks,
   type DetailsValue,
   detailsChunksOf,
-  haveSameIds,
   withDetailsChunks,
 } from '../../format/v3/details-index.js';
 import { type ObjectKind, objectKey } from '../../format/v3/keys.js';
@@ -23,7 +23,7 @@ import { abortable } from '../../support/abort.js';
 import { groupBy, inRuns, mapInOrder } from '../../support/tasks.js';
 import type { Task } from '../read/contents.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
-import type { Draft } from './draft/drafts.js';
+import type { Draft } from './draft/draft.js';
 import type { Lease } from './lease.js';
 import { accepted, stagedDataLost } from './refusals.js';
 
@@ -57,7 +57,9 @@ export class Staging {
   ): Promise<{ generation: Generation; objects: NewObject[] }> {
     const { base, fromScratch, buckets } = draft;
     const { index: details, values } = await withDetailsChunks(base.details, changedDetails(draft));
-    const objects = values.map((value): NewObject => ({ shard: undefined, kind: 'detail', ...value }));
+    const objects = values.map(
+      ({ id, bytes }): NewObject => ({ shard: undefined, kind: 'detail', id, bytes }),
+    );
     const shards = [...base.shards];
     const changes = groupBy(
       [...buckets].filter(
@@ -160,7 +162,8 @@ function changedDetails({
 }: Pick<Draft, 'base' | 'buckets'>): Map<number, readonly DetailsValue[]> {
   const changed = new Map<number, readonly DetailsValue[]>();
   for (const [bucket, { details }] of buckets) {
-    if (details && !haveSameIds(details, detailsChunksOf(base.details, bucket))) changed.set(bucket, details);
+    if (details && !areSameChunks(details, detailsChunksOf(base.details, bucket)))
+      changed.set(bucket, details);
   }
   return changed;
 }

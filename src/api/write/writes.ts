@@ -14,6 +14,7 @@ import { type Lease, Leases } from './lease.js';
 import type { Plan } from './plans.js';
 import { ConflictError, foreignVersion, OutOfTurnError } from './refusals.js';
 import { TURN_MS, Turn } from './turn.js';
+import type { WriteResult } from './types.js';
 
 const FIRST_RETRY_MS = 10;
 const LAST_RETRY_MS = 1000;
@@ -44,7 +45,7 @@ export class Writes {
     this.leases = new Leases(writer, storedDictionary.settings.leaseMs);
   }
 
-  async onVersion(expected: string, plan: Plan, task: WriteTask): Promise<Receipt> {
+  async onVersion(expected: string, plan: Plan, task: WriteTask): Promise<WriteResult> {
     const { signal, operationId } = task;
     const head = await this.#storedDictionary.headFor(expected, signal);
     if (dictionaryIdOf(head.version) !== dictionaryIdOf(expected)) throw foreignVersion(expected);
@@ -64,7 +65,7 @@ export class Writes {
   }
 
   /** Applies the plan to whichever version is active. An unknown outcome is never retried. */
-  onActive(plan: Plan, maxAttempts: number, task: WriteTask): Promise<Receipt> {
+  onActive(plan: Plan, maxAttempts: number, task: WriteTask): Promise<WriteResult> {
     const { signal } = task;
     const write = new Write(this.#storedDictionary, plan, task);
     return this.#turns.take(signal, async () => {
@@ -85,13 +86,18 @@ export class Writes {
     return (written && written.head === lastHead ? written.version : lastHead?.version) ?? '';
   }
 
-  async #attempt(write: Write, lease: Lease): Promise<Receipt> {
+  async #attempt(write: Write, lease: Lease): Promise<WriteResult> {
     const receipt = await write.attempt(lease, this.#served());
     this.#lastWritten = { version: receipt.version, head: this.#storedDictionary.lastHead };
     return receipt;
   }
 
-  async #keepTrying(write: Write, turn: Turn, maxAttempts: number, signal: AbortSignal): Promise<Receipt> {
+  async #keepTrying(
+    write: Write,
+    turn: Turn,
+    maxAttempts: number,
+    signal: AbortSignal,
+  ): Promise<WriteResult> {
     for (let attempt = 1, racesLost = 0; ; attempt++) {
       const claims = racesLost >= RACES_BEFORE_CLAIM;
       try {

@@ -21,7 +21,10 @@ export interface BucketEntry {
   readonly checksum: string;
 }
 
-/** A bucket that is not empty, with the bytes of its chunks. */
+/** For a bucket all of whose records are lines of details. */
+export const NO_KEYWORDS: BucketEntry = { chunkIds: [], count: 0, checksum: '' };
+
+/** A bucket that has records, with the bytes of its chunks. */
 export interface StoredBucket {
   readonly bucket: number;
   readonly entry: BucketEntry;

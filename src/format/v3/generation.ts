@@ -1,10 +1,24 @@
 // Comparing two generations by their hashes, whatever their layouts. No chunk is needed for it.
 import { BUCKET_COUNT } from './bucket.js';
-import { detailsChunksOf, haveSameIds, pageOf } from './details-index.js';
+import { areSameChunks, bucketTally, detailsChunksOf, pageOf, rootTally } from './details-index.js';
 import { entryOf, type Generation, manifestIdOf } from './manifest.js';
 
 export function allBuckets(): number[] {
   return Array.from({ length: BUCKET_COUNT }, (_, bucket) => bucket);
+}
+
+/** Its manifest and its page must have been read. */
+export function holdsRecords(generation: Generation, bucket: number): boolean {
+  return Boolean(entryOf(generation, bucket) ?? bucketTally(generation.details, bucket));
+}
+
+/** Keywords and patterns. The root of its details must have been read. */
+export function sizeOf({ count, details }: Generation): number {
+  return count + (rootTally(details)?.unlisted ?? 0);
+}
+
+export function sizeOfBucket(generation: Generation, bucket: number): number {
+  return (entryOf(generation, bucket)?.count ?? 0) + (bucketTally(generation.details, bucket)?.unlisted ?? 0);
 }
 
 /**
@@ -16,7 +30,7 @@ export function changedBuckets(
   next: Generation,
   buckets: readonly number[] = allBuckets(),
 ): number[] {
-  if (!previous) return buckets.filter((bucket) => entryOf(next, bucket));
+  if (!previous) return buckets.filter((bucket) => holdsRecords(next, bucket));
   return buckets.filter(
     (bucket) => !haveSameKeywords(previous, next, bucket) || !haveSameDetails(previous, next, bucket),
   );
@@ -67,5 +81,5 @@ function haveSameKeywords(previous: Generation, next: Generation, bucket: number
 
 function haveSameDetails(previous: Generation, next: Generation, bucket: number): boolean {
   if (previous.details.root === next.details.root || sharePage(previous, next, bucket)) return true;
-  return haveSameIds(detailsChunksOf(previous.details, bucket), detailsChunksOf(next.details, bucket));
+  return areSameChunks(detailsChunksOf(previous.details, bucket), detailsChunksOf(next.details, bucket));
 }

@@ -21,12 +21,17 @@ export interface Ledger {
   readonly version: string;
   readonly sequence: number;
   readonly count: number;
+  /** The patterns and keywords that `count` leaves out, since Go does not see them. */
+  readonly unlisted?: number;
+  /** For each rule of its policy, a bucket with an entry that the rule fits, or -1 if there is none. */
+  readonly witnesses?: readonly number[];
   readonly headroom: Headroom;
   /** In ascending order. Empty until the dictionary first has details. */
   readonly roots: readonly RootSpan[];
 }
 
-export function encodeLedger({ version, sequence, count, headroom, roots }: Ledger): Uint8Array {
+export function encodeLedger(ledger: Ledger): Uint8Array {
+  const { version, sequence, count, headroom, roots, unlisted, witnesses } = ledger;
   return toUtf8(
     JSON.stringify({
       Version: version,
@@ -35,13 +40,16 @@ export function encodeLedger({ version, sequence, count, headroom, roots }: Ledg
       Headroom: headroom.bytes,
       AbsentUnit: headroom.absentUnit,
       Roots: roots,
+      Unlisted: unlisted || undefined,
+      Witnesses: witnesses,
     }),
   );
 }
 
 /** `undefined` if it is absent or damaged, or was left by an earlier dictionary than that of `version`. */
 export function decodeLedger(bytes: Uint8Array | undefined, version: string): Ledger | undefined {
-  const { Version, Sequence, Count, Headroom, AbsentUnit, Roots } = parseObjectIfSound(bytes);
+  const { Version, Sequence, Count, Headroom, AbsentUnit, Roots, Unlisted, Witnesses } =
+    parseObjectIfSound(bytes);
   if (!isVersion(Version) || dictionaryIdOf(Version) !== dictionaryIdOf(version)) return undefined;
   if (!isCount(Sequence) || !isCount(Count) || !isCount(Headroom)) return undefined;
   if (typeof AbsentUnit !== 'number' || !Array.isArray(Roots) || !Roots.every(isRootSpan)) return undefined;
@@ -51,6 +59,8 @@ export function decodeLedger(bytes: Uint8Array | undefined, version: string): Le
     count: Count,
     headroom: { bytes: Headroom, absentUnit: AbsentUnit },
     roots: Roots,
+    unlisted: isCount(Unlisted) ? Unlisted : 0,
+    witnesses: Array.isArray(Witnesses) && Witnesses.every(Number.isInteger) ? Witnesses : undefined,
   };
 }
 

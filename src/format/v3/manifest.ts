@@ -1,6 +1,7 @@
 // Manifests say which chunks make a version. Layout 1 lists all buckets in the generation's own manifest;
 // layout 2 lists one manifest for each shard there. Both are read into the same shape.
 
+import { newerFormat } from '../../support/errors.js';
 import { corrupt, isCount, isHash, isObject, parseObject, toUtf8 } from '../stored-json.js';
 import { isId } from '../version.js';
 import { BUCKET_COUNT, type BucketEntry } from './bucket.js';
@@ -24,12 +25,24 @@ export interface ShardManifest {
 export interface Generation {
   readonly version: string;
   readonly sequence: number;
+  /** Of the keywords that Go sees. */
   readonly count: number;
   /** One for each shard. A string is the id of a manifest that has not been read. */
   readonly shards: readonly (ShardManifest | string)[];
   readonly details: DetailsIndex;
   /** Whether its manifest names the root of its details. Go's never do: they inherit it through the ledger. */
   readonly namesDetails: boolean;
+  /** Present where it inherits some details. */
+  readonly inheritance?: Inheritance;
+}
+
+export interface Inheritance {
+  /** The sequence of our last commit before this one, or of an earlier one that names the same root. */
+  readonly since: number;
+  /** As stored. `details` has another once it is corrected for what Go removed. */
+  readonly root: string;
+  /** Which buckets that correction has covered: those that recent commits changed, or all. */
+  readonly corrected?: 'recent' | 'all';
 }
 
 export interface ManifestName {
@@ -97,13 +110,16 @@ export function decodeGeneration(bytes: Uint8Array, version: string): Generation
     for (let bucket = 0; bucket < BUCKET_COUNT; bucket++) addEntry(buckets, bucket, Buckets[bucket], what);
     return { ...head, shards: [requireCount(makeShard(undefined, buckets), Count, what)] };
   }
+  if (isObject(Layout) && isCount(Layout.Version) && Layout.Version > 2) {
+    throw newerFormat(`The dictionary has layout ${Layout.Version}`);
+  }
   if (
     !isObject(Layout) ||
     Layout.Version !== 2 ||
     !isShardCount(Layout.ShardCount) ||
     Layout.ShardCount < 2
   ) {
-    throw corrupt(`${what} has a layout that this release does not know`);
+    throw corrupt(`${what} has no valid layout`);
   }
   if (!Array.isArray(Shards) || Shards.length !== Layout.ShardCount || !Shards.every(isId)) {
     throw corrupt(`${what} does not list ${Layout.ShardCount} shards`);

@@ -1,34 +1,17 @@
 // Works out what a write changes, from the leased version. Nothing here writes.
-import { decodeBucket, type StoredBucket } from '../../../format/v3/bucket.js';
+import { decodeBucket } from '../../../format/v3/bucket.js';
 import { encodeContent } from '../../../format/v3/content.js';
-import { type DetailsValue, NO_ROOT, unreadIndex } from '../../../format/v3/details-index.js';
+import { NO_ROOT, unreadIndex } from '../../../format/v3/details-index.js';
 import { allBuckets, changedBuckets } from '../../../format/v3/generation.js';
-import { mergeSummaries, type Summary, summarize } from '../../../format/v3/log.js';
+import { mergeSummaries, summarize } from '../../../format/v3/log.js';
 import { type Generation, makeShard } from '../../../format/v3/manifest.js';
 import { type BucketChange, readBuckets, type StoredVersion, type Task } from '../../read/contents.js';
+import type { Draft, DraftedBucket } from './draft.js';
 import type { Edit } from './edits.js';
 import { growthOf } from './engine-limits.js';
 
 /** Web Crypto hashes on another thread, and each wait for it costs more than the hash. */
 const BUCKETS_ENCODED_AT_ONCE = 32;
-
-export interface DraftedBucket {
-  /** `undefined` empties the bucket. */
-  readonly stored: StoredBucket | undefined;
-  /** Absent where they are left as they are. */
-  readonly details?: readonly DetailsValue[];
-}
-
-export interface Draft {
-  /** What the changes apply to, with the manifest and the page of every bucket that they touch. */
-  readonly base: Generation;
-  /** True where `base` has blank shards, and every one is written whether or not it has a bucket. */
-  readonly fromScratch: boolean;
-  readonly buckets: ReadonlyMap<number, DraftedBucket>;
-  readonly summary: Summary;
-  /** See `growthOf`. */
-  readonly growth: number;
-}
 
 /** Called again, with a later version, after each race that the write has lost. */
 export type Drafter = (leased: StoredVersion, task: Task) => Promise<Draft>;
@@ -53,6 +36,7 @@ export function drafting(edit: Edit): Drafter {
     const growth = drafted.reduce((sum, { growth }) => sum + growth, 0);
     return {
       base,
+      kept: base,
       fromScratch: false,
       buckets,
       growth,
@@ -65,7 +49,11 @@ export function drafting(edit: Edit): Drafter {
 export function repairing(edit: Edit): Drafter {
   const drafter = drafting(edit);
   return async ({ storedDictionary, generation }, task) => {
-    const blank = { ...withBlankShards(generation, generation.shards.length), details: unreadIndex(NO_ROOT) };
+    const blank = {
+      ...withBlankShards(generation, generation.shards.length),
+      details: unreadIndex(NO_ROOT),
+      inheritance: undefined,
+    };
     const draft = await drafter({ storedDictionary, generation: blank }, task);
     return { ...draft, fromScratch: true, summary: { ...draft.summary, removed: generation.count } };
   };
@@ -75,7 +63,14 @@ export function repairing(edit: Edit): Drafter {
 export function resharding(shardCount: number): Drafter {
   return async ({ storedDictionary, generation }, task) => {
     const buckets = new Map<number, DraftedBucket>();
-    const draft = { base: generation, fromScratch: false, buckets, summary: mergeSummaries([]), growth: 0 };
+    const draft = {
+      base: generation,
+      kept: generation,
+      fromScratch: false,
+      buckets,
+      summary: mergeSummaries([]),
+      growth: 0,
+    };
     if (shardCount === generation.shards.length) return draft;
     const source = await storedDictionary.complete(generation, task.signal);
     const keywords = { storedDictionary, generation: { ...source, details: unreadIndex(NO_ROOT) } };
@@ -84,7 +79,7 @@ export function resharding(shardCount: number): Drafter {
       decodeBucket(stored);
       buckets.set(stored.bucket, { stored });
     }
-    return { ...draft, base: withBlankShards(source, shardCount), fromScratch: true };
+    return { ...draft, kept: source, base: withBlankShards(source, shardCount), fromScratch: true };
   };
 }
 

@@ -4,14 +4,15 @@
 import { fromUtf8 } from '../../../format/stored-json.js';
 import type { StoredBucket } from '../../../format/v3/bucket.js';
 import { decodeContent, type KeywordChange } from '../../../format/v3/content.js';
-import { joinDetailsChunks, totalSize } from '../../../format/v3/details-index.js';
-import { allBuckets } from '../../../format/v3/generation.js';
+import { totalSize } from '../../../format/v3/details-index.js';
+import { sizeOf } from '../../../format/v3/generation.js';
 import type { Headroom, Ledger } from '../../../format/v3/ledger.js';
 import type { Generation } from '../../../format/v3/manifest.js';
 import { MAX_TOTAL_UNITS } from '../../../runtime/engine/builder.js';
 import { BucketedMatcher } from '../../../runtime/matcher/bucketed-matcher.js';
 import { AcorError } from '../../../support/errors.js';
-import { readBuckets, type StoredVersion, type Task } from '../../read/contents.js';
+import type { StoredVersion, Task } from '../../read/contents.js';
+import { bucketsAfter, type Draft, rewrittenBuckets } from './draft.js';
 import { requireKeywordCount, tooLarge } from './keyword-input.js';
 
 const MAX_DETAILS_BYTES = 2 ** 30;
@@ -22,17 +23,6 @@ const FIRST_UNESCAPED_UNIT = 0x2030;
 const UNCOUNTED_HEADROOM_BYTES = 1 << 22;
 
 export const FULL_HEADROOM: Headroom = { bytes: MAX_TOTAL_UNITS, absentUnit: UNIT_COUNT - 1 };
-
-/** The parts of a draft that matter here. */
-interface Addition {
-  readonly base: Generation;
-  readonly buckets: ReadonlyMap<
-    number,
-    { stored: StoredBucket | undefined; details?: readonly { bytes: Uint8Array }[] }
-  >;
-  readonly summary: { added: number; changed: number };
-  readonly growth: number;
-}
 
 /** The most bytes that the changes add to the engine's largest table. Negative where they shrink it. */
 export function growthOf(changes: readonly KeywordChange[]): number {
@@ -46,14 +36,14 @@ export function growthOf(changes: readonly KeywordChange[]): number {
 /** Throws `INPUT_LIMIT` unless readers can load `next`. A write that only removes always passes. */
 export async function headroomAfter(
   leased: StoredVersion & { ledger: Ledger | undefined; caseSensitive: boolean },
-  draft: Addition,
+  draft: Draft,
   next: Generation,
   { signal }: Task,
 ): Promise<Headroom> {
   const { bytes, absentUnit } = headroomOf(leased, draft);
   const left = { bytes: Math.max(0, Math.min(bytes - draft.growth, FULL_HEADROOM.bytes)), absentUnit };
   if (draft.summary.added + draft.summary.changed === 0) return left;
-  if (next.count > leased.generation.count) requireKeywordCount(next.count);
+  if (sizeOf(next) > sizeOf(draft.base)) requireKeywordCount(sizeOf(next));
   if (detailsBytesOf(next) > Math.max(MAX_DETAILS_BYTES, detailsBytesOf(draft.base))) {
     throw tooLarge(`${MAX_DETAILS_BYTES} bytes of details`);
   }
@@ -70,9 +60,9 @@ export async function headroomAfter(
 
 function headroomOf(
   { generation, ledger }: { generation: Generation; ledger?: Ledger },
-  draft: Addition,
+  draft: Draft,
 ): Headroom {
-  if (draft.base.count === 0 && draft.summary.added > 0) return FULL_HEADROOM;
+  if (sizeOf(draft.base) === 0 && draft.summary.added > 0) return FULL_HEADROOM;
   const { bytes, absentUnit } = ledger?.headroom ?? FULL_HEADROOM;
   const isCounted = ledger?.version === generation.version;
   return { bytes: isCounted ? bytes : Math.min(bytes, UNCOUNTED_HEADROOM_BYTES), absentUnit };
@@ -87,39 +77,22 @@ function detailsBytesOf({ details }: Generation): number {
   return totalSize(details.pages?.values() ?? []);
 }
 
-function* draftedBuckets({ buckets }: Addition): Generator<StoredBucket> {
-  for (const { stored, details = [] } of buckets.values()) {
-    if (stored) yield { ...stored, details: joinDetailsChunks(details.map(({ bytes }) => bytes)) };
-  }
-}
-
 function textsOf({ chunks, details }: StoredBucket): string[] {
   return [...chunks, ...(details ? [details] : [])].map((bytes) => fromUtf8(bytes, 'a chunk'));
 }
 
-function holdsUnit(draft: Addition, unit: number): boolean {
-  for (const stored of draftedBuckets(draft)) {
+function holdsUnit(draft: Draft, unit: number): boolean {
+  for (const stored of rewrittenBuckets(draft)) {
     if (textsOf(stored).some((text) => text.includes(String.fromCharCode(unit)))) return true;
   }
   return false;
-}
-
-async function* bucketsAfter(
-  { storedDictionary }: StoredVersion,
-  draft: Addition,
-  signal: AbortSignal,
-): AsyncGenerator<StoredBucket> {
-  yield* draftedBuckets(draft);
-  const generation = await storedDictionary.complete(draft.base, signal);
-  const untouched = allBuckets().filter((bucket) => !draft.buckets.has(bucket));
-  yield* readBuckets({ storedDictionary, generation }, untouched, { signal });
 }
 
 async function measure(buckets: AsyncIterable<StoredBucket>): Promise<Headroom> {
   const isUsed = new Uint8Array(UNIT_COUNT).fill(1, 0, FIRST_UNESCAPED_UNIT);
   let { bytes } = FULL_HEADROOM;
   for await (const stored of buckets) {
-    for (const keyword of decodeContent(stored).keywords) bytes -= bytesOf(keyword);
+    for (const keyword of decodeContent(stored).keys) bytes -= bytesOf(keyword);
     for (const text of textsOf(stored)) for (let i = 0; i < text.length; i++) isUsed[text.charCodeAt(i)] = 1;
   }
   return { bytes, absentUnit: isUsed.lastIndexOf(0) };

@@ -2,32 +2,49 @@ import {
   type Details,
   decodeDetails,
   encodeDetails,
+  POLICY_KEY,
   storedKeywordOf,
-  withEntry,
+  withEntries,
 } from '../../../format/details.js';
-import { type Entries, type Entry, isEntryObject, listOf, normalizeEntry } from '../../../format/entry.js';
+import {
+  type Entries,
+  type Entry,
+  type EntryInput,
+  isEntryObject,
+  listOf,
+  normalizeEntry,
+} from '../../../format/entry.js';
 import { normalizeKeywordAt } from '../../../format/keyword.js';
+import { encodePolicy, normalizePolicy, type Policy } from '../../../format/policy.js';
 import { bucketOf } from '../../../format/v3/bucket.js';
 import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../../../runtime/engine/builder.js';
 import { AcorError } from '../../../support/errors.js';
 import { Pacer, SLICE_WORK } from '../../../support/pacer.js';
-import { KEYWORDS_PER_SLICE, type Task } from '../../read/contents.js';
+import { KEYWORD_WORK, KEYWORDS_PER_SLICE, type Task } from '../../read/contents.js';
 
 /** What a list gives for one bucket, normalised. Strings and objects mean different things in a write. */
 export interface BucketInput {
   /** In no order, and with duplicates. */
   readonly strings: string[];
-  /** The entries that were given as objects, by stored keyword. */
+  /** The entries that were given as objects or RegExps, by key. */
   readonly objects: Map<string, Details>;
+  /** In the policy's bucket, if the write has one. Null clears it. */
+  policy?: Details | null;
 }
 
-export type BucketedInput = ReadonlyMap<number, BucketInput>;
+export interface BucketedInput {
+  readonly buckets: ReadonlyMap<number, BucketInput>;
+  /** False for a list of strings alone. Its writer may know nothing of details, patterns or `near`. */
+  readonly setsDetails: boolean;
+}
 
-/** A caller's keywords and entries. They are copied, since an iterable may be read only once. */
+/** A caller's entries and policy. They are copied, since an iterable may be read only once. */
 export class KeywordInput {
-  readonly #items: (string | Entry)[] = [];
+  readonly #items: EntryInput[] = [];
+  readonly #policy: BucketInput['policy'];
 
-  constructor(entries: Entries) {
+  constructor(entries: Entries, policy?: Policy | null) {
+    this.#policy = policy === undefined || policy === null ? policy : encodePolicy(normalizePolicy(policy));
     let units = 0;
     for (const item of listOf(entries)) {
       const isObject = typeof item !== 'string' && isEntryObject(item);
@@ -48,11 +65,14 @@ export class KeywordInput {
   /** One bad keyword or entry fails them all. */
   async toBuckets(caseSensitive: boolean, { signal, onProgress }: Task): Promise<BucketedInput> {
     const buckets = new Map<number, BucketInput>();
-    const inputOf = (keyword: string): BucketInput => {
-      const bucket = bucketOf(keyword);
+    const inputOf = (key: string): BucketInput => {
+      const bucket = bucketOf(key);
       if (!buckets.has(bucket)) buckets.set(bucket, { strings: [], objects: new Map() });
       return buckets.get(bucket) as BucketInput;
     };
+    // The entries of a key after its first. They are merged at the end, since there may be thousands.
+    const later = new Map<string, Entry[]>();
+    let setsDetails = false;
     const pacer = new Pacer({ signal, background: true });
     const total = this.#items.length;
     for (let completed = 0; completed < total; ) {
@@ -64,21 +84,27 @@ export class KeywordInput {
           inputOf(keyword).strings.push(keyword);
           continue;
         }
+        setsDetails = true;
         const entry = normalizeEntry(item, caseSensitive, completed);
-        const keyword = storedKeywordOf(entry);
-        const { objects } = inputOf(keyword);
-        const earlier = objects.get(keyword);
-        const entries = earlier === undefined ? [entry] : withEntry(decodeDetails(keyword, earlier), entry);
-        objects.set(keyword, encodeDetails(entries));
+        const key = storedKeywordOf(entry);
+        const { objects } = inputOf(key);
+        if (!objects.has(key)) objects.set(key, encodeDetails([entry]));
+        else if (!later.get(key)?.push(entry)) later.set(key, [entry]);
       }
       onProgress?.({ phase: 'prepare', completed, total });
     }
-    return buckets;
+    for (const [key, entries] of later) {
+      const { objects } = inputOf(key);
+      objects.set(key, encodeDetails(withEntries(decodeDetails(key, objects.get(key) as Details), entries)));
+      await pacer.spend(KEYWORD_WORK * entries.length);
+    }
+    if (this.#policy !== undefined) inputOf(POLICY_KEY).policy = this.#policy;
+    return { buckets, setsDetails };
   }
 }
 
-/** With duplicates. */
-export function keywordsOf(input: BucketInput): string[] {
+/** Of its keywords and patterns, with duplicates. */
+export function keysOf(input: BucketInput): string[] {
   return input.strings.concat([...input.objects.keys()]);
 }
 

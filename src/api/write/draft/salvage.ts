@@ -1,6 +1,13 @@
-// In a repair too, a string keeps its entry's details. They are stored apart from the keywords, so they often survive.
-import { type Details, decodeDetailsText } from '../../../format/details.js';
-import { changesOfContent, emptyContent } from '../../../format/v3/content.js';
+// A repair keeps what any replace keeps: details, patterns and the policy. They are stored apart from the keywords, so
+// they often survive.
+import { type Details, decodeDetailsText, POLICY_KEY } from '../../../format/details.js';
+import {
+  type Content,
+  changesOfContent,
+  emptyContent,
+  policyBucket,
+  toContent,
+} from '../../../format/v3/content.js';
 import {
   type DetailsRef,
   type DetailsValue,
@@ -18,33 +25,41 @@ import { type Drafter, repairing } from './drafts.js';
 import { replacedContent } from './edits.js';
 import type { BucketedInput } from './keyword-input.js';
 
-/** Replaces a version that has lost data. Details that can no longer be read are dropped. */
+const LOSS_WARNING =
+  'Some details could not be read. Rules, data, patterns or the policy may be lost: write them again';
+
+/** Replaces a version that has lost data. Details that can no longer be read are dropped, with a warning. */
 export function repairingWith(target: BucketedInput): Drafter {
   return async (leased, task) => {
-    const details = await salvageDetails(leased, task.signal);
-    const old = (bucket: number) => {
-      const records = details.get(bucket) ?? new Map();
-      return { keywords: [...records.keys()], details: records };
-    };
-    return repairing({
+    const { details, isWhole } = await salvageDetails(leased, task.signal);
+    const old = (bucket: number): Content => toContent(details.get(bucket) ?? new Map());
+    const draft = await repairing({
       async *compare() {
         const pacer = new Pacer({ signal: task.signal, background: true });
-        for (const [bucket, input] of target) {
-          const content = replacedContent(old(bucket), input);
+        for (const bucket of new Set([...target.buckets.keys(), ...details.keys()])) {
+          const content = replacedContent(old(bucket), target, bucket);
           yield { bucket, content, changes: changesOfContent(emptyContent(), content) };
-          await pacer.spend(KEYWORD_WORK * content.keywords.length);
+          await pacer.spend(KEYWORD_WORK * content.keys.length);
         }
       },
     })(leased, task);
+    const [before, after] = [old(policyBucket()).details.get(POLICY_KEY), draft.summary.policy?.after];
+    const policy = before === after ? undefined : { keyword: POLICY_KEY, before, after };
+    return { ...draft, summary: { ...draft.summary, policy }, warnings: isWhole ? [] : [LOSS_WARNING] };
   };
 }
 
 async function salvageDetails(
   { storedDictionary, generation }: StoredVersion,
   signal: AbortSignal,
-): Promise<Map<number, Map<string, Details>>> {
-  const { root } = generation.details;
-  const read = <Key>(refs: [Key, DetailsRef][]) => readSound(storedDictionary, refs, signal);
+): Promise<{ details: Map<number, Map<string, Details>>; isWhole: boolean }> {
+  const { root } = generation.inheritance ?? generation.details;
+  let isWhole = root !== undefined;
+  const read = async <Key>(refs: [Key, DetailsRef][]): Promise<[Key, DetailsValue][]> => {
+    const sound = await readSound(storedDictionary, refs, signal);
+    isWhole &&= sound.length === refs.length;
+    return sound;
+  };
   const asPage = ({ id }: { id: string }): DetailsRef => ({ id, size: FULL_PAGE_BYTES });
   const roots = await read(root ? [[root, asPage({ id: root })]] : []);
   const pages = await read(
@@ -61,7 +76,7 @@ async function salvageDetails(
   for (const [bucket, { bytes }] of chunks) {
     details.set(bucket, new Map([...(details.get(bucket) ?? []), ...decodeDetailsText(bytes)]));
   }
-  return details;
+  return { details, isWhole };
 }
 
 /** From the primary, so that what is absent is lost and not merely late. */
