@@ -113,7 +113,10 @@ export async function publishDictionary(
       return { changed, version, file, bytes: files[0].bytes.length, keywords: matcher.size };
     }
   }
-  throw new AcorError('UNAVAILABLE', 'The storage does not give back the files that were written to it. May this client read them?');
+  throw new AcorError(
+    'UNAVAILABLE',
+    'The storage does not give back the files that were written to it. May this client read them?',
+  );
 }
 
 type PublisherSettings = PublishOptions & Required<Pick<PublishOptions, 'retainMs' | 'maxFileBytes'>>;
