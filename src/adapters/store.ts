@@ -1,6 +1,7 @@
 // The store contract. The read half is all that a read-only dictionary uses. The write half is the atomic
 // steps of ACOR's V3 protocol; the order in which they are taken is written once, in src/api.
 import type { ObjectKind } from '../format/v3/keys.js';
+import type { Counters, HitBatch } from './hits.js';
 
 export interface StoreCallOptions {
   signal?: AbortSignal;
@@ -55,6 +56,8 @@ export interface CollectionReader {
   watch?(onChange: () => void, options: StoreCallOptions): Promise<{ close(): void }>;
   /** The newest `REGISTRY_PAGE` generations, or `undefined` if this client may not ask. Some may be uncommitted. */
   readGenerations?(options: StoreCallOptions): Promise<RegistryEntry[] | undefined>;
+  /** The counters of one UTC day, `YYYY-MM-DD`. */
+  readHits?(day: string, options: StoreCallOptions): Promise<Counters>;
 }
 
 /** Why a step did nothing. Failures of the store itself are thrown. */
@@ -167,6 +170,8 @@ export interface CollectionWriter {
   create(dictionary: NewDictionary, options: StoreCallOptions): Promise<void>;
   /** Enters the name in the store's list. Does nothing where this client may not write that list. */
   recordName(options: StoreCallOptions): Promise<void>;
+  /** Adds to a day's counters, unless that batch was added before. It needs no lease, and runs during a prune. */
+  addHits(batch: HitBatch, options: StoreCallOptions): Promise<void>;
 
   /** Takes the next turn for this long, unless another owner has it. Zero gives it back. */
   claimTurn(owner: string, durationMs: number): Promise<void>;

@@ -3,6 +3,7 @@ import type { Entries, Entry } from '../format/entry.js';
 import { requireVersion } from '../format/version.js';
 import { LiveSearcher, type Preparer } from '../runtime/matcher/live-searcher.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
+import { abortable } from '../support/abort.js';
 import { ASYNC_DISPOSE } from '../support/dispose.js';
 import { AcorError } from '../support/errors.js';
 import type { Lifetime } from '../support/lifetime.js';
@@ -11,6 +12,9 @@ import { observe } from './activity.js';
 import type { Refresher } from './follow/refresher.js';
 import { waitForVersion } from './follow/wait-for-version.js';
 import { readHistory } from './history/history.js';
+import type { HitReporter } from './hits/reporter.js';
+import { type ReadHits, summarizeHits, toHitsQuery } from './hits/summary.js';
+import type { Hits, HitsOptions } from './hits/types.js';
 import { HeldListing } from './read/held-listing.js';
 import type { Snapshot } from './read/listing.js';
 import type { StoredDictionary } from './read/stored-dictionary.js';
@@ -59,6 +63,8 @@ export interface DictionaryParts {
   readonly refresher: Refresher;
   /** Absent where the source is not a V3 store. There are then no writes or receipts. */
   readonly storedDictionary?: StoredDictionary;
+  readonly hitReporter?: HitReporter;
+  readonly readHits?: ReadHits;
   /** Ends whatever asks the refresher to refresh. */
   readonly stopFollowing?: () => void;
 }
@@ -135,7 +141,9 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
 
   /** Does no I/O, and works after `close`. */
   status(): DictionaryStatus {
-    return { ...this.#parts.refresher.status, activeLeases: this.#writes?.leases.size ?? 0 };
+    const { refresher, hitReporter } = this.#parts;
+    const hits = hitReporter?.status ?? { hitsError: undefined, pendingHits: 0 };
+    return { ...refresher.status, activeLeases: this.#writes?.leases.size ?? 0, ...hits };
   }
 
   /** The store's active version, without loading it. */
@@ -257,6 +265,26 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
     yield* readHistory(this.#storedDictionary, this.#parts.lifetime, options) as AsyncGenerator<Commit<Data>>;
   }
 
+  /**
+   * The matches that readers with `reportHits` have counted, this one's up to now included, beside the list's entries.
+   *
+   * @example const { rules, entries, unmatched } = await dictionary.hits({ days: 30 });
+   */
+  async hits(options: HitsOptions = {}): Promise<Hits<Data>> {
+    const query = toHitsQuery(options);
+    const { refresher, hitReporter, readHits } = this.#parts;
+    return this.#run(options.signal, async (signal) => {
+      if (!readHits) throw new AcorError('READ_ONLY', 'This source keeps no hits');
+      await abortable(async () => hitReporter?.report(), signal);
+      const list = refresher.serving?.matcher ?? (await this.snapshot({ signal }));
+      try {
+        return (await summarizeHits(readHits, list, query, signal)) as Hits<Data>;
+      } finally {
+        if ('close' in list) await list.close();
+      }
+    });
+  }
+
   /** Deletes old generations and the values that only they name. Writes are refused meanwhile. */
   async prune(options: PruneOptions = {}): Promise<PruneResult> {
     requirePruneOptions(options);
@@ -265,13 +293,13 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
     );
   }
 
-  /** Cancels running work and gives back every lease. The store's client stays open. */
+  /** Cancels running work, gives back every lease and sends the last hits. The store's client stays open. */
   close(): Promise<void> {
-    const { lifetime, refresher, stopFollowing } = this.#parts;
+    const { lifetime, refresher, stopFollowing, hitReporter } = this.#parts;
     stopFollowing?.();
-    this.#closing ??= lifetime.close().then(() => {
+    this.#closing ??= lifetime.close().then(async () => {
       refresher.release();
-      return this.#writes?.leases.releaseAll();
+      await Promise.all([this.#writes?.leases.releaseAll(), hitReporter?.close()]);
     });
     return this.#closing;
   }

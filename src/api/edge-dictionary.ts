@@ -79,6 +79,9 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
     }
     this.#origin.lifetime.requireOpen();
     signal?.throwIfAborted();
+    const { hitReporter } = this.#origin;
+    if (context) hitReporter?.carryBy(context);
+    else if (hitReporter) await hitReporter.reportIfOverdue();
     const refresher = this.#refresher;
     const now = Date.now();
     const oldestAllowed = now - this.#maxStaleMs;

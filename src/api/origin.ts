@@ -3,7 +3,9 @@ import { memoryStore } from '../adapters/memory/store.js';
 import type { Store } from '../adapters/store.js';
 import { Lifetime } from '../support/lifetime.js';
 import { requireKnownOptions, requireTypes } from '../support/options.js';
-import { guardReader } from './read/guarded-reader.js';
+import { HitReporter } from './hits/reporter.js';
+import type { ReadHits } from './hits/summary.js';
+import { guardRead, guardReader } from './read/guarded-reader.js';
 import { StoredDictionary } from './read/stored-dictionary.js';
 import { DICTIONARY_OPTIONS, type Settings, toSettings } from './settings.js';
 import { CachedSource } from './sources/cached-source.js';
@@ -21,6 +23,10 @@ export interface Origin {
   readonly source: VersionSource;
   /** Absent for a published folder. */
   readonly storedDictionary?: StoredDictionary;
+  /** Absent where the store keeps no hits. */
+  readonly readHits?: ReadHits;
+  /** Present with `reportHits`. */
+  readonly hitReporter?: HitReporter;
   /** Called when the dictionary's memory has changed: it serves another matcher, or has gained folds. */
   readonly onResize?: () => void;
 }
@@ -49,6 +55,7 @@ export function toOrigin(
   if (options.readOnly === false && !canWrite)
     throw new TypeError('readOnly cannot be false: the store cannot be written');
   const settings = toSettings({ ...options, readOnly: options.readOnly ?? !canWrite });
+  if (settings.reportHits && !canWrite) throw new TypeError('reportHits needs a store that can be written');
   const lifetime = new Lifetime();
   const wanted = { caseSensitive, preset };
   const cacheOptions = { ...wanted, onCacheError, maxReplicaLagMs: settings.maxReplicaLagMs };
@@ -60,10 +67,23 @@ export function toOrigin(
     return over(new PublishedSource(store, wanted), `published ${store.url}`);
   }
 
-  const reader = guardReader(store.reader(settings.name), settings.readTimeoutMs);
+  const unguarded = store.reader(settings.name);
+  const reader = guardReader(unguarded, settings.readTimeoutMs);
+  const readDay = unguarded.readHits?.bind(unguarded);
+  const readHits: ReadHits | undefined =
+    readDay &&
+    ((day, signal) => guardRead(settings.readTimeoutMs, signal, (signal) => readDay(day, { signal })));
   const writer = settings.readOnly ? undefined : (store as Store).writer(settings.name);
   const storedDictionary = new StoredDictionary(reader, writer, settings);
-  return { ...over(new StoreSource(storedDictionary), `collection ${settings.name}`), storedDictionary };
+  const hitReporter = settings.reportHits
+    ? new HitReporter(reader, (store as Store).writer(settings.name), settings)
+    : undefined;
+  return {
+    ...over(new StoreSource(storedDictionary), `collection ${settings.name}`),
+    storedDictionary,
+    readHits,
+    hitReporter,
+  };
 }
 
 function isStore(value: unknown): boolean {

@@ -29,6 +29,8 @@ export const DICTIONARY_OPTIONS: OptionNames<DictionaryOptions> = {
   onVersion: true,
   onRefreshError: true,
   onActivity: true,
+  reportHits: true,
+  hitsIntervalMs: true,
   cache: true,
   onCacheError: true,
   signal: true,
@@ -46,8 +48,9 @@ export function toSettings(options: DictionaryOptions): Settings {
   const { debounceMs = 20, pollIntervalMs = 30_000, maxReplicaLagMs = 10_000, leaseMs = 300_000 } = options;
   const { readTimeoutMs = 30_000, autoPrune, accept, onVersion, onRefreshError, onActivity } = options;
   const { allowEmpty = options.create === true || options.store === undefined } = options;
+  const { reportHits = false, hitsIntervalMs = 10_000 } = options;
   requireName(name, 'name');
-  requireTypes('boolean', { readOnly, create, allowEmpty, load, subscribe, caseSensitive });
+  requireTypes('boolean', { readOnly, create, allowEmpty, load, subscribe, caseSensitive, reportHits });
   requireTypes('function', { accept, onVersion, onRefreshError, onActivity });
   if (readOnly && create) throw new TypeError('create cannot be true for a read-only dictionary');
   if (autoPrune !== undefined) requireAutoPrune(autoPrune);
@@ -55,12 +58,21 @@ export function toSettings(options: DictionaryOptions): Settings {
   requireShardCount(shardCount);
   requireIntegers({ shardConcurrency }, 1, MAX_SHARD_COUNT);
   requireIntegers({ debounceMs, pollIntervalMs, maxReplicaLagMs }, 0, MAX_TIMER_MS);
-  requireIntegers({ readTimeoutMs }, 1, MAX_TIMER_MS);
+  requireIntegers({ readTimeoutMs, hitsIntervalMs }, 1, MAX_TIMER_MS);
   requireIntegers({ leaseMs }, 100, MAX_TIMER_MS);
   return {
     ...{ name, caseSensitive, readOnly, create, allowEmpty, load, shardCount, preset: requirePreset(preset) },
     ...{ subscribe, debounceMs, pollIntervalMs, maxReplicaLagMs, shardConcurrency, leaseMs },
-    ...{ readTimeoutMs, autoPrune, accept, onVersion, onRefreshError, onActivity },
+    ...{
+      readTimeoutMs,
+      reportHits,
+      hitsIntervalMs,
+      autoPrune,
+      accept,
+      onVersion,
+      onRefreshError,
+      onActivity,
+    },
   };
 }
 

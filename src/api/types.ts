@@ -56,6 +56,10 @@ export interface DictionaryOptions extends AbortOptions {
   onRefreshError?: (error: Error) => unknown;
   /** Called when a refresh, a write or a prune ends, whether or not it succeeded. What it throws is ignored. */
   onActivity?: (activity: Activity) => unknown;
+  /** Counts the matches of `check` and adds them to the store, for `hits()`. It writes even with `readOnly`. Default false. */
+  reportHits?: boolean;
+  /** How long hits are gathered before they are sent. Default 10,000. */
+  hitsIntervalMs?: number;
   /** Keeps each version as a snapshot file, for the next cold start and for a start while the store is unreachable. */
   cache?: SnapshotCache;
   /** Called when the cache fails or holds a damaged entry. The store is used instead. */
@@ -115,6 +119,10 @@ export interface DictionaryStatus {
   refreshFailures: number;
   /** Held by this dictionary's open snapshots and running writes. */
   activeLeases: number;
+  /** Why the last report of hits failed. The next one that succeeds clears it. */
+  hitsError: Error | undefined;
+  /** Matches that were counted and are not in the store yet. */
+  pendingHits: number;
   /** Buckets that the last completed build downloaded, and those that it kept. Empty ones are not counted. */
   downloadedBuckets: number;
   reusedBuckets: number;

@@ -1,4 +1,6 @@
 // Connections that stay open and carry nothing, as after a NAT or a load balancer has forgotten them.
+import * as nodeRedis6 from 'redis';
+import * as nodeRedis5 from 'redis5';
 import { afterAll, beforeAll, beforeEach, expect, onTestFinished, test } from 'vitest';
 import { ioredisStore } from '../../dist/ioredis.js';
 import { nodeRedisStore } from '../../dist/node-redis.js';
@@ -61,6 +63,26 @@ test("with ioredis's socketTimeout, the reader catches up by itself", async () =
   await writer.update({ add: ['scam'] });
   await waitUntil(() => reader.size === 2 && !reader.status().lastError, 'the new version');
 });
+
+test.each([
+  [5, nodeRedis5],
+  [6, nodeRedis6],
+])(
+  "with node-redis %i's socketTimeout, the reader catches up, or is told to set reconnectStrategy",
+  async (_, library) => {
+    const follow = async (extra) => {
+      const socket = { host: redis.host, port: proxy.port, socketTimeout: 600, ...extra };
+      const client = await connectNodeRedis(redis, library, { socket, pingInterval: 200 });
+      onTestFinished(() => client.isOpen && client.destroy());
+      return openUnpolled({ store: nodeRedisStore(client, QUICK), readOnly: true });
+    };
+    const [reconnecting, closing] = [await follow({ reconnectStrategy: 100 }), await follow()];
+    proxy.silence();
+    await writer.update({ add: ['scam'] });
+    await waitUntil(() => reconnecting.size === 2 && !reconnecting.status().lastError, 'the new version');
+    await waitUntil(() => closing.status().lastError?.message.includes('reconnectStrategy'), 'the advice');
+  },
+);
 
 test('acor serve reconnects and catches up', async () => {
   const address = `${redis.host}:${proxy.port}`;

@@ -1,5 +1,6 @@
 import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
 import { ringPlacement } from '../../dist/adapters/ioredis/ring-placement.js';
+import { deleteDictionary } from '../../dist/index.js';
 import { ioredisRingStore, ioredisStore } from '../../dist/ioredis.js';
 import { exerciseDictionary, exerciseLegacy, listAll, openUnpolled } from '../support/every-operation.js';
 import { loadGolden } from '../support/keyspace.js';
@@ -32,6 +33,20 @@ describe.each(Object.keys(BACKENDS))('%s', (backendName) => {
   test('a dictionary is written, followed, resharded and pruned', async () => {
     await exerciseDictionary(backend.store);
     await expectEveryKeyPrefixed();
+  });
+
+  test('hits are reported and read, and a delete leaves no key', async () => {
+    const [store, name] = [backend.store(), 'words'];
+    const dictionary = await openUnpolled({ store, name, shardCount: 2, reportHits: true, subscribe: false });
+    await dictionary.update({ add: ['한', '123'] });
+    dictionary.check('한 123 한');
+    expect((await dictionary.hits()).entries).toMatchObject([
+      { entry: { keyword: '한' }, count: 2 },
+      { entry: { keyword: '123' }, count: 1 },
+    ]);
+    await expectEveryKeyPrefixed();
+    expect(await deleteDictionary({ store, name })).toBe(true);
+    expect((await Promise.all(backend.servers.map(({ admin }) => admin.keys('*')))).flat()).toEqual([]);
   });
 
   test('the dictionaries of a store share one subscriber on each server, which closes with the last', async () => {

@@ -26,6 +26,7 @@ const declare = (options) =>
 const dictionaries = {
   plain: declare(),
   eager: declare({ revalidateMs: 0 }),
+  counting: declare({ reportHits: true, hitsIntervalMs: 400 }),
   web: declare({ cache: webCache() }),
   kv: declare({ cache: kvCache(env.KV) }),
   r2: declare({ cache: r2Cache(env.R2) }),
@@ -40,6 +41,7 @@ const actions = {
   pooled: async (_, text, ctx) => (await pool.get(text, ctx)).size,
   bundled: (_, text) => atStartUp.find(text),
   find: async (dictionary, text, ctx) => (await dictionary.ready(ctx)).find(text),
+  check: async (dictionary, text, ctx) => (await dictionary.ready(ctx)).check(text).action,
   add: async (dictionary, text) => (await dictionary.update({ add: [text] })).added,
   status: (dictionary) => ({ ...dictionary.status(), cacheErrors }),
   /** Answers only when the work that `ready` gave to `waitUntil` is done. */

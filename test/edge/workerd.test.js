@@ -64,6 +64,14 @@ describe.each(['2026-04-01', '2024-01-01'])('in workerd, with compatibility date
     expect(coldLoads()).toBe(loads);
   });
 
+  test('hits reach the store through waitUntil, with no later request', async () => {
+    const { call } = await start({ compatibilityDate });
+    await call('/counting/find');
+    expect(await times(20, (i) => call('/counting/check', WORDS[i % 2]))).toEqual(Array(20).fill('block'));
+    await waitUntil(async () => (await upstash.writer.hits({ days: 2 })).count === 20, 'the report');
+    expect(await call('/counting/status')).toMatchObject({ pendingHits: 0 });
+  });
+
   test('a published folder is followed, with 304s in between', async () => {
     const { call, host, publish } = await start({ compatibilityDate });
     expect(await call('/folder/find', 'old')).toMatchObject({ code: 'NOT_FOUND' });

@@ -38,6 +38,7 @@ export function ringTransport(
     batch: (commands, options) => scatter(commands, (transport, share) => transport.batch(share, options)),
     batchBytes: (commands, options) =>
       scatter(commands, (transport, share) => transport.batchBytes(share, options)),
+    scan: (pattern, options) => transportOf(shardOf(pattern)).scan(pattern, options),
     subscribe: (channel, listener, options) =>
       transportOf(shardOf(channel)).subscribe(channel, listener, options),
   };

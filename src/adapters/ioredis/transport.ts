@@ -2,6 +2,7 @@
 // never loads a copy of ioredis other than the caller's.
 import {
   type RedisStoreOptions,
+  type SocketClient,
   type SocketEvents,
   type SocketSubscriber,
   socketTransport,
@@ -23,7 +24,7 @@ interface RedisNode extends IoredisClient, SocketSubscriber {
 }
 
 interface RedisCluster extends IoredisClient {
-  nodes(role: 'all'): RedisNode[];
+  nodes(role: 'all' | 'master'): RedisNode[];
   ping(): Promise<unknown>;
 }
 
@@ -54,8 +55,8 @@ export function ioredisTransport(
   }
   return socketTransport(
     {
-      // By the command's own method: in version 5, `callBuffer` loses the command's name under auto-pipelining.
-      call: (command, args) => (client as unknown as CommandMethods)[`${command.toLowerCase()}Buffer`](args),
+      call: callerOf(client),
+      masters: client.isCluster ? async () => (await nodesOf(client, 'master')).map(callerOf) : undefined,
       isErrorReply: (error) => error.name === 'ReplyError',
       createSubscriber: (events) => createSubscriber(client, events),
     },
@@ -63,8 +64,20 @@ export function ioredisTransport(
   );
 }
 
+/** By the command's own method: in version 5, `callBuffer` loses the command's name under auto-pipelining. */
+function callerOf(client: IoredisClient): SocketClient['call'] {
+  return (command, args) => (client as unknown as CommandMethods)[`${command.toLowerCase()}Buffer`](args);
+}
+
+async function nodesOf(client: IoredisClient, role: 'all' | 'master'): Promise<RedisNode[]> {
+  const cluster = client as RedisCluster;
+  // The command only makes a lazy client discover its nodes; an ACL may well refuse it.
+  if (cluster.status !== 'ready') await cluster.ping().catch(() => {});
+  return cluster.nodes(role);
+}
+
 async function createSubscriber(client: IoredisClient, events: SocketEvents): Promise<SocketSubscriber> {
-  const node = client.isCluster ? await anyNode(client as RedisCluster) : (client as RedisNode);
+  const node = client.isCluster ? await anyNode(client) : (client as RedisNode);
   const subscriber = node.duplicate(SINGLE_ATTEMPT);
   subscriber.on('message', events.onMessage);
   subscriber.on('error', events.onError);
@@ -80,10 +93,8 @@ async function createSubscriber(client: IoredisClient, events: SocketEvents): Pr
 }
 
 /** A Cluster passes each published message to all its nodes, so any one that is up will do. */
-async function anyNode(cluster: RedisCluster): Promise<RedisNode> {
-  // The command only makes a lazy client discover its nodes; an ACL may well refuse it.
-  if (cluster.status !== 'ready') await cluster.ping().catch(() => {});
-  const known = cluster.nodes('all');
+async function anyNode(cluster: IoredisClient): Promise<RedisNode> {
+  const known = await nodesOf(cluster, 'all');
   const connected = known.filter((node) => node.status === 'ready');
   const candidates = connected.length > 0 ? connected : known;
   if (candidates.length === 0) throw new Error('no node of the Cluster is reachable');

@@ -1,22 +1,16 @@
 // The Lua of V1 and V2. Each script answers with one word, checks everything before its first write since
 // Lua does not roll back, and is safe to run twice. None needs cjson: lists arrive as flat arguments, or packed in one.
+import { ACL_CHECK } from '../redis/scripts.js';
 
 export type ScriptAnswer = 'done' | 'conflict' | 'is-v1' | 'is-v2' | 'missing' | 'locked' | 'lock-lost';
 
-/**
- * `inSlices` stays well below the 8,000 values at which `unpack` fails. `forbidden` asks the ACL before a first
- * write that a later refusal would leave alone; where `acl_check_cmd` is missing (before Redis 7) it passes.
- */
-const HELPERS = `
+/** `inSlices` stays well below the 8,000 values at which `unpack` fails. */
+const HELPERS = `${ACL_CHECK}
 local function exists(key) return redis.call('EXISTS', key) == 1 end
 local function inSlices(list, first, last, apply)
   for from = first, last, 1000 do apply(unpack(list, from, math.min(from + 999, last))) end
 end
 local function delete(...) redis.call('DEL', ...) end
-local function forbidden(...)
-  local known, allowed = pcall(function(...) return redis.acl_check_cmd(...) end, ...)
-  return known and not allowed and redis.error_reply('NOPERM this user may not run ' .. (...))
-end
 `;
 
 /** KEYS: trie, V1's prefix. ARGV: version. */

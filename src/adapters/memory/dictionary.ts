@@ -10,6 +10,7 @@ import {
   receiptKey,
 } from '../../format/v3/keys.js';
 import { dictionaryIdOf } from '../../format/version.js';
+import type { Counters, HitBatch } from '../hits.js';
 import {
   type CollectionHead,
   type CollectionReader,
@@ -35,7 +36,8 @@ import {
   type StagedGroup,
   type StoredValue,
 } from '../store.js';
-import { collectGarbage, MIN_COLLECTED_BYTES } from './garbage.js';
+import { collectGarbage, MIN_COLLECTED_BYTES, RECEIPT_BYTES } from './garbage.js';
+import { MemoryHits } from './hits.js';
 
 /** Members with their expiry. Those that have expired are dropped whenever the set is read. */
 class LeaseSet {
@@ -101,6 +103,7 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
   readonly #shards = new Map<number, Tag>();
   readonly #watchers = new Set<{ onChange(): void }>();
   #head: (CollectionHead & { version: string }) | undefined;
+  #hits = new MemoryHits();
   #isDeleting = false;
   #pruneOwner = '';
   #turn = { owner: '', until: 0 };
@@ -147,6 +150,14 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
 
   /** The store has every dictionary by its name already. */
   async recordName(): Promise<void> {}
+
+  async addHits(batch: HitBatch): Promise<void> {
+    this.#hits.add(batch);
+  }
+
+  async readHits(day: string): Promise<Counters> {
+    return this.#hits.read(day);
+  }
 
   async claimTurn(owner: string, durationMs: number): Promise<void> {
     if (!this.#isTurnOfOther(owner)) this.#turn = { owner, until: Date.now() + durationMs };
@@ -219,6 +230,7 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     if (outcome) return outcome;
     if (!this.#head || !values.has(objectKey('generation', version))) return { refused: 'unprepared' };
     values.set(receiptKey(operationId), receipt);
+    this.#bytesUntilSweep -= RECEIPT_BYTES;
     if (version !== lease.version) {
       this.#activate(
         { ...this.#head.meta, ...(namesDetails && { details: '1' }) },
@@ -306,6 +318,7 @@ export class MemoryDictionary implements CollectionReader, CollectionWriter {
     const refusal = this.#global.holdLock(token);
     if (refusal) return refusal;
     this.#global = new Tag();
+    this.#hits = new MemoryHits();
     this.#isDeleting = false;
     this.#announce();
   }

@@ -1,7 +1,7 @@
 // Redis keeps old versions until someone prunes them. A process's heap cannot wait for that: in layout 1 even the
 // smallest write stores a manifest of 160 KB.
 import { decodePage, decodeRoot } from '../../format/v3/details-index.js';
-import { committedKey, OBJECT_KINDS, type ObjectKind, objectKey } from '../../format/v3/keys.js';
+import { committedKey, OBJECT_KINDS, type ObjectKind, objectKey, receiptKey } from '../../format/v3/keys.js';
 import { decodeGeneration, decodeShard, homeOf } from '../../format/v3/manifest.js';
 import type { Place } from '../store.js';
 
@@ -9,6 +9,9 @@ import type { Place } from '../store.js';
 export const MIN_COLLECTED_BYTES = 32 * 1024 * 1024;
 /** The newest versions are kept for rollbacks until they take this much. The one that passes it is kept too. */
 const HISTORY_BYTES = 4 * 1024 * 1024;
+/** What a receipt and a commit marker take of the heap, roughly. */
+export const RECEIPT_BYTES = 1000;
+const KEPT_RECEIPTS = 10_000;
 
 export interface StoredObjects {
   readonly values: Map<string, Uint8Array>;
@@ -45,7 +48,16 @@ export function collectGarbage(places: ReadonlyMap<Place, StoredObjects>, versio
       }
     }
   }
+  dropOldReceipts(values, new Set(Array.from(registries.generation.keys(), committedKey)));
   return keptBytes;
+}
+
+/** Redis keeps these for ever, as Go expects. No Go client reads this store. A map lists its oldest keys first. */
+function dropOldReceipts(values: Map<string, Uint8Array>, markersInUse: ReadonlySet<string>): void {
+  for (const prefix of [receiptKey(''), committedKey('')]) {
+    const keys = [...values.keys()].filter((key) => key.startsWith(prefix));
+    for (const key of keys.slice(0, -KEPT_RECEIPTS)) if (!markersInUse.has(key)) values.delete(key);
+  }
 }
 
 type Keep = (place: Place, kind: ObjectKind, id: string) => Uint8Array | undefined;

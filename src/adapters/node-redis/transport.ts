@@ -23,7 +23,7 @@ type Word = string | Buffer;
 
 interface Node {
   readonly isOpen: boolean;
-  readonly options?: { socket?: object };
+  readonly options?: { socket?: { socketTimeout?: number; reconnectStrategy?: unknown } };
   sendCommand(words: Word[], options?: object): Promise<unknown>;
   duplicate(overrides: object): Node;
   connect(): Promise<unknown>;
@@ -50,6 +50,7 @@ interface Sentinel {
 interface Topology {
   send(name: string, args: Word[]): Promise<unknown>;
   node(): Node | Promise<Node>;
+  masters?: SocketClient['masters'];
 }
 
 /** By each RESP type's first byte: strings as Buffers, and a map as a flat list. It overrides the client's own. */
@@ -68,6 +69,7 @@ export function nodeRedisTransport(client: NodeRedisClient, options?: RedisStore
       requireOpen(client);
       return topology.send(name, prefix ? withKeyPrefix(name, args, String(prefix)) : args);
     },
+    masters: topology.masters,
     isErrorReply,
     createSubscriber: async (events) => {
       requireOpen(client);
@@ -120,6 +122,11 @@ function clusterTopology(cluster: Cluster): Topology {
       }
       return reply;
     },
+    masters: async () =>
+      cluster.masters.map(
+        (master) => async (name, args) =>
+          (await cluster.nodeClient(master)).sendCommand([name, ...args], RAW_REPLY),
+      ),
     // A Cluster passes each published message to all its nodes, so any one that is up will do.
     node() {
       const connected = cluster.masters.filter(({ client }) => client?.isReady);
@@ -146,7 +153,12 @@ function createSubscriber(node: Node, { onMessage, onError }: SocketEvents): Soc
 }
 
 function requireOpen(client: NodeRedisClient): void {
-  if (!client.isOpen) throw new Error('the client is closed; call its connect() first');
+  if (client.isOpen) return;
+  const { socketTimeout, reconnectStrategy } = (client as Partial<Node>).options?.socket ?? {};
+  const cause =
+    '. With socket.socketTimeout and no socket.reconnectStrategy, node-redis closes it after a timeout';
+  const mayHaveTimedOut = socketTimeout && reconnectStrategy === undefined;
+  throw new Error(`the client is closed; call its connect() first${mayHaveTimedOut ? cause : ''}`);
 }
 
 /** Its errors have no name or code of their own, and a bundler may rename their classes. */
@@ -157,7 +169,7 @@ function isErrorReply(error: Error): boolean {
 /** Where a command's keys start and end among its arguments. */
 function keyRange(name: string, args: Word[]): [start: number, end: number] {
   if (name.startsWith('EVAL')) return [2, 2 + Number(args[1])];
-  if (name === 'PUBLISH') return [0, 0];
+  if (name === 'PUBLISH' || name === 'SCAN') return [0, 0];
   return [0, TAKES_ONLY_KEYS.test(name) ? args.length : 1];
 }
 

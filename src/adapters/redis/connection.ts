@@ -4,7 +4,14 @@ import { abortable } from '../../support/abort.js';
 import { StoreError } from '../store-error.js';
 import { hashTag } from './hash-tag.js';
 import { type OpenSubscriber, Subscriptions } from './subscriptions.js';
-import type { Command, Outcome, PlainCommand, ScriptCall, Transport } from './transport.js';
+import {
+  type Command,
+  type Outcome,
+  type PlainCommand,
+  requireReplies,
+  type ScriptCall,
+  type Transport,
+} from './transport.js';
 
 /** A command as Redis takes it. EVAL and EVALSHA have their script where the others have a key. */
 export type WireCommand = PlainCommand;
@@ -13,11 +20,14 @@ export interface Connection {
   readonly maxPayloadBytes: number;
   sendForText(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome[]>;
   sendForBytes(commands: WireCommand[], signal: AbortSignal | undefined): Promise<Outcome<Uint8Array>[]>;
+  /** For a Cluster, where a command without a key would go to any node: a way to send to each master. */
+  masters?(): Promise<Send<string>[]>;
   openSubscriber: OpenSubscriber;
 }
 
 type Send<Text> = (commands: WireCommand[], signal: AbortSignal | undefined) => Promise<Outcome<Text>[]>;
 
+const KEYS_PER_SCAN = 2000;
 const READ_COMMAND =
   /^(M?GET|GETRANGE|STRLEN|EXISTS|TYPE|P?TTL|HM?GET|HGETALL|HLEN|HSTRLEN|[HSZ]SCAN|SMEMBERS|[SZ]CARD|ZM?SCORE|ZCOUNT|ZRANGE(BY\w+)?)$/;
 
@@ -30,8 +40,26 @@ export function transportOver(connection: Connection): Transport {
       abortable(() => scripts.run(commands, connection.sendForText, signal), signal),
     batchBytes: (commands, { signal } = {}) =>
       abortable(() => scripts.run(commands, connection.sendForBytes, signal), signal),
+    scan: (pattern, { signal } = {}) => scan(connection, pattern, signal),
     subscribe: (channel, listener, { signal } = {}) => subscriptions.add(channel, listener, signal),
   };
+}
+
+async function* scan(
+  connection: Connection,
+  pattern: string,
+  signal?: AbortSignal,
+): AsyncGenerator<string[]> {
+  for (const send of (await connection.masters?.()) ?? [connection.sendForText]) {
+    let cursor = '0';
+    do {
+      const command: WireCommand = ['SCAN', cursor, 'MATCH', pattern, 'COUNT', KEYS_PER_SCAN];
+      const [page] = requireReplies(await abortable(() => send([command], signal), signal));
+      const [next, keys] = page as [string, string[]];
+      cursor = String(next);
+      yield keys;
+    } while (cursor !== '0');
+  }
 }
 
 /**

@@ -35,6 +35,16 @@ local function announced(channel, version, result)
   return {'ok', pcall(redis.call, 'PUBLISH', channel, version) and 0 or {version}, result}
 end`;
 
+/**
+ * `forbidden` asks the ACL about a later write, whose refusal would leave an earlier one standing. Before Redis 7,
+ * which has no `acl_check_cmd`, it passes.
+ */
+export const ACL_CHECK = `
+local function forbidden(...)
+  local known, allowed = pcall(function(...) return redis.acl_check_cmd(...) end, ...)
+  return known and not allowed and redis.error_reply('NOPERM this user may not run ' .. (...))
+end`;
+
 /** EVAL runs on the primary where a plain read may not. */
 export const READ_LATEST = `return {'ok', unpack(redis.call('MGET', unpack(KEYS)))}`;
 
@@ -189,9 +199,8 @@ return {'ok', token, whole(now), activeVersion or '', readers, ledger or ''}`;
 
 export const BEGIN_PRUNE = takingLock(`if not activeVersion then return {'absent'} end`);
 
-/** A delete that could not search for keys later on must not begin. */
 export const BEGIN_DELETE = takingLock(
-  `if not pcall(redis.call, 'SCAN', 0, 'COUNT', 1) then return {'unscannable'} end`,
+  '',
   `redis.call('DEL', active, meta) redis.call('HSET', meta, 'deleting', '1')`,
 );
 
@@ -246,19 +255,8 @@ redis.call('MSET', looseValues(3, 2))
 return {'ok'}`;
 
 export const DELETE_KEYS = `${HOLD_LOCK}
-redis.call('DEL', unpack(KEYS, 3))
+if #KEYS > 2 then redis.call('DEL', unpack(KEYS, 3)) end
 return {'ok'}`;
-
-/**
- * Receipts and commit markers have no registry, so only SCAN finds them. Inside a script it runs on the node that
- * holds the keys, and sees the client's key prefix. It gives their names without the prefix.
- */
-export const FIND_KEYS = String.raw`${HOLD_LOCK}
-local prefix = string.sub(KEYS[1], 1, -#'maintenance' - 1)
-local pattern = string.gsub(prefix, '[%*%?%[%]\\]', '\\%0') .. '*'
-local cursor, keys = unpack(redis.call('SCAN', ARGV[2], 'MATCH', pattern, 'COUNT', 2000))
-for i = 1, #keys do keys[i] = string.sub(keys[i], #prefix + 1) end
-return {'ok', cursor, keys}`;
 
 /** A fence that is absent was removed by an earlier send of this step. */
 export const DELETE_SHARD = `

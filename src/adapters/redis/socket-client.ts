@@ -24,6 +24,8 @@ export interface SocketClient {
    * Commands with one hash tag must be written in the order of the calls.
    */
   call(name: string, args: (string | Buffer)[]): Promise<unknown>;
+  /** On a Cluster, as `call` for each master. */
+  masters?(): Promise<SocketClient['call'][]>;
   /** Whether this is Redis's answer, as opposed to a failure to get one. */
   isErrorReply(error: Error): boolean;
   /** Makes a second connection to the same data, not yet connected, that never reconnects by itself. */
@@ -61,6 +63,7 @@ export function socketTransport(client: SocketClient, options: RedisStoreOptions
     maxPayloadBytes: Number.POSITIVE_INFINITY,
     sendForText: (commands) => session.sendAll(commands, (bytes) => bytes.toString()),
     sendForBytes: (commands) => session.sendAll<Uint8Array>(commands, (bytes) => bytes),
+    masters: client.masters && (() => session.masters()),
     openSubscriber: session.openSubscriber,
   });
 }
@@ -79,7 +82,11 @@ class SocketSession {
    * pipeline would do no better, and on a Cluster it is confined to one node and fails whole on a moved slot.
    * Each reply restarts the timeout, so a long batch on a slow line is not cut off.
    */
-  sendAll<Text>(commands: WireCommand[], decode: Decode<Text>): Promise<Outcome<Text>[]> {
+  sendAll<Text>(
+    commands: WireCommand[],
+    decode: Decode<Text>,
+    call = this.#client.call,
+  ): Promise<Outcome<Text>[]> {
     return new Promise((resolve) => {
       const outcomes = new Array<Outcome<Text> | undefined>(commands.length);
       let unanswered = commands.length;
@@ -91,11 +98,7 @@ class SocketSession {
       commands.forEach(async (command, index) => {
         const [name, ...args] = command;
         try {
-          outcomes[index] = toReply(
-            command,
-            await this.#client.call(name, args.map(toSocketArgument)),
-            decode,
-          );
+          outcomes[index] = toReply(command, await call(name, args.map(toSocketArgument)), decode);
         } catch (error) {
           outcomes[index] = this.#toStoreError(name, error);
         }
@@ -103,6 +106,14 @@ class SocketSession {
         if (--unanswered === 0) finish();
       });
     });
+  }
+
+  async masters(): Promise<((commands: WireCommand[]) => Promise<Outcome[]>)[]> {
+    const calls = await this.#client
+      .masters?.()
+      .catch((error) => Promise.reject(this.#toStoreError('SCAN', error)));
+    if (!calls?.length) throw this.#toStoreError('SCAN', new Error('no master of the Cluster is known'));
+    return calls.map((call) => (commands) => this.sendAll(commands, String, call));
   }
 
   /** A subscriber sends nothing of its own, so only a heartbeat can tell a quiet channel from a dead socket. */

@@ -1,6 +1,7 @@
 import { ACTIVE_KEY, registryKey } from '../../format/v3/keys.js';
 import { type CollectionReader, REGISTRY_PAGE, type Store } from '../store.js';
 import { StoreError } from '../store-error.js';
+import { readHits } from './hits.js';
 import { dictionaryKeys, eventsChannel, type KeyMaker } from './keys.js';
 import { listNamed } from './names.js';
 import { PointerReads } from './pointer-reads.js';
@@ -69,6 +70,8 @@ function redisReader(transport: Transport, pointerReads: PointerReads, keys: Key
       );
       return isDenied(outcomes[0]) ? undefined : toRegistryEntries(requireReplies(outcomes)[0]);
     },
+
+    readHits: (day, options) => readHits(transport, keys, day, options),
 
     watch: (onChange, options) =>
       transport.subscribe(

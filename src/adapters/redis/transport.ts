@@ -73,6 +73,12 @@ export interface Transport {
   batchBytes(commands: readonly Command[], options?: CallOptions): Promise<Outcome<Uint8Array>[]>;
 
   /**
+   * The keys that fit a pattern with a hash tag, a page at a time, each with the client's key prefix. It is a plain SCAN:
+   * inside a script, that has hung Dragonfly, and neither Upstash nor ElastiCache Serverless documents it.
+   */
+  scan(pattern: string, options?: CallOptions): AsyncIterable<string[]>;
+
+  /**
    * Listens until closed, on a connection that all channels share and that reconnects with backoff.
    * Resolves once the first attempt has been confirmed or
    * has failed (see `listening`), so a store that forbids SUBSCRIBE is still usable by polling. `signal`

@@ -10,6 +10,7 @@ import {
 } from '../../format/v3/keys.js';
 import { layoutOf, MAX_SHARD_COUNT } from '../../format/v3/manifest.js';
 import { dictionaryIdOf } from '../../format/version.js';
+import type { HitBatch } from '../hits.js';
 import {
   type CollectionWriter,
   type Commit,
@@ -31,6 +32,8 @@ import {
   type StoreCallOptions,
   type StoredValue,
 } from '../store.js';
+import { StoreError } from '../store-error.js';
+import { addHits } from './hits.js';
 import { dictionaryKeys, eventsChannel, type KeyMaker } from './keys.js';
 import { forgetName, recordName } from './names.js';
 import { inCommandSizedParts, toRegistryEntries } from './replies.js';
@@ -102,6 +105,10 @@ export class RedisWriter implements CollectionWriter {
 
   recordName(options: StoreCallOptions): Promise<void> {
     return recordName(this.#transport, this.#name, options);
+  }
+
+  addHits(batch: HitBatch, options: StoreCallOptions): Promise<void> {
+    return addHits(this.#transport, this.#keys, batch, options);
   }
 
   async claimTurn(owner: string, durationMs: number): Promise<void> {
@@ -263,7 +270,14 @@ export class RedisWriter implements CollectionWriter {
     return this.#firstRefusal([{ script: lua.PUT_VALUES, keys, args: [token, ...bytesOf(values)] }], options);
   }
 
-  beginDelete(owner: string): Promise<PruneStart | Refusal> {
+  async beginDelete(owner: string): Promise<PruneStart | Refusal> {
+    try {
+      await this.#scanGlobalNames({}).next();
+    } catch (error) {
+      // A delete that could not search for keys later on must not begin.
+      if (error instanceof StoreError && error.outcome === 'refused') return { refused: 'unscannable' };
+      throw error;
+    }
     return this.#takeLock(lua.BEGIN_DELETE, owner);
   }
 
@@ -274,20 +288,17 @@ export class RedisWriter implements CollectionWriter {
 
   async finishDelete(token: number, options: StoreCallOptions): Promise<Refusal | undefined> {
     const lock = this.#keys(GLOBAL, ...MAINTENANCE_KEYS);
-    let cursor = '0';
-    do {
-      const found = await this.#run({ script: lua.FIND_KEYS, keys: lock, args: [token, cursor] }, options);
-      if (isRefusal(found)) return found;
-      const names = (found[1] as string[]).filter((name) => !LAST_KEYS.includes(name));
-      const removals = inCommandSizedParts(names).map((part) => ({
+    for await (const found of this.#scanGlobalNames(options)) {
+      const names = found.filter((name) => !LAST_KEYS.includes(name));
+      // A page without keys still extends the lock.
+      const removals = (names.length > 0 ? inCommandSizedParts(names) : [[]]).map((part) => ({
         script: lua.DELETE_KEYS,
         keys: [...lock, ...this.#keys(GLOBAL, ...part)],
         args: [token],
       }));
       const refusal = await this.#firstRefusal(removals, options);
       if (refusal) return refusal;
-      cursor = found[0] as string;
-    } while (cursor !== '0');
+    }
     // Before `meta` goes: from then on the name may belong to a new dictionary.
     await forgetName(this.#transport, this.#name, options);
     const keys = this.#keys(GLOBAL, ...LAST_KEYS);
@@ -298,6 +309,17 @@ export class RedisWriter implements CollectionWriter {
 
   get #channel(): string {
     return eventsChannel(this.#keys);
+  }
+
+  /**
+   * Receipts, commit markers and hits have no registry, so only SCAN finds them. The pattern passes over a client's key
+   * prefix. A name found under another prefix does no harm, since it is deleted under this client's own.
+   */
+  async *#scanGlobalNames(options: StoreCallOptions): AsyncGenerator<string[]> {
+    const [prefix] = this.#keys(GLOBAL, '');
+    for await (const keys of this.#transport.scan(`*${prefix}*`, options)) {
+      yield keys.map((key) => key.slice(key.indexOf(prefix) + prefix.length));
+    }
   }
 
   async #takeLock(script: string, owner: string): Promise<PruneStart | Refusal> {

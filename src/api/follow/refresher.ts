@@ -25,7 +25,7 @@ const MAX_VERSIONS_TRIED = 5;
 
 /** `held`: the source named an older version, and it is too soon to tell lag from a restore. */
 export type RefreshOutcome = 'current' | 'held' | 'failed';
-export type RefreshStatus = Omit<DictionaryStatus, 'activeLeases'>;
+export type RefreshStatus = Omit<DictionaryStatus, 'activeLeases' | 'hitsError' | 'pendingHits'>;
 
 /** A set that says when something is added to it. */
 class Preparers extends Set<Preparer> {
@@ -47,6 +47,7 @@ export class Refresher {
   readonly #lifetime: Lifetime;
   readonly #settings: Settings;
   readonly #onResize: Origin['onResize'];
+  readonly #hitReporter: Origin['hitReporter'];
   #serving: LoadedVersion | undefined;
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
@@ -82,11 +83,12 @@ export class Refresher {
     failedShard: -1,
   };
 
-  constructor({ source, lifetime, settings, onResize }: Origin) {
+  constructor({ source, lifetime, settings, onResize, hitReporter }: Origin) {
     this.source = source;
     this.#lifetime = lifetime;
     this.#settings = settings;
     this.#onResize = onResize;
+    this.#hitReporter = hitReporter;
     this.preparers.onAdd = onResize;
   }
 
@@ -299,6 +301,7 @@ export class Refresher {
 
   #swap(loaded: LoadedVersion): void {
     const { deltaKeywords = 0 } = loaded.facts;
+    if (this.#hitReporter) Object.assign(loaded.matcher, { countHit: this.#hitReporter.count });
     this.#serving = loaded;
     Object.assign(this.#status, loaded.facts, {
       servingVersion: loaded.version,
