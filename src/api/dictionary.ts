@@ -1,5 +1,5 @@
 import type { CollectionWriter } from '../adapters/store.js';
-import type { Entries, Entry } from '../format/entry.js';
+import type { Entries, EntryInput } from '../format/entry.js';
 import { requireVersion } from '../format/version.js';
 import { LiveSearcher, type Preparer } from '../runtime/matcher/live-searcher.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
@@ -12,6 +12,7 @@ import { observe } from './activity.js';
 import type { Refresher } from './follow/refresher.js';
 import { waitForVersion } from './follow/wait-for-version.js';
 import { readHistory } from './history/history.js';
+import { readPreview } from './history/preview.js';
 import type { HitReporter } from './hits/reporter.js';
 import { type ReadHits, summarizeHits, toHitsQuery } from './hits/summary.js';
 import type { Hits, HitsOptions } from './hits/types.js';
@@ -19,7 +20,7 @@ import { HeldListing } from './read/held-listing.js';
 import type { Snapshot } from './read/listing.js';
 import type { StoredDictionary } from './read/stored-dictionary.js';
 import { openListing } from './read/stored-listing.js';
-import type { Commit, HistoryOptions, SnapshotOptions } from './read/types.js';
+import type { Commit, HistoryOptions, Preview, SnapshotOptions } from './read/types.js';
 import { requireName, type Settings } from './settings.js';
 import type { LoadedVersion } from './sources/version-source.js';
 import type { AbortOptions, DictionaryStatus } from './types.js';
@@ -38,6 +39,7 @@ import {
   replacePlan,
   reshardPlan,
   rollbackPlan,
+  undoPlan,
 } from './write/plans.js';
 import { versionGone } from './write/refusals.js';
 import type {
@@ -50,6 +52,7 @@ import type {
   ReplaceOptions,
   UpdateOptions,
   WriteOptions,
+  WriteResult,
 } from './write/types.js';
 import { readReceipt, Writes } from './write/writes.js';
 
@@ -174,42 +177,78 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
    *
    * @example await dictionary.update({ add: ['spam'], remove: ['ham'] });
    */
-  async update(changes: Changes<Data>, options: UpdateOptions = {}): Promise<Receipt> {
+  async update(changes: Changes<Data>, options: UpdateOptions = {}): Promise<WriteResult<Data>> {
     return this.#commit(() => changesPlan(changes, options), options);
   }
 
-  /** Commits a new version with the entries of an old one. Fails with `NOT_FOUND` if that was pruned. */
-  async rollback(version: string, options: UpdateOptions = {}): Promise<Receipt> {
+  /** Commits a new version with the entries and the policy of an old one. Fails with `NOT_FOUND` if that was pruned. */
+  async rollback(version: string, options: UpdateOptions = {}): Promise<WriteResult<Data>> {
     requireVersion(version, 'version');
-    return this.#commit(() => rollbackPlan(version, options), options, version);
+    return this.#commit(() => rollbackPlan(version, options), options, { restoredVersion: version });
   }
 
-  async replace(expected: string, keywords: Entries<Data>, options: ReplaceOptions = {}): Promise<Receipt> {
+  /** Commits a new version that takes back what one commit did. What was changed again later stays, and is in `skipped`. */
+  async undo(version: string, options: UpdateOptions = {}): Promise<WriteResult<Data>> {
+    requireVersion(version, 'version');
+    return this.#commit(() => undoPlan(version, options), options, { undoneVersion: version });
+  }
+
+  /** What `rollback` would change, and the later commits whose work it would undo. Writes nothing. */
+  async previewRollback(version: string, options: AbortOptions = {}): Promise<Preview<Data>> {
+    return readPreview(this.#storedDictionary, this.#parts.lifetime, 'rollback', version, options);
+  }
+
+  /** What `undo` would change, and what it would leave. Writes nothing. */
+  async previewUndo(version: string, options: AbortOptions = {}): Promise<Preview<Data>> {
+    return readPreview(this.#storedDictionary, this.#parts.lifetime, 'undo', version, options);
+  }
+
+  async replace(
+    expected: string,
+    keywords: Entries<Data>,
+    options: ReplaceOptions = {},
+  ): Promise<WriteResult<Data>> {
     return this.#commitOn(expected, () => replacePlan(keywords, options), options);
   }
 
-  async add(expected: string, keyword: string | Entry<Data>, options: WriteOptions = {}): Promise<Receipt> {
+  async add(
+    expected: string,
+    keyword: EntryInput<Data>,
+    options: WriteOptions = {},
+  ): Promise<WriteResult<Data>> {
     return this.addMany(expected, [keyword], options);
   }
 
   async remove(
     expected: string,
-    keyword: string | Entry<Data>,
+    keyword: EntryInput<Data>,
     options: WriteOptions = {},
-  ): Promise<Receipt> {
+  ): Promise<WriteResult<Data>> {
     return this.removeMany(expected, [keyword], options);
   }
 
-  async addMany(expected: string, keywords: Entries<Data>, options: WriteOptions = {}): Promise<Receipt> {
+  async addMany(
+    expected: string,
+    keywords: Entries<Data>,
+    options: WriteOptions = {},
+  ): Promise<WriteResult<Data>> {
     return this.#commitOn(expected, () => editPlan(keywords, [], options), options);
   }
 
-  async removeMany(expected: string, keywords: Entries<Data>, options: WriteOptions = {}): Promise<Receipt> {
+  async removeMany(
+    expected: string,
+    keywords: Entries<Data>,
+    options: WriteOptions = {},
+  ): Promise<WriteResult<Data>> {
     return this.#commitOn(expected, () => editPlan([], keywords, options), options);
   }
 
   /** Moves every bucket to a layout of `shardCount` shards: a power of two from 1 to 256. */
-  async reshard(expected: string, shardCount: number, options: WriteOptions = {}): Promise<Receipt> {
+  async reshard(
+    expected: string,
+    shardCount: number,
+    options: WriteOptions = {},
+  ): Promise<WriteResult<Data>> {
     return this.#commitOn(expected, () => reshardPlan(shardCount, options), options);
   }
 
@@ -338,7 +377,7 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
   }
 
   /** The version is checked first, since leaving it out is the likeliest mistake. */
-  #commitOn(expected: string, makePlan: () => Plan, options: UpdateOptions): Promise<Receipt> {
+  #commitOn(expected: string, makePlan: () => Plan, options: UpdateOptions): Promise<WriteResult<Data>> {
     requireVersion(expected, 'expected', 'To write without one, call update({ add, remove })');
     requireWriteOptions(options);
     if ((options.expectedVersion ?? expected) !== expected) {
@@ -347,15 +386,19 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
     return this.#commit(makePlan, { ...options, expectedVersion: expected });
   }
 
-  #commit(makePlan: () => Plan, options: UpdateOptions, restoredVersion?: string): Promise<Receipt> {
+  #commit(
+    makePlan: () => Plan,
+    options: UpdateOptions,
+    reverts?: Pick<WriteTask, 'restoredVersion' | 'undoneVersion'>,
+  ): Promise<WriteResult<Data>> {
     requireWriteOptions(options);
     const plan = makePlan();
     const { expectedVersion, maxAttempts = DEFAULT_MAX_ATTEMPTS, operationId, wait = true } = options;
     const { refresher, settings } = this.#parts;
     return this.#run(options.signal, async (signal) => {
       const { writes } = this.#writable;
-      const task: WriteTask = { ...options, restoredVersion, signal };
-      const write = (): Promise<Receipt> =>
+      const task: WriteTask = { ...options, ...reverts, signal };
+      const write = (): Promise<WriteResult> =>
         expectedVersion
           ? writes.onVersion(expectedVersion, plan, task)
           : writes.onActive(plan, maxAttempts, task);
@@ -373,7 +416,7 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
         if (wait) await refreshed;
       }
       if (receipt.version !== receipt.previousVersion) await this.#autoPrune?.afterWrite(signal);
-      return receipt;
+      return receipt as WriteResult<Data>;
     });
   }
 }
