@@ -1,7 +1,9 @@
 // A list's text, with what its readers need to report on it.
 import { trimWhiteSpace } from '../format/keyword.js';
+import { newerFormat } from '../support/errors.js';
 import type { ReadListOptions } from './options.js';
 import { ListError, type ListFix, type ListProblem, problemOf, type Remedy } from './problems.js';
+import { EXPORT_VERSION, type Marker, markerIn } from './tables/cells.js';
 
 export interface Line {
   /** Trimmed. */
@@ -22,6 +24,25 @@ const MISREAD_AS_UTF8 = /\0/;
 const SPARE_LINES = 1000;
 const COMMON_ENCODINGS = 'Lists are often in utf-16le, windows-1252, euc-kr, shift_jis or gb18030';
 
+/** Control characters that no text has, in any encoding that keeps ASCII. */
+// biome-ignore lint/suspicious/noControlCharactersInRegex: they are what it looks for
+const BINARY = /[\x01-\x08\x0e-\x19]/g;
+const SAMPLE_BYTES = 1024;
+/** A line that is surely a comment, and says something. */
+const COMMENT_LINE = /^[ \t]*(?:#+|\/\/+)[ \t]+\S/m;
+
+export function firstOf<Item>(items: Iterable<Item>, count: number): Item[] {
+  const first: Item[] = [];
+  for (const item of items) if (first.push(item) >= count) break;
+  return first;
+}
+
+/** A byte order mark of UTF-16 overrides the option, as it does a web page's label. */
+function encodingOf(source: string | Uint8Array, given: string | undefined): string | undefined {
+  if (source[0] === 0xff && source[1] === 0xfe) return 'utf-16le';
+  return source[0] === 0xfe && source[1] === 0xff ? 'utf-16be' : given;
+}
+
 export class ListFile {
   readonly options: ReadListOptions;
   /** Every line ends with `\n` alone. */
@@ -29,11 +50,13 @@ export class ListFile {
   readonly warnings: ListProblem[] = [];
   /** Whether `limit` has left any of the list unread. */
   isTruncated = false;
+  #marker: Marker | undefined | null = null;
+  #hasComments: boolean | undefined;
 
-  constructor(source: string | Uint8Array | ArrayBuffer, options: ReadListOptions) {
+  constructor(source: string | Uint8Array, options: ReadListOptions) {
     this.options = options;
     const isText = typeof source === 'string';
-    const decoder = new TextDecoder(options.encoding, { fatal: true });
+    const decoder = new TextDecoder(encodingOf(source, options.encoding), { fatal: true });
     let text = isText ? source : this.#decode(source, decoder);
     if (text.includes('\r')) text = text.replace(/\r\n?/g, '\n');
     if (text.includes('\ufeff') || text.includes('\x1a')) text = text.replace(FILE_MARKS, '');
@@ -43,10 +66,33 @@ export class ListFile {
     if (misread) {
       const code = misread[0].charCodeAt(0).toString(16).toUpperCase().padStart(4, '0');
       const sign = `, with U+${code} on line ${this.lineAt(misread.index)},`;
-      throw this.#wrongEncoding(decoder, sign);
+      throw this.#wrongEncoding(source, decoder, sign);
     }
     const surrogate = isText ? text.search(/\p{Surrogate}/u) : -1;
     if (surrogate >= 0) throw this.error(this.lineAt(surrogate), 'the text holds a lone surrogate');
+  }
+
+  /** What marks a table as an export. */
+  get marker(): Marker | undefined {
+    if (this.#marker === null) {
+      this.#marker = markerIn(this.text);
+      this.requireKnownVersion(this.#marker?.version);
+    }
+    return this.#marker;
+  }
+
+  /** Whether some line is surely a comment. In other files, `#` alone and `we are # 1` are keywords. */
+  get hasComments(): boolean {
+    this.#hasComments ??=
+      this.options.format !== 'lines' &&
+      (this.text.includes('#') || this.text.includes('//')) &&
+      COMMENT_LINE.test(this.text);
+    return this.#hasComments;
+  }
+
+  requireKnownVersion(version: unknown): void {
+    if (typeof version === 'number' && version > EXPORT_VERSION)
+      throw this.error(undefined, newerFormat(`this is an export of format ${version}`).message);
   }
 
   error(line: number | undefined, reason: string, remedy?: Remedy): ListError {
@@ -99,16 +145,20 @@ export class ListFile {
     return this.isTruncated ? items.slice(0, kept) : items;
   }
 
-  #decode(bytes: Uint8Array | ArrayBuffer, decoder: TextDecoder): string {
+  #decode(bytes: Uint8Array, decoder: TextDecoder): string {
     try {
       // Without `stream`, Node 20 reads windows-1252 as ISO 8859-1.
       return decoder.decode(bytes, { stream: true }) + decoder.decode();
     } catch {
-      throw this.#wrongEncoding(decoder, '');
+      throw this.#wrongEncoding(bytes, decoder, '');
     }
   }
 
-  #wrongEncoding({ encoding }: TextDecoder, sign: string): ListError {
+  #wrongEncoding(source: string | Uint8Array, { encoding }: TextDecoder, sign: string): ListError {
+    const start = typeof source === 'string' ? '' : String.fromCharCode(...source.subarray(0, SAMPLE_BYTES));
+    // Text in UTF-16 has a few such bytes, once for each script. Other data has most of them.
+    if (new Set(start.match(BINARY)).size > 16 && !/[\n ]\0|\0[\n ]/.test(start))
+      return this.error(undefined, 'this is not a text file');
     const reason = `the list${sign} is not ${encoding} text`;
     return this.error(undefined, reason, { option: 'encoding', choices: COMMON_ENCODINGS });
   }

@@ -1,6 +1,8 @@
 // What is wrong or doubtful in a list. The remedy is data, so that a command can name flags and a page can offer buttons.
 import type { ReadListOptions } from './options.js';
 
+export { quote } from '../format/fields.js';
+
 export interface ListFix {
   /** What the options would do, to follow "To": `read its host names`. */
   action: string;
@@ -14,7 +16,7 @@ export interface Remedy {
   /** A sentence on the values that it may have. */
   choices?: string;
   fixes?: ListFix[];
-  /** The headings, first cells or JSON fields that there are to choose from. */
+  /** The headings, first cells, JSON fields or sheets that there are to choose from. */
   columns?: string[];
 }
 
@@ -41,7 +43,6 @@ const AS_CODE: Spelling = {
       .map(([name, value]) => `${name}: ${JSON.stringify(value)}`)
       .join(', ')} }`,
 };
-const QUOTED_LENGTH = 40;
 const LISTED_NAMES = 12;
 
 /** A list that cannot be read with the options given, or written in the format asked for. */
@@ -82,10 +83,6 @@ export function describeProblem(
     ...(choices ? [choices] : []),
     ...fixes.map(({ action, options }) => `To ${action}, pass ${spelling.values(options)}`),
   ].join('. ');
-}
-
-export function quote(value: string): string {
-  return JSON.stringify(value.slice(0, QUOTED_LENGTH)) + (value.length > QUOTED_LENGTH ? '…' : '');
 }
 
 /** The first few of what may be a whole file's worth of names. */

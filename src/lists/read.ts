@@ -1,41 +1,53 @@
 // Chooses a list's format, and reads it.
 import type { Entry } from '../format/entry.js';
-import { exportedCasePolicy } from './cells.js';
-import type { Reading } from './collector.js';
-import { isKeywordName } from './columns.js';
-import { readJson, readJsonMapping } from './formats/json.js';
-import { readHosts, readLines, readMapping, recordLines } from './formats/lines.js';
-import { ListFile } from './list-file.js';
+import type { Policy } from '../format/policy.js';
+import { contentOf, extensionOf, isZip, type ListSource } from './content.js';
+import type { Reading } from './entries/collector.js';
+import { mendText } from './entries/doubts.js';
+import { checkComments, recordLines } from './formats/comments.js';
+import { isBlocklist, readHosts } from './formats/hosts.js';
+import { readDocument, readJsonMapping } from './formats/json.js';
+import { parseJsonText } from './formats/json-text.js';
+import { isMapping, readLines, readMapping } from './formats/lines.js';
+import { readPatterns } from './formats/patterns.js';
+import { firstOf, ListFile } from './list-file.js';
 import { type ListFormat, type ReadListOptions, requireListOptions } from './options.js';
-import { ListError, type ListProblem, problemOf } from './problems.js';
-import { checkComments, checkShape, refuseDocument } from './shapes.js';
+import type { ListProblem } from './problems.js';
+import { refuseDocument } from './shapes.js';
+import { findHeading, HEADING_REACH } from './tables/headings.js';
 
 export interface List {
-  /** In the file's order and spelling, and each of them valid. */
+  /** In the file's order and spelling, and each of them valid. Where the file gives no details, they are strings. */
   entries: (string | Entry)[];
+  /** The details that the file gives, such as `wholeWord` and `data.severity`. For `mergeEntry`. */
+  fields: string[];
   /** The case policy that an export states, or else the option. */
   caseSensitive: boolean | undefined;
+  /** That of an export, or of AutoMod rules. */
+  policy: Policy | undefined;
   /** What may have been misread, or was left out. Show them to whoever keeps the list. */
   warnings: ListProblem[];
-  format: ListFormat;
+  format: ListFormat | 'automod';
   delimiter: string | undefined;
   /** A table's headings or first cells, or the fields of JSON objects. */
   columns: string[];
-  /** Where the keywords were: a table's column from 1, or a field of JSON. */
+  /** Where the keywords were: a table's column from 1, or a field of JSON. Of several, the first. */
   column: string | number | undefined;
   /** `limit` left some of the list out. */
   truncated: boolean;
 }
 
-type ListSource = string | Uint8Array | ArrayBuffer | Blob;
-
 /** `["`, `[]` or `{"`; a list of lines may well start with `[deleted]`. */
 const STARTS_AS_JSON = /^\s*(?:\[\s*(?:["[\]{]|$)|\{\s*")/;
-const OTHER_FILES = [
-  [/\.(xlsx?|ods|numbers)$/i, 'this is a workbook. Save it as CSV'],
-  [/\.acor$/i, 'this is a snapshot file, not a list'],
-] as const;
-const HEADING_REACH = 10;
+const BY_EXTENSION = new Map<string, ListFormat>([
+  ['json', 'json'],
+  ['jsonl', 'json'],
+  ['yaml', 'yaml'],
+  ['yml', 'yaml'],
+  ['csv', 'csv'],
+  ['tsv', 'tsv'],
+  ['xlsx', 'xlsx'],
+]);
 
 /**
  * Reads a list in any of the forms that people keep one in.
@@ -59,67 +71,98 @@ export async function openList(
 ): Promise<Omit<List, 'entries'> & Pick<Reading, 'entries'>> {
   requireListOptions(given);
   const options = { ...given, name: given.name ?? (source as File | undefined)?.name };
-  const other = OTHER_FILES.find(([extension]) => extension.test(options.name ?? ''));
-  if (other) throw new ListError(problemOf(options.name, undefined, other[1]));
-  const file = new ListFile(await contentOf(source), options);
-  if (options.format !== 'lines') refuseDocument(file);
-  const format = options.format ?? formatOf(file);
+  const content = await contentOf(source, options);
+  const file = new ListFile(isZip(content) ? '' : content, options);
+  if (extensionOf(options) === 'acor') throw file.error(undefined, 'this is a snapshot file, not a list');
+  if (options.format !== 'lines' && options.format !== 'patterns') refuseDocument(file);
+  const format = isZip(content) ? 'xlsx' : formatOf(file);
+  const reading = isZip(content)
+    ? await (await import('./tables/workbook.js')).readWorkbook(file, content)
+    : await readAs(format, file);
   const {
     entries,
+    fields = [],
     caseSensitive = options.caseSensitive,
+    policy,
     delimiter,
     columns = [],
     column,
-  } = await readAs(format, file);
+  } = reading;
   const { warnings, isTruncated: truncated } = file;
-  return { entries, caseSensitive, warnings, format, delimiter, columns, column, truncated };
-}
-
-async function contentOf(source: ListSource): Promise<string | Uint8Array | ArrayBuffer> {
-  if (typeof source === 'string' || ArrayBuffer.isView(source)) return source;
-  if (typeof (source as Blob | undefined)?.arrayBuffer === 'function') return (source as Blob).arrayBuffer();
-  if (typeof (source as ArrayBuffer | undefined)?.byteLength === 'number') return source as ArrayBuffer;
-  throw new TypeError('a list must be a string of its text, bytes, or a Blob');
+  return {
+    entries,
+    fields,
+    caseSensitive,
+    policy,
+    warnings,
+    format: reading.format ?? format,
+    delimiter,
+    columns,
+    column,
+    truncated,
+  };
 }
 
 function formatOf(file: ListFile): ListFormat {
-  const { name = '', column, delimiter, header, entries } = file.options;
-  const extension = /\.(json|csv|tsv)$/i.exec(name)?.[1].toLowerCase() as ListFormat | undefined;
-  if (extension) return extension;
-  if (STARTS_AS_JSON.test(file.text)) return 'json';
-  if (column !== undefined || delimiter !== undefined || header) return 'csv';
-  return exportedCasePolicy(file.text) !== undefined || (entries && hasHeadings(file)) ? 'csv' : 'lines';
+  const { format, column, delimiter, header, wildcards } = file.options;
+  const named = BY_EXTENSION.get(extensionOf(file.options));
+  const isJson = STARTS_AS_JSON.test(file.text);
+  // These two say what the items are, and the items may be in a column or an array.
+  const areItemsInside =
+    (format === 'hosts' || format === 'patterns') &&
+    (column !== undefined ||
+      named === 'json' ||
+      named === 'yaml' ||
+      (format === 'hosts' && (isJson || hasHeadings(file))));
+  if (format && !areItemsInside) return format;
+  if (named) return named;
+  if (isJson) return 'json';
+  if (column !== undefined || delimiter !== undefined || file.marker || hasHeadings(file)) return 'csv';
+  if (header && /^\s*[^\n,;\t|]*[,;\t|]/.test(file.text)) return 'csv';
+  if (!wildcards && isBlocklist(file)) return 'hosts';
+  return isMapping(file) ? 'mapping' : 'lines';
 }
 
-function hasHeadings({ text }: ListFile): boolean {
-  return text.split('\n', HEADING_REACH).some((line) => {
-    const cells = line.replaceAll('"', '').split(/[,;\t|]/);
-    return cells.length > 1 && cells.some(isKeywordName);
+/** Whether a row near the top names the keywords among other columns, and has a row below it. */
+function hasHeadings(file: ListFile): boolean {
+  if (file.options.header === false) return false;
+  const rows = firstOf(file.lines(), HEADING_REACH + 1).map(({ text, line }) => {
+    const cells = text.split(/[,;\t|]/).map((cell) => cell.replaceAll('"', '').trim());
+    return { cells, line };
   });
+  const filled = rows.filter(({ cells }) => cells.some(Boolean));
+  const heading = findHeading(file, filled);
+  if (!heading || (heading === filled.at(-1) && !file.options.entries)) return false;
+  return heading.cells.length > 1 || (Boolean(file.options.entries) && /^patterns?$/i.test(heading.cells[0]));
 }
 
-/** The CSV parser is loaded only for the formats that need it. */
+/** Each library is loaded only for the formats that need it. */
 async function readAs(format: ListFormat, file: ListFile): Promise<Reading> {
-  if (format === 'json') return readJson(file);
-  if (format === 'mapping' && /^\s*\{\s*["}]/.test(file.text)) return readJsonMapping(file);
+  const isDocument = format === 'json' || format === 'yaml';
+  const isYaml = isDocument ? format === 'yaml' : BY_EXTENSION.get(extensionOf(file.options)) === 'yaml';
+  if (isDocument || (format === 'mapping' && (isYaml || /^\s*\{\s*["}]/.test(file.text)))) {
+    const document = isYaml
+      ? (await import('./formats/yaml-text.js')).parseYamlText(file)
+      : parseJsonText(file);
+    return isDocument ? readDocument(file, document) : readJsonMapping(file, document);
+  }
   file.keepFirstLines();
+  if (format === 'csv' || format === 'tsv')
+    return (await import('./tables/table.js')).readTable(file, format === 'tsv');
+  if (format === 'patterns') return readPatterns(file);
+  if (file.options.format !== 'lines') file.text = mendText(file.text);
   switch (format) {
-    case 'csv':
-    case 'tsv':
-      return (await import('./formats/table.js')).readTable(file, format === 'tsv');
+    case 'xlsx':
+      throw file.error(undefined, 'this is not a workbook', { option: 'format' });
     case 'hosts':
+      file.options.format = 'hosts';
       return readHosts(file);
-    case 'separated':
-    case 'mapping':
-      checkComments(file, file.lines(), { action: 'keep them', options: { comments: false } });
+    case 'lines':
+      return readLines(file);
+    default:
+      checkComments(file, recordLines(file), { action: 'keep them', options: { comments: false } });
       return format === 'mapping'
         ? readMapping(file)
-        : (await import('./formats/separated.js')).readSeparated(file);
-    case 'lines':
-      if (file.options.format === undefined) {
-        checkShape(file, recordLines(file));
-        checkComments(file, file.lines());
-      }
-      return readLines(file);
+        : (await import('./tables/separated.js')).readSeparated(file);
   }
 }

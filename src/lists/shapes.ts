@@ -1,7 +1,7 @@
 // Tells a list of lines from the files that only look like one. A shape that most lines have is refused, and one
 // that a few have gets a warning: either way, the keywords would never match.
-import { isKeywordName, keywordNameAmong } from './columns.js';
-import { isComment } from './formats/lines.js';
+import { isKeywordName, keywordNameAmong } from './entries/columns.js';
+import { isComment, isSkippedComment, SKIP_COMMENTS } from './formats/comments.js';
 import { KEEP_LINES, type Line, type ListFile } from './list-file.js';
 import { type ListFix, quote } from './problems.js';
 
@@ -22,32 +22,38 @@ const MANY_PARTS = 8;
 const MANY_WORDS = 40;
 /** In fewer lines, a shape that they all have may be chance. */
 const MANY_LINES = 20;
-const SURE_COMMENT = /^(?:#+|\/\/+)(?:\s|$)/;
 const ANY_SEPARATOR = `[${SEPARATORS.join('')}]`;
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
-const SKIP_COMMENTS: ListFix = { action: 'skip comments', options: { comments: true } };
+const AS_HOSTS: ListFix = { action: 'read its host names', options: { format: 'hosts' } };
 
 /** In order: a hosts file may have tabs, and the right side of a mapping may have commas. */
 const DETECTORS: Detector[] = [
   byPattern(
     /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f:]*::[\w:%]*)[ \t]+[\w-]+(?:\.[\w-]|$)/m,
     'a line of a hosts file',
-    {
-      action: 'read its host names',
-      options: { format: 'hosts' },
-    },
+    AS_HOSTS,
   ),
   byPattern(/\S[ \t]*=>[ \t]*\S/m, 'a mapping', {
     action: 'read the right side as data',
     options: { format: 'mapping' },
   }),
-  byPattern(/^\|\|[\w.*-]+\^/m, "an ad blocker's rule. Such lists are also published as hosts files"),
+  byPattern(/^(?:@@)?\|\|[\w.*-]+[/^]/m, "an ad blocker's rule", AS_HOSTS),
+  byPattern(/^(?:(?:address|local|server)=\/|local-(?:zone|data):)/m, "a DNS server's rule", AS_HOSTS),
+  byPattern(
+    /\\[dswb][+*{]|^\\b\w|\w\\\.[\w(]|\(\^\||\(\?[:i]|\w\.[*+]\??\w|\[\w{2,}\]\{\d|\[\^?(?:a-z|0-9|A-Z)|\(\w+\|\w+[|)]|^\^\w.*\$$/m,
+    'a regular expression',
+    { action: 'read patterns', options: { format: 'patterns' } },
+  ),
   findTabs,
   findTrailingSeparators,
   findTable,
   findWordThenTags,
   findSeparatedValues,
   byShare(/^".*"$/, 'a quoted value', { action: 'drop the quotes', options: { format: 'separated' } }),
+  byShare(/^(?:- +\S|---$)/, 'YAML, or a list with bullets', {
+    action: 'read the items',
+    options: { format: 'yaml' },
+  }),
   byShare(/^(?:[-*•]|\d+[.)])\s+\S/, 'an item of a list with bullets or numbers, which must be removed'),
 ];
 
@@ -75,32 +81,6 @@ export function checkShape(file: ListFile, lines: Iterable<Line>): void {
   const { at, reason, fixes, isCertain } = finding;
   if (isCertain) throw file.error(at.line, reason, { fixes: [...fixes, KEEP_LINES] });
   file.warn(at.line, `${reason}, and was read as one keyword`, { fixes: [...fixes, KEEP_LINES] });
-}
-
-/** `#spam` may be a hashtag or a keyword that was commented out. `# Spam` is a comment. */
-export function checkComments(file: ListFile, lines: Iterable<Line>, keep = KEEP_LINES): void {
-  if (file.options.comments !== undefined || !(file.text.includes('#') || file.text.includes('//'))) return;
-  let [total, marked, sure] = [0, 0, 0];
-  let firstMarked: Line | undefined;
-  let firstSure: Line | undefined;
-  for (const line of lines) {
-    total++;
-    if (SURE_COMMENT.test(line.text) || /\s#\s/.test(line.text)) {
-      firstSure ??= line;
-      sure++;
-    } else if (isComment(line.text)) {
-      firstMarked ??= line;
-      marked++;
-    }
-  }
-  const areHashtags = marked * 2 > total;
-  const at = firstSure ?? (areHashtags ? undefined : firstMarked);
-  if (!at) return;
-  const count = areHashtags ? sure : sure + marked;
-  const reason = `${quote(at.text)} looks like a comment${count > 1 ? `, one of ${count}` : ''}`;
-  const remedy = { fixes: [SKIP_COMMENTS, keep] };
-  if (sure === total || (sure > 2 && sure * 3 > total)) throw file.error(at.line, reason, remedy);
-  file.warn(at.line, `${reason}, and was read as a keyword`, remedy);
 }
 
 /** For a shape that keywords seldom have, so that one line of it anywhere deserves a warning. */
@@ -142,7 +122,7 @@ function isNearlyAll(some: Line[], all: Line[]): boolean {
 function findTabs(sample: Line[], file: ListFile): Finding | undefined {
   if (!file.text.includes('\t')) return undefined;
   for (const at of file.lines()) {
-    if (!at.text.includes('\t') || (file.options.comments && isComment(at.text))) continue;
+    if (!at.text.includes('\t') || isSkippedComment(file, at.text)) continue;
     const fixes = isComment(at.text) ? [SKIP_COMMENTS] : [chooseColumn(sample, '\t'), separate('\t')];
     return { at, reason: `a tab separates two cells in ${quote(at.text)}`, fixes, isCertain: true };
   }

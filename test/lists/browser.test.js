@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { build } from 'esbuild';
 import { expect, it, onTestFinished } from 'vitest';
 import { launchChromium } from '../support/chromium.js';
 
-it('reads and writes a table in Chromium, from a file in another encoding', async () => {
+it('reads and writes a table in Chromium, and reads each kind of file that needs a library', async () => {
   const { outputFiles } = await build({
     stdin: { contents: "export * from 'acor-wasm/lists';", resolveDir: import.meta.dirname },
     bundle: true,
@@ -22,4 +23,13 @@ it('reads and writes a table in Chromium, from a file in another encoding', asyn
     return { option, entries: (await readList(writeList(entries, { format: 'csv' }))).entries };
   });
   expect(result).toEqual({ option: 'encoding', entries: [{ keyword: '한글', data: { level: 2 } }] });
+
+  for (const name of ['sheet.xlsx', 'words.yml', 'words.txt.gz', 'excel-unicode.txt']) {
+    const bytes = [...readFileSync(new URL(`../fixtures/list-files/${name}`, import.meta.url))];
+    const { entries } = await page.evaluate(
+      ([name, bytes]) => globalThis.lists.readList(new File([Uint8Array.from(bytes)], name)),
+      [name, bytes],
+    );
+    expect(entries).toEqual(['spam', 'gift card', 'casino']);
+  }
 });

@@ -63,15 +63,57 @@ describe('entries', () => {
   });
 
   it.each([
-    ['term;level\na;0,5', /"0,5" in "level" stays text/],
-    ['term,level\na,3.0', /"3.0" in "level" stays text/],
+    ['term;level\na;1,234', /"1,234" in "level" stays text/],
+    ['term,version\na,1.0\nb,1.10', /"1.0" in "version" stays text/],
     ['term,zip\na,10001\nb,02134', /"02134" in "zip" stays text/],
     ['term,count\na,1\nTotal,1', /"Total" may be a row of sums/],
-    ['term,count\ngift\u00a0card,1', /no-break/],
-    ['term,count\ncafe\u0301,1', /separate parts/],
+    ['["gift\u00a0card"]', /no-break/],
+    ['["cafe\u0301"]', /separate parts/],
     ["term,count\n'=sum,1", /keeps its apostrophe/],
   ])('warns of a cell that may not mean what it says: %j', async (text, reason) => {
     expect(await reasonsOf(text, { entries: true })).toEqual([expect.stringMatching(reason)]);
+  });
+
+  it.each([
+    ['term,except,level\ngift\u00a0cafe\u0301\u200b,first\u00a0class,2E+00'],
+    ['term,except,level\ngift café,"[""first\u00a0class""]",2.0'],
+    ['TERM;EXCEPT;level\ngift café;first class;2,00E+00'],
+    ['[{"term":"gift café","except":["first\u00a0class"],"level":2}]'],
+  ])('reads what the clean file says from %j', async (text) => {
+    expect(await readList(text)).toMatchObject({
+      entries: [{ keyword: 'gift café', except: ['first class'], data: { level: 2 } }],
+      warnings: [],
+    });
+  });
+
+  it('reads decimal commas between semicolons', async () => {
+    expect((await entriesOf('term;level\na;0,5\nb;2')).map(({ data }) => data.level)).toEqual([0.5, 2]);
+  });
+
+  it.each([
+    ['name,alias,id\nNew York,NYC,1\nParis,,2'],
+    ['[{"name":"New York","alias":["NYC"],"id":1},{"name":"Paris","alias":null,"id":2}]'],
+  ])("gives aliases their row's data: %j", async (text) => {
+    expect(await entriesOf(text, { column: ['name', 'alias'] })).toEqual([
+      { keyword: 'New York', data: { id: 1 } },
+      { keyword: 'NYC', data: { id: 1 } },
+      { keyword: 'Paris', data: { id: 2 } },
+    ]);
+  });
+
+  it("gathers a keyword's rows, as its warning offers", async () => {
+    const table = 'term,id,type,except\nParis,1,city,\nspam,2,food,\nparis,3,city,paris green\nParis,4,city,';
+    const { warnings } = await readList(table);
+    expect(await readList(table, warnings[0].fixes[0].options)).toMatchObject({
+      entries: [
+        { keyword: 'Paris', except: ['paris green'], data: { id: [1, 3, 4], type: 'city' } },
+        { keyword: 'spam', data: { id: 2, type: 'food' } },
+      ],
+      warnings: [],
+    });
+    expect(await reasonsOf('term,whole_word\na,yes\na,no', { gather: true })).toEqual([
+      expect.stringMatching(/other rules\. The last/),
+    ]);
   });
 
   it('takes a column named data as the data, and any heading as a field', async () => {
@@ -124,17 +166,23 @@ describe('entries', () => {
   it.each([
     ['term,whole_word\na,yes\nb,maybe', {}, 3, /"whole_word" is "maybe". Write yes, no, auto/],
     ['term,folds,Fold\na,yes,no', {}, 1, /two columns are named/],
-    ['term,except\na,"[""b"', {}, 2, /not a valid JSON array/],
+    ['term,except\na,"[""b"', {}, 2, /not valid JSON/],
     [`term,note\na,${'x'.repeat(17_000)}`, {}, 2, /more than 16384 bytes/],
     ['term,case_sensitive\na,no', { caseSensitive: true }, 2, /cannot ignore case/],
     ['term,a\nx,1', { rename: { b: 'c' } }, undefined, /no "b" to rename/],
-    ['a,1\nb,2', { column: 1 }, 1, /may or may not name the columns/],
+    ['a,x\nb,y', { column: 1 }, 1, /may or may not name the columns/],
     ['[{"term":"a"},\n{"id":1}]', {}, 2, /no field "term"/],
     ['[{"term":"a","id":12345678901234567890}]', {}, 1, /more digits than/],
     ['{"caseSensitive":true,"entries":[\n{"keyword":"a","wholeWrod":true}]}', {}, 2, /no field "wholeWrod"/],
     ['```csv\nterm,id\na,1\n```', { name: 'a.csv' }, 1, /Markdown fence/],
     ['a\n=> b', { format: 'mapping' }, 2, /blank/],
-    ['0.0.0.0 a.example\nnot a host', { format: 'hosts' }, 2, /neither an address/],
+    ['0.0.0.0 a.example\nnot a host', { format: 'hosts' }, 2, /neither a host name/],
+    ['[\n"a",\noops\n]', {}, 3, /not valid JSON at "oops"/],
+    ['[\n"a",\n"b",\n]', {}, 4, /not valid JSON at "]"/],
+    ['{"words":[\n"a"\n"b"]}', {}, 3, /not valid JSON/],
+    ['[{"term":"a"},\n{term:"b"}]', {}, 2, /not valid JSON/],
+    ['["a",\n"b\\x"]', {}, 2, /not valid JSON/],
+    ['["a",\n"b"\n', {}, 2, /ends too early/],
   ])('refuses bad input, and names its line: case %#', async (text, options, line, reason) => {
     const error = await entriesOf(text, options).catch((thrown) => thrown);
     expect(error).toBeInstanceOf(ListError);
@@ -150,20 +198,17 @@ describe('wildcards', () => {
       { keyword: 'a', wholeWord: 'prefix' },
       { keyword: 'b', wholeWord: 'suffix' },
       { keyword: 'c', wholeWord: false },
-      { keyword: 'd', wholeWord: true },
-      { keyword: 'f*k', wholeWord: true },
+      { keyword: 'd', wholeWord: 'auto' },
+      { keyword: 'f*k', wholeWord: 'auto' },
       { keyword: 'gift card', wholeWord: false },
     ]);
   });
 
   it.each([
-    ['scam*\nscam', 'prefix', 0],
-    ['*scam*\nSCAM*', false, 0],
-    ['scam*\n*scam', false, 1],
-  ])('of one keyword lose no match: %j', async (text, wholeWord, warningCount) => {
-    const { entries, warnings } = await read(text);
-    expect(entries).toMatchObject([{ wholeWord }, { wholeWord }]);
-    expect(warnings).toHaveLength(warningCount);
+    ['scam\nscam*', 'prefix'],
+    ['*scam*\nSCAM*', false],
+  ])('of one keyword become the one that covers them: %j', async (text, wholeWord) => {
+    expect(await read(text)).toMatchObject({ entries: [{ keyword: 'scam', wholeWord }], warnings: [] });
   });
 
   it.each(['*', '**', '* *'])('refuses %j', (text) => expect(read(text)).rejects.toThrow(/every text/));
@@ -182,7 +227,9 @@ describe('limit', () => {
     await expect(readList(text, { entries: true })).rejects.toThrow(ListError);
     for (const limit of [2, 3, 4]) {
       const { entries, truncated } = await readList(text, { entries: true, limit });
-      expect(entries.map(({ keyword }) => keyword)).toEqual(rows.slice(0, limit).map(({ term }) => term));
+      expect(entries.map((entry) => entry.keyword ?? entry)).toEqual(
+        rows.slice(0, limit).map(({ term }) => term),
+      );
       expect(truncated).toBe(true);
     }
   });
@@ -204,10 +251,10 @@ it('takes text, bytes, a buffer or a file, and says how it read them', async () 
       column: 2,
     });
   }
-  await expect(readList(new File([text], 'ours.csv'))).rejects.toMatchObject({
+  await expect(readList(new File(['id;name\n1;a'], 'ours.csv'))).rejects.toMatchObject({
     message: expect.stringMatching(/^ours.csv, line 1: /),
     option: 'column',
-    columns: ['id', 'Term'],
+    columns: ['id', 'name'],
   });
 });
 

@@ -9,7 +9,7 @@ const keywordsOf = ({ entries }) => entries.map((entry) => entry.keyword ?? entr
 const refusal = (...args) => readList(...args).then(expect.fail, (error) => error);
 const plain = (count) => Array.from({ length: count }, (_, i) => `word${i}`).join('\n');
 
-describe.each(samples)('$file', ({ file: name, keywords }) => {
+describe.each(samples.filter(({ isPlain }) => !isPlain))('$file', ({ file: name, keywords }) => {
   const bytes = readFileSync(new URL(name, FOLDER));
 
   it('is refused, and the first fix reads it', async () => {
@@ -37,18 +37,12 @@ it.each([
   ['Chinese words between spaces', '广告 骗子 赌场', ['广告', '骗子', '赌场']],
   ['quoted lines', '"a"\n"b c"\n"d"', ['a', 'b c', 'd']],
   ['the lines of an array', '"a",\n"b, c",\n"d",', ['a', 'b, c', 'd']],
-  ['a table with semicolons', 'Id;Term\n1;a\n2;b', ['a', 'b']],
-  ['a table under a title', 'Our list\n\nterm,level\na,1\nb,2', ['a', 'b']],
-  ['pasted cells', 'level\tword\n1\ta\n2\tb', ['a', 'b']],
+  ['pasted cells', 'a\tx\nb\ty', ['a', 'b']],
+  ['items after hyphens', '- a\n- b\n- c', ['a', 'b', 'c']],
+  ['patterns', 'fr[e3]{2} nitro\n\\bspam\\d+', ['fr[e3]{2} nitro', '\\bspam\\d+']],
   ['counts', '广告 120 n\n骗子 33 n\n赌场 7 n', ['广告', '骗子', '赌场']],
-  [
-    'hosts with tabs and IPv6',
-    '::1\tlocalhost\n::\ta.example b.example\n0.0.0.0\t0.0.0.0',
-    ['a.example', 'b.example'],
-  ],
   ['comments after keywords', 'a # one\nb # two\nC# # three', ['a', 'b', 'C#']],
-  ['JSON Lines', '{"term":"a"}\n{"term":"b"}\n', ['a', 'b']],
-  ['an array deep in JSON', '{"data":{"list":["a","b"]}}', ['a', 'b']],
+  ['an array deep in JSON', '{"data":{"all":["a","b"]}}', ['a', 'b']],
   ['JSON that maps', '{"a":1,"b":2}', ['a', 'b']],
 ])('refuses %s, and the first fix reads them', async (_, text, keywords) => {
   const { fixes } = await refusal(text);
@@ -56,18 +50,60 @@ it.each([
 });
 
 it.each([
+  ['a table with semicolons', 'Id;Term\n1;a\n2;b'],
+  ['a table under a title', 'Our list\n\nterm,level\na,1\nb,2'],
+  ['a table under a title with cells', 'Blocked words;Updated 2026-05-01;\nterm;level;by\na;1;x\nb;2;y'],
+  ['a title that could be a heading', 'Keywords;Updated 2026-05-01\nterm;level\na;1\nb;2'],
+  ['one column under a title with cells', 'Blocked words;Updated in May;\nTerm;;\na;;\nb;;'],
+  ['pasted cells', 'level\tword\n1\ta\n2\tb'],
+  ['one column with its heading', 'Word\na\nb'],
+  ['one column with a title and a heading', 'Blocked words\nTerm\na\nb'],
+  ['comments', '# Sales\na # one\n#\n// Old\nb'],
+  ['JSON Lines', '{"term":"a"}\n{"term":"b"}\n'],
+  ['an array that is named as a list', '{"data":{"list":["a","b"]}}'],
+  ['a mapping', 'a => x\nb => y'],
+])('reads %s with no option', async (_, text) => {
+  for (const options of [{}, { entries: true }])
+    expect(keywordsOf(await readList(text, options))).toEqual(['a', 'b']);
+});
+
+it.each([
+  ['a title and no heading', 'Blocked words\n\nspam,3\nscam,2', ['spam', 'scam'], /left out "Blocked words"/],
+  ['no title and no heading', '1,spam\n2,scam', ['spam', 'scam'], /left out the column 1/],
+  ['a title over one column', 'Blocked words\nspam', ['Blocked words', 'spam'], /reading "Blocked words"/],
+  [
+    'a keyword that could be a heading',
+    'gift card\nword\nspam',
+    ['gift card', 'word', 'spam'],
+    /reading "gift/,
+  ],
+])('loses no keyword of a table with %s', async (_, text, keywords, reason) => {
+  const list = await readList(text, { name: 'a.csv' });
+  expect(keywordsOf(list)).toEqual(keywords);
+  expect(list.warnings[0].reason).toMatch(reason);
+});
+
+it('says when it drops a line that could be a keyword, or takes a row of data for the heading', async () => {
+  const { entries, warnings } = await readList('word\nspam');
+  expect(entries).toEqual(['spam']);
+  expect((await readList('word\nspam', warnings[0].fixes[1].options)).entries).toEqual(['word', 'spam']);
+  const [{ fixes }] = (await readList('spam,3\nscam,2', { column: 'spam' })).warnings;
+  expect((await readList('spam,3\nscam,2', fixes[0].options)).entries).toEqual(['spam', 'scam']);
+});
+
+it.each([
   ['<!DOCTYPE html>\n<title>Not found</title>', /web page/],
   ['{\\rtf1\\ansi spam}', /rich text/],
   ['version https://git-lfs.github.com/spec/v1\noid sha256:00', /Git LFS/],
-  ['||ads.example^\n||b.example^', /ad blocker/],
-  ['- spam\n- scam\n- casino', /bullets/],
+  ['{"errors":["rate limited"]}', /must hold a JSON array/],
+  ['1. spam\n2. scam\n3. casino', /bullets/],
 ])('refuses what is no list: %j', async (text, reason) => {
   expect((await refusal(text)).reason).toMatch(reason);
 });
 
 it.each([
-  [`# Sales\n${plain(9)}`, 1, /"# Sales" looks like a comment/],
-  [`${plain(2000)}\n// old`, 2001, /looks like a comment/],
+  [`Blocked words\n${plain(9)}`, 1, /looks like a title/],
+  [`${plain(2000)}\n//old`, 2001, /looks like a comment/],
   [`${plain(2000)}\n0.0.0.0 ads.example`, 2001, /hosts file/],
   [`${plain(9)}\njs => JavaScript`, 10, /a mapping/],
   [`${plain(9)}\na,b,c,d,e,f,g,h`, 10, /several keywords/],
@@ -87,7 +123,9 @@ it.each([
   'ISO 9001\nISO 14001\nISO 27001',
   'gift card\nfree money\nact now',
   'buy now, pay later\nspam\nscam',
-  '10.0.0.1\n10.0.0.2',
+  'node.js\nindex.php\nsetup.exe',
+  'Plan A failed\nvitamin A 5000\n:)\n!!!',
+  'spam\nword\nterm\npattern',
   '[deleted]\n[removed]',
   '广告\n骗子',
 ])('says nothing of an ordinary list: %j', async (text) => {

@@ -23,12 +23,23 @@ const AWKWARD = [
     '// ',
     '\r\n',
   ],
-  ...['acor:case-sensitive', ',acor:ignore-case', '__proto__'],
+  ...[
+    'acor:case-sensitive',
+    ',acor:ignore-case',
+    '__proto__',
+    'acor-2:ignore-case',
+    'Mar 1',
+    '2E+00',
+    'e\u0301',
+  ],
 ];
 const text = fc.array(fc.constantFrom(...AWKWARD), { maxLength: 4 }).map((parts) => parts.join(''));
 const keyword = text.filter((each) => /[^\s\x85]/.test(each));
 const scalar = fc.oneof(text, fc.integer(), fc.boolean(), fc.constantFrom(null, 0.5, 1.234, 1e21, 2 ** 53));
-const name = fc.oneof(text, fc.constantFrom('id', 'Id', 'term', 'Keyword', 'level'));
+const name = fc.oneof(
+  text,
+  fc.constantFrom('id', 'Id', 'term', 'Keyword', 'level', 'pattern', 'near', 'check'),
+);
 const data = fc.oneof(
   scalar,
   fc.dictionary(name, scalar, { maxKeys: 3 }),
@@ -41,21 +52,39 @@ const entry = fc.record(
     caseSensitive: fc.constant(true),
     except: fc.array(keyword, { maxLength: 2 }),
     folds: fc.boolean(),
+    near: fc.record({ any: fc.array(keyword, { minLength: 1, maxLength: 2 }), within: fc.nat(99) }),
     data,
   },
   { requiredKeys: ['keyword'] },
 );
-const lists = fc.array(fc.oneof(keyword, entry), { maxLength: 5 });
-const RUNS = { seed: 13, numRuns: 400 };
+const pattern = fc.record(
+  {
+    pattern: text.map((each) => `${each.replace(/[\\+*[\]{}|]/g, '\\$&')}x `),
+    flags: fc.constantFrom('m', 'ms'),
+    caseSensitive: fc.boolean(),
+    check: fc.constant('luhn'),
+    minEntropy: fc.constantFrom(3, 3.125),
+    unless: fc.constant([{ any: [{ pattern: 'a+' }] }, { any: ['b;c'] }]),
+    data,
+  },
+  { requiredKeys: ['pattern'] },
+);
+const lists = fc.uniqueArray(fc.oneof(keyword, entry, pattern), {
+  maxLength: 5,
+  selector: (each) => normalizeEntry(each.pattern ?? each.keyword ?? each, false).keyword,
+});
+const policy = fc.option(fc.record({ allow: fc.array(keyword, { maxLength: 2 }) }), { nil: undefined });
+const RUNS = { seed: 13, numRuns: 250 };
 
 const normal = (entries, caseSensitive) =>
   entries.map((each) => JSON.stringify(normalizeEntry(each, caseSensitive))).sort();
 
 describe.each(['json', 'csv'])('%s', (format) => {
-  it('reads back as the same entries and case policy, with no options', () =>
+  it('reads back as the same entries, case policy and policy, with no options', () =>
     fc.assert(
-      fc.asyncProperty(lists, fc.boolean(), async (entries, caseSensitive) => {
-        const list = await readList(Buffer.from(writeList(entries, { format, caseSensitive })));
+      fc.asyncProperty(lists, fc.boolean(), policy, async (entries, caseSensitive, policy) => {
+        const list = await readList(Buffer.from(writeList(entries, { format, caseSensitive, policy })));
+        expect(list.policy).toEqual(policy);
         expect(list.caseSensitive).toBe(caseSensitive);
         expect(normal(list.entries, caseSensitive)).toEqual(normal(entries, caseSensitive));
         // A string would keep the details that a dictionary has gained since.
@@ -69,19 +98,48 @@ describe.each(['json', 'csv'])('%s', (format) => {
     await expect(readList(exported, { caseSensitive: false })).rejects.toThrow(/tells upper case from lower/);
   });
 
-  it('is the recorded export, which still reads', async () => {
-    const entries = [
+  const recorded = (name) =>
+    readFileSync(new URL(`../fixtures/list-files/${name}.${format}`, import.meta.url), 'utf8');
+
+  it('of 0.1.0 still reads, and its data stays data', async () => {
+    expect((await readList(recorded('export-1'))).entries).toEqual([
       { keyword: '=sum', data: [1, null] },
       { keyword: 'ass', wholeWord: 'auto', except: ['bass', 'first class'], folds: false },
       { keyword: 'spam' },
       { keyword: 'US', caseSensitive: true, data: { code: '007', id: 840, name: '+1' } },
+    ]);
+    const data = { check: 'luhn', flags: 'i', near: 'school', pattern: 'a+', unless: 'film', within: 5 };
+    expect((await readList(recorded('export-1-data'))).entries).toEqual([{ keyword: 'shoot', data }]);
+  });
+
+  it('is the recorded export, which still reads', async () => {
+    const entries = [
+      {
+        pattern: '\\d{16}',
+        flags: 'm',
+        caseSensitive: true,
+        check: 'luhn',
+        minEntropy: 2.5,
+        data: { level: 3 },
+      },
+      { keyword: 'mar 1', data: { pattern: 'date' } },
+      {
+        keyword: 'shoot',
+        near: { any: ['school'], within: 40 },
+        unless: { any: [{ pattern: 'film(ed)?' }], within: 9 },
+      },
     ];
-    const recorded = readFileSync(
-      new URL(`../fixtures/list-files/export.${format}`, import.meta.url),
-      'utf8',
-    );
-    expect((await readList(recorded)).entries).toEqual(entries);
-    expect(writeList(entries.toReversed(), { format })).toBe(recorded);
+    const policy = {
+      folds: ['moderation'],
+      rules: [{ name: 'severe', when: { level: 3 }, action: 'block' }],
+    };
+    expect(await readList(recorded('export-2'))).toMatchObject({ entries, policy, warnings: [] });
+    expect(writeList(entries.toReversed(), { format, policy })).toBe(recorded('export-2'));
+  });
+
+  it('of a later release asks for an upgrade', async () => {
+    const later = recorded('export-2').replace(/(acor-|"format":)2/, '$13');
+    await expect(readList(later)).rejects.toThrow(/upgrade/);
   });
 });
 
@@ -97,19 +155,23 @@ it('starts no cell with a sign that a spreadsheet would run, even one that expec
 
 it('reads an export that a spreadsheet has reordered, added to and saved its own way', async () => {
   const entries = [{ keyword: '+44', wholeWord: true, data: { level: 2 } }, { keyword: 'Spam' }];
-  const [headings, ...rows] = parse(writeList(entries, { format: 'csv', caseSensitive: true }), {
-    bom: true,
-  });
+  const [headings, ...rows] = parse(
+    writeList(entries, { format: 'csv', caseSensitive: true, policy: { otherwise: 'log' } }),
+    {
+      bom: true,
+    },
+  );
   const saved = [headings, ...rows.reverse(), headings.map((name) => (name === 'keyword' ? 'new' : ''))].map(
     (row) =>
       row
         .toReversed()
-        .map((cell) => `"${cell}"`)
+        .map((cell) => `"${cell.replaceAll('"', '""')}"`)
         .join(';'),
   );
   expect(await readList(saved.join('\r\n').replace('TRUE', 'WAHR'), { name: 'saved.csv' })).toMatchObject({
     entries: [entries[1], entries[0], { keyword: 'new' }],
     caseSensitive: true,
+    policy: { otherwise: 'log' },
     warnings: [],
   });
 });
@@ -118,4 +180,6 @@ it('writes lines only if they lose nothing', () => {
   expect(writeList(new Set(['B', 'a']), { format: 'lines' })).toBe('a\nb\n');
   expect(() => writeList(['a\nb'], { format: 'lines' })).toThrow(ListError);
   expect(() => writeList(new Map([['a', 1]]), { format: 'lines' })).toThrow(/has rules or data/);
+  expect(() => writeList([/a+/], { format: 'lines' })).toThrow(/the pattern/);
+  expect(() => writeList(['a'], { format: 'lines', policy: {} })).toThrow(/has a policy/);
 });

@@ -4,7 +4,9 @@ import { DELIMITER, LIST_FORMATS, type ReadListOptions } from '../../lists/optio
 import { encoding, repeated } from '../flag-values.js';
 
 export interface WordListFlags extends Omit<ReadListOptions, 'name' | 'column' | 'limit'> {
-  column?: string;
+  column?: string | string[];
+  /** A file of JSON or YAML. */
+  policy?: string;
 }
 
 export function wordListFlags(): Option[] {
@@ -12,12 +14,14 @@ export function wordListFlags(): Option[] {
     new Option('-f, --words <file>', 'a word list, or - for standard input; may be repeated').argParser(
       repeated,
     ),
-    new Option('--format <format>', 'its form (default: by its extension)').choices(LIST_FORMATS),
+    new Option('--policy <file>', 'its policy, in JSON or YAML; a file that holds null clears one'),
+    new Option('--format <format>', 'its form (default: by its name and content)').choices(LIST_FORMATS),
     new Option(
       '--column <name|number>',
-      "where the keywords are: a table's column, from 1, or a field of JSON",
-    ),
-    new Option('--header', 'a numbered column starts with a heading'),
+      "where the keywords are: a table's column, from 1, or a field of JSON; may be repeated",
+    ).argParser(repeated),
+    new Option('--sheet <name>', "a workbook's sheet"),
+    new Option('--header', 'the list starts with a heading'),
     new Option('--no-header', 'it does not'),
     new Option('--delimiter <text>', 'what separates cells (default: what the list uses)').argParser(
       delimiter,
@@ -25,11 +29,12 @@ export function wordListFlags(): Option[] {
     new Option('--encoding <label>', 'its encoding (default: utf-8)').argParser(encoding),
     new Option('--comments', 'skip lines that start with # or //'),
     new Option('--no-comments', 'they are keywords'),
-    new Option('--entries', 'read whole_word, case_sensitive, except and folds, and other columns as data'),
+    new Option('--entries', 'read patterns and rules such as whole_word, and other columns as data'),
     new Option('--no-entries', 'read keywords alone'),
     new Option('--rename <old=new>', 'rename a column, or with old= leave it out; may be repeated').argParser(
       renaming,
     ),
+    new Option('--gather', "make one entry of a keyword's rows, with every value in its data"),
     new Option('--wildcards', 'read scam* as the start of a word, *scam as its end, and scam as all of it'),
     new Option('--no-wildcards', 'an asterisk is itself'),
   ].map((option) => option.helpGroup('Word lists:'));

@@ -2,6 +2,8 @@
 import { describeProblem, ListError, type ListProblem, type Spelling } from '../../lists/problems.js';
 import { UsageError } from '../failures.js';
 
+const OPERANDS: Record<string, string> = { column: ' NAME', sheet: ' NAME', rename: ' OLD=NEW' };
+
 /** `renamed` has the flags that are not named as their options are. */
 export function flagSpelling(renamed: Record<string, string> = {}): Spelling {
   const name = (option: string) => `--${renamed[option] ?? option}`;
@@ -10,7 +12,7 @@ export function flagSpelling(renamed: Record<string, string> = {}): Spelling {
     return `${name(option)} ${toArgument(String(value))}`;
   };
   return {
-    name: (option) => `${name(option)}${option === 'column' ? ' NAME' : ''}`,
+    name: (option) => `${name(option)}${OPERANDS[option] ?? ''}`,
     values: (options) => Object.entries(options).map(toFlag).join(' '),
   };
 }

@@ -1,10 +1,25 @@
-// JSON: an array of strings or objects, alone or in a field of an object; an export; or an object as a mapping.
-import { Collector, type Reading } from '../collector.js';
-import { type Field, keywordNameAmong, named, renamed, roleOf, warnOfLeftOut } from '../columns.js';
+// JSON and YAML: an array of strings or objects, alone or in a field of an object; an export; or a mapping.
+import { isPlainObject } from '../../format/fields.js';
+import { Collector, type Reading } from '../entries/collector.js';
+import {
+  ALL_FIELDS,
+  type Field,
+  fieldsNamed,
+  hasRuleNames,
+  isKeywordName,
+  isPatternName,
+  keywordNameAmong,
+  named,
+  renamed,
+  rolesOf,
+  warnOfLeftOut,
+} from '../entries/columns.js';
+import { mendText } from '../entries/doubts.js';
 import type { ListFile } from '../list-file.js';
-import { isObject } from '../options.js';
+import { checkPolicy } from '../policy.js';
 import { type ListError, type ListFix, listSome, quote } from '../problems.js';
-import { type JsonText, parseJsonText } from './json-text.js';
+import { isAutoMod, readAutoMod } from './automod.js';
+import type { Document } from './json-text.js';
 
 type JsonObject = Record<string, unknown>;
 /** What each field beside the keyword's means, by its name in the file. */
@@ -17,98 +32,154 @@ interface Found {
 }
 
 const WRAPPER_DEPTH = 4;
+/** Beside the names of keywords. Any other array, such as `errors`, may be what a server sent in place of the list. */
+const LIST_NAME = /^(?:entries|(?:block|black|deny)?_?list|domains|hosts)$/i;
 
-export function readJson(file: ListFile): Reading {
-  const json = parseJsonText(file);
-  const { root } = json;
-  const { column } = file.options;
-  const field = column === undefined ? undefined : String(column);
-  if (Array.isArray(root)) return readItems(file, json, { path: [], items: root }, field);
-  if (!isObject(root)) throw file.error(undefined, 'the list must hold a JSON array');
-  if (Array.isArray(root.entries) && typeof root.caseSensitive === 'boolean') {
-    const own = field === undefined || field === 'entries' ? 'keyword' : field;
-    return readItems(file, json, { path: ['entries'], items: root.entries }, own, root.caseSensitive);
+export async function readDocument(file: ListFile, document: Document): Promise<Reading> {
+  const { root } = document;
+  const chosen = [file.options.column ?? []].flat().map(String);
+  if (chosen.length === 0 && isAutoMod(root)) return readAutoMod(file, document);
+  if (Array.isArray(root)) return readItems(file, document, [{ path: [], items: root }], chosen);
+  if (!isPlainObject(root)) throw file.error(undefined, 'the list must hold a JSON array');
+  if (
+    Array.isArray(root.entries) &&
+    (typeof root.caseSensitive === 'boolean' || isPlainObject(root.policy))
+  ) {
+    file.requireKnownVersion(root.format);
+    const found = [{ path: ['entries'], items: root.entries }];
+    const own = chosen.filter((name) => name !== 'entries');
+    const statedCase = typeof root.caseSensitive === 'boolean' ? root.caseSensitive : undefined;
+    const policy =
+      (root.policy ?? undefined) === undefined || file.options.entries === false
+        ? undefined
+        : checkPolicy(file, root.policy, (path) => document.lineOf(['policy', ...path]));
+    return { ...(await readItems(file, document, found, own, statedCase, true)), policy };
   }
 
   const arrays = arraysIn(root, []);
-  if (field !== undefined) {
+  if (chosen.length === 0) {
+    const name = arrays.length === 1 ? (arrays[0].path.at(-1) as string) : '';
+    if (isKeywordName(name) || LIST_NAME.test(name)) return readItems(file, document, arrays, []);
+    throw unchosenArray(file, arrays, undefined);
+  }
+  const byName = chosen.map((field) => {
     const isWanted = named(field);
     const byPath = arrays.filter(({ path }) => isWanted(path.join('.')));
-    const byName = byPath.length > 0 ? byPath : arrays.filter(({ path }) => isWanted(path[path.length - 1]));
-    if (byName.length === 1) return readItems(file, json, byName[0], undefined);
-    const byField = arrays.filter(({ items }) => fieldNames(items).some(isWanted));
-    if (byField.length === 1) return readItems(file, json, byField[0], field);
-    // JSON Lines of one line.
-    const alone = { path: [], items: [root] };
-    if (arrays.length === 0 && fieldNames(alone.items).some(isWanted))
-      return readItems(file, json, alone, field);
-  }
-  throw unchosenArray(file, arrays, field);
+    return byPath.length > 0 ? byPath : arrays.filter(({ path }) => isWanted(path[path.length - 1]));
+  });
+  const unknown = chosen.find((_, i) => byName[i].length !== 1);
+  if (unknown === undefined) return readItems(file, document, byName.flat(), []);
+  const hasField = ({ items }: Found) => fieldNames(items).some(named(chosen[0]));
+  // With no array, it is JSON Lines of one line.
+  const byField = (arrays.length > 0 ? arrays : [{ path: [], items: [root] }]).filter(hasField);
+  if (byField.length === 1) return readItems(file, document, byField, chosen);
+  throw unchosenArray(file, arrays, unknown);
 }
 
 /** Each name is a keyword, and its value is the data. */
-export function readJsonMapping(file: ListFile): Reading {
-  const json = parseJsonText(file);
-  if (!isObject(json.root)) throw file.error(undefined, 'a mapping in JSON must be one object');
-  const collector = new Collector(file, undefined, (place) => json.lineOf([], place));
-  file.firstItems(Object.entries(json.root)).forEach(([keyword, value], place) => {
-    const fields: Field[] = [{ name: 'data', role: 'data', value }];
-    collector.add(keyword, place, file.options.entries === false ? undefined : fields);
-  });
-  return { entries: collector.finish() };
+export function readJsonMapping(file: ListFile, { root, lineOf }: Document): Promise<Reading> {
+  if (!isPlainObject(root)) throw file.error(undefined, 'a mapping in JSON must be one object');
+  const keywords = file.firstItems(Object.keys(root));
+  const hasData = file.options.entries !== false;
+  const collector = new Collector(file, { lineOf: (place) => lineOf([keywords[place]]) });
+  for (const [place, keyword] of keywords.entries())
+    collector.add(
+      keyword,
+      place,
+      hasData ? [{ name: 'data', role: 'data', value: root[keyword] }] : undefined,
+    );
+  return collector.finish(hasData ? ['data'] : []);
 }
 
-function readItems(
+/**
+ * @param statedCase The case policy, if the file is an export.
+ * @param isOurs Whether the file says that its items are entries.
+ */
+async function readItems(
   file: ListFile,
-  json: JsonText,
-  { path, items: all }: Found,
-  chosen: string | undefined,
-  caseSensitive?: boolean,
-): Reading {
-  const isExport = caseSensitive !== undefined;
-  const readsEntries = file.options.entries ?? isExport;
-  const items = file.firstItems(all);
+  document: Document,
+  arrays: Found[],
+  chosen: string[],
+  statedCase?: boolean,
+  isOurs = false,
+): Promise<Reading> {
+  const isExport = statedCase !== undefined;
+  const items = file.firstItems(arrays.flatMap((array) => array.items));
+  const lineOf = (place: number): number => {
+    let index = place;
+    for (const { path, items } of arrays) {
+      if (index < items.length) return document.lineOf([...path, index]);
+      index -= items.length;
+    }
+    return 1;
+  };
   const names = fieldNames(items);
-  const isKeyword = names.length === 0 ? () => false : named(chooseField(file, names, chosen, readsEntries));
-  const keywordNames = names.filter(isKeyword);
+  const newNames = renamed(file, names);
+  const roles = rolesOf(newNames);
+  const keywordNames = chooseFields(file, names, newNames, chosen);
   const others: Others = new Map();
-  for (const [index, name] of renamed(file, names).entries()) {
+  for (const [index, name] of newNames.entries()) {
     const isLeftOut = name === '' && names[index] !== '';
-    if (!isKeyword(names[index]) && !isLeftOut) others.set(names[index], { name, role: roleOf(name) });
+    if (!keywordNames.includes(names[index]) && !isLeftOut)
+      others.set(names[index], { name, role: roles[index], isExact: isExport });
   }
+  const readsEntries =
+    file.options.entries ?? (isOurs || (chosen.length === 0 && hasRuleNames(others.values())));
+  const patternName = [...others].find(([, { role }]) => role === 'pattern')?.[0];
+  const hasDetails = readsEntries && (isExport || others.size > Number(patternName !== undefined));
+  const spellingsOf = (value: unknown) =>
+    [value]
+      .flat()
+      .map((each) =>
+        document.isYaml && typeof each !== 'object' ? mendText(String(each)) : each,
+      ) as string[];
 
-  const lineOf = (place: number) => json.lineOf(path, place);
-  const collector = new Collector(file, caseSensitive, lineOf);
+  const collector = new Collector(file, { statedCase, lineOf });
   for (const [place, item] of items.entries()) {
-    if (!isObject(item)) {
-      collector.add(item as string, place, readsEntries ? [] : undefined);
+    if (!isPlainObject(item)) {
+      const isExact = !document.isYaml || typeof item === 'object' || file.options.format === 'patterns';
+      collector.add(isExact ? (item as string) : mendText(String(item)), place, hasDetails ? [] : undefined);
       continue;
     }
-    const own = keywordNames.filter((name) => Object.hasOwn(item, name));
-    if (own.length !== 1) {
-      const reason = `this object has ${own.length === 0 ? 'no' : 'more than one'} field ${quote(keywordNames[0])}`;
-      throw file.error(lineOf(place), reason);
-    }
-    const fields = readsEntries ? fieldsOf(item, others) : undefined;
+    const fields = hasDetails ? fieldsOf(item, others) : undefined;
     const unknown = isExport ? fields?.find(({ role }) => role === undefined) : undefined;
     if (unknown)
       throw file.error(lineOf(place), `an entry has no field ${quote(unknown.name)}. Put it in "data"`);
     if (!isExport && fields?.some(({ value }) => isRounded(value))) {
       throw file.error(lineOf(place), 'a number has more digits than JavaScript keeps. Write it as a string');
     }
+    const pattern = patternName === undefined ? undefined : (item[patternName] ?? undefined);
+    // Beside an alias or a pattern, an empty field is one that is not used.
+    const mayBeEmpty = keywordNames.length > 1 || pattern;
+    const own = keywordNames.filter(
+      (name) => Object.hasOwn(item, name) && !(mayBeEmpty && (item[name] === null || item[name] === '')),
+    );
+    if (pattern && readsEntries) {
+      if (own.some((name) => item[name] !== pattern)) {
+        const reason =
+          'an entry has a keyword or a pattern, and this one has both. If the field is data, rename it';
+        throw file.error(lineOf(place), reason, { option: 'rename' });
+      }
+      for (const source of [pattern].flat()) collector.addPattern(source as string, place, fields);
+      continue;
+    }
+    if (own.length === 0 && !pattern)
+      throw file.error(lineOf(place), `this object has no field ${quote(keywordNames[0] ?? 'keyword')}`);
     // An array holds several spellings that share their rules and data.
-    for (const keyword of [item[own[0]]].flat()) collector.add(keyword as string, place, fields);
+    for (const name of own)
+      for (const keyword of spellingsOf(item[name])) collector.add(keyword, place, fields);
   }
   if (!readsEntries) warnOfLeftOut(file, 'field', Array.from(others.keys(), quote));
-  const column = keywordNames[0] ?? (path.join('.') || undefined);
-  return { entries: collector.finish(), caseSensitive, columns: names, column };
+  const given = !readsEntries ? [] : isExport ? ALL_FIELDS : fieldsNamed(others.values());
+  const column = keywordNames[0] ?? patternName ?? (arrays[0].path.join('.') || undefined);
+  return { ...(await collector.finish(given)), caseSensitive: statedCase, columns: names, column };
 }
 
 function fieldsOf(item: JsonObject, others: Others): Field[] {
   const fields: Field[] = [];
   for (const key of Object.keys(item)) {
     const other = others.get(key);
-    if (other) fields.push({ name: other.name, role: other.role, value: item[key] });
+    if (other) fields.push({ name: other.name, role: other.role, value: item[key], isExact: other.isExact });
   }
   return fields;
 }
@@ -117,24 +188,32 @@ function isRounded(value: unknown): boolean {
   return typeof value === 'number' && Math.abs(value) > Number.MAX_SAFE_INTEGER;
 }
 
-function chooseField(
-  file: ListFile,
-  names: string[],
-  chosen: string | undefined,
-  readsEntries: boolean,
-): string {
-  if (chosen !== undefined && names.some(named(chosen))) return chosen;
-  const likely = keywordNameAmong(names) ?? (names.length === 1 ? names[0] : undefined);
-  if (chosen === undefined && likely !== undefined && (readsEntries || likely === 'keyword')) return likely;
+/** The names, as the file writes them, of the fields that hold keywords. Objects of patterns alone have none. */
+function chooseFields(file: ListFile, names: string[], newNames: string[], chosen: string[]): string[] {
+  if (names.length === 0) return [];
+  const { entries } = file.options;
+  const missing = chosen.find((name) => !names.some(named(name)));
+  if (chosen.length > 0 && missing === undefined) {
+    const wanted = chosen.filter((name) => !(entries && isPatternName(name)));
+    return wanted.flatMap((name) => names.filter(named(name)));
+  }
+  const hasPatterns = newNames.some(isPatternName);
+  const likely =
+    keywordNameAmong(newNames) ?? (entries && !hasPatterns && names.length === 1 ? newNames[0] : undefined);
+  if (missing === undefined) {
+    if (likely !== undefined) return names.filter((_, i) => named(likely)(newNames[i]));
+    if (hasPatterns && !newNames.some(isKeywordName)) return [];
+  }
   const reason =
-    chosen === undefined
+    missing === undefined
       ? 'one field must be chosen for the keywords'
-      : `no object has the field ${quote(chosen)}`;
+      : `no object has the field ${quote(missing)}`;
+  const suggested = likely ?? (names.length === 1 ? names[0] : undefined);
   throw file.error(undefined, reason, {
     option: 'column',
     choices: `The fields are ${listSome(names, quote)}`,
     columns: names,
-    fixes: likely === undefined ? [] : [readField(likely)],
+    fixes: suggested === undefined ? [] : [readField(suggested)],
   });
 }
 
@@ -166,14 +245,15 @@ function arraysIn(object: JsonObject, above: string[]): Found[] {
   return Object.entries(object).flatMap(([name, value]) => {
     const path = [...above, name];
     if (Array.isArray(value)) return [{ path, items: value }];
-    return isObject(value) && path.length < WRAPPER_DEPTH ? arraysIn(value, path) : [];
+    return isPlainObject(value) && path.length < WRAPPER_DEPTH ? arraysIn(value, path) : [];
   });
 }
 
 function fieldNames(items: unknown[]): string[] {
   const names = new Set<string>();
   for (const item of items) {
-    if (typeof item === 'object' && isObject(item)) for (const name of Object.keys(item)) names.add(name);
+    if (typeof item === 'object' && isPlainObject(item))
+      for (const name of Object.keys(item)) names.add(name);
   }
   return [...names];
 }

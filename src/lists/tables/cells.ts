@@ -1,9 +1,15 @@
 // How values stand in a table's cells. The writer and the reader of exports share these rules.
-import { trimWhiteSpace } from '../format/keyword.js';
+import { trimWhiteSpace } from '../../format/keyword.js';
 
-/** An export's heading over an empty column. Unlike a row, it survives sorting, and a list with no entries. */
-export const CASE_HEADINGS = { sensitive: 'acor:case-sensitive', ignored: 'acor:ignore-case' };
-const CASE_HEADING = /(?:^|[,;\t|]) *"?acor:(case-sensitive|ignore-case)"? *(?=[,;\t|]|$)/im;
+/** An export's heading over a column with no entries' cells. Unlike a row, it survives sorting and an empty list. */
+export interface Marker {
+  /** In version 1, which has no number, columns named `pattern`, `near` and so on are data. */
+  version: number;
+  caseSensitive: boolean;
+}
+
+export const EXPORT_VERSION = 2;
+const MARKER = /(?:^|[,;\t|]) *"?acor(?:-(\d+))?:(case-sensitive|ignore-case)"? *(?=[,;\t|]|$)/im;
 const HEADING_REACH = 65_536;
 
 /** A spreadsheet runs a cell that starts with one of these, or with its full-width form. */
@@ -17,25 +23,36 @@ const SHOWN_DIGITS = 11;
 const SHORT_INTEGER = /^(?:0|[1-9]\d{0,10})$/;
 /** Not `1.234`, which has two meanings. */
 const NUMBER = /^-?(?![1-9]\d{0,2}\.\d{3}$)\d{1,15}(?:\.\d+)?$/;
+/** As a spreadsheet's scientific format writes a number. With a higher power, it is what is left of a long code. */
+const SCIENTIFIC = /^-?\d(?:[.,]\d+)?E[+-]0\d$/i;
+const WHOLE_NUMBER = /^-?(?:0|[1-9]\d{0,14})(?:[.,]00?)?$/;
+const DECIMAL_COMMA = /^-?(?:0|[1-9]\d{0,11})(?:,\d?[1-9])?$/;
+/** A spreadsheet would make a date or a time of these: `Mar 1`, `SEPT2`, `1-Dec`, `5 pm`. */
+const LIKE_A_DATE =
+  /^(?=.*\d)[\d ,./:-]{0,12}(?:(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}|[ap]m)[\d ,./-]{0,12}$/i;
 const BOOLEAN = /^(?:true|false)$/i;
 /** An apostrophe is a guard only before these, so `'tis` is itself. */
 const GUARDED = /^'+(?:[=+\-@＝＋－＠\d"]|true$|false$)/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: reading a table changes or refuses them
 const LOST_IN_A_CELL = /[\0-\t\v-\x1f\ufeff]/;
 
-/** The case policy that an exported table states. Undefined for any other text. */
-export function exportedCasePolicy(text: string): boolean | undefined {
-  const policy = CASE_HEADING.exec(text.slice(0, HEADING_REACH))?.[1];
-  return policy === undefined ? undefined : policy.toLowerCase() === 'case-sensitive';
+export function markerIn(text: string): Marker | undefined {
+  const [marker, version = '1', policy] = MARKER.exec(text.slice(0, HEADING_REACH)) ?? [];
+  return marker ? { version: Number(version), caseSensitive: /^c/i.test(policy) } : undefined;
 }
 
-export function isCaseHeading(heading: string): boolean {
-  return Object.values(CASE_HEADINGS).includes(heading.toLowerCase());
+export function isMarker(heading: string): boolean {
+  return markerIn(heading) !== undefined;
+}
+
+export function markerFor(caseSensitive: boolean): string {
+  return `acor-${EXPORT_VERSION}:${caseSensitive ? 'case-sensitive' : 'ignore-case'}`;
 }
 
 /** The cell of an export that `unguard` reads as `text`, and that a spreadsheet keeps as text. */
 export function guard(text: string): string {
-  if (text === '' || LOST_IN_A_CELL.test(text) || INNER_FORMULA.test(text) || trimWhiteSpace(text) !== text) {
+  const isLost = text === '' || trimWhiteSpace(text) !== text || LOST_IN_A_CELL.test(text);
+  if (isLost || INNER_FORMULA.test(text) || LIKE_A_DATE.test(text)) {
     return `'${JSON.stringify(text).replaceAll(';', '\\u003b')}`;
   }
   const isRetyped = (NUMERIC.test(text) && !SHORT_INTEGER.test(text)) || BOOLEAN.test(text);
@@ -60,8 +77,22 @@ export function writeValue(value: unknown): string | undefined {
 /** A cell becomes a number only if that number is written as the cell is, so `007` and `1.10` stay text. */
 export function readValue(cell: string, isExport: boolean): string | number | boolean {
   if (NUMBER.test(cell) && String(Number(cell)) === cell) return Number(cell);
+  if (SCIENTIFIC.test(cell)) return Number(cell.replace(',', '.'));
   if (BOOLEAN.test(cell)) return cell.toLowerCase() === 'true';
   return isExport ? unguard(cell) : cell;
+}
+
+/**
+ * Reads a column in which every cell is a number that `readValue` might leave as text: whole numbers such as `3.0`,
+ * or decimal commas where semicolons show that the spreadsheet writes them.
+ */
+export function numberReaderFor(
+  cells: string[],
+  delimiter: string | undefined,
+): ((cell: string) => number) | undefined {
+  const forms = delimiter === ';' ? [WHOLE_NUMBER, DECIMAL_COMMA] : [WHOLE_NUMBER];
+  const areNumbers = cells.every((cell) => forms.some((form) => form.test(cell)));
+  return areNumbers ? (cell) => Number(cell.replace(',', '.')) : undefined;
 }
 
 /** Undefined if the cell is not JSON. */

@@ -1,11 +1,11 @@
 // Keywords with a separator between them, on one line or many.
-import { Collector, type Reading } from '../collector.js';
+import { Collector, type Reading } from '../entries/collector.js';
 import type { ListFile } from '../list-file.js';
 import { quote } from '../problems.js';
 import { SEPARATORS } from '../shapes.js';
 import { readRows, statedDelimiter } from './rows.js';
 
-export function readSeparated(file: ListFile): Reading {
+export async function readSeparated(file: ListFile): Promise<Reading> {
   const stated = statedDelimiter(file);
   const unquoted = stated ? '' : file.text.replace(/"[^"\n]*"/g, '');
   const [commonest, rival] = [...SEPARATORS, '\t']
@@ -25,5 +25,5 @@ export function readSeparated(file: ListFile): Reading {
   for (const { cells, line } of readRows(file, delimiter)) {
     for (const cell of cells) if (cell !== '') collector.add(cell, line);
   }
-  return { entries: collector.finish(), delimiter };
+  return { ...(await collector.finish()), delimiter };
 }
