@@ -14,9 +14,11 @@ const { acor, grpc } = loadPackageDefinition(
 
 export const GRPC_METHODS = Object.keys(acor.server.v1.Acor.service);
 
-/** A request as it is framed in a gRPC call's body. */
+/** A request, or its bytes, as it is framed in a gRPC call's body. */
 export function grpcFrame(rpc, request) {
-  const message = acor.server.v1.Acor.service[rpc].requestSerialize(request);
+  const message = Buffer.isBuffer(request)
+    ? request
+    : acor.server.v1.Acor.service[rpc].requestSerialize(request);
   const frame = Buffer.concat([Buffer.alloc(5), message]);
   frame.writeUInt32BE(message.length, 1);
   return frame;

@@ -32,21 +32,26 @@ export function post(route, body, length = body.length) {
 export function openSession(address) {
   const session = connectHttp2(`http://${address}`).on('error', () => {});
   onTestFinished(() => session.destroy());
-  return (method) =>
+  return (method, { service = 'Acor', headers } = {}) =>
     session
       .request({
         ':method': 'POST',
-        ':path': `/acor.server.v1.Acor/${method}`,
+        ':path': `/acor.server.v1.${service}/${method}`,
         'content-type': 'application/grpc',
+        ...headers,
       })
       .on('error', () => {});
 }
 
-export async function serveCapped(...flags) {
-  const running = startAcor(['serve', '--words', words, '--http', '0', '--grpc', '0', ...flags], {
-    env: { NODE_OPTIONS: '--max-old-space-size=160' },
-    maxDataBytes: 512 * MIB,
-  });
+export const MEMORY_CAP = {
+  env: { NODE_OPTIONS: '--max-old-space-size=160', ACOR_URL: '' },
+  maxDataBytes: 512 * MIB,
+};
+
+export const serveCapped = (...flags) => serveCappedFrom(['--words', words, ...flags]);
+
+export async function serveCappedFrom(flags) {
+  const running = startAcor(['serve', '--http', '0', '--grpc', '0', ...flags], MEMORY_CAP);
   const { http, grpc } = JSON.parse(await running.line(0));
   return { http, grpc, clients: [httpClient(http), grpcClient(grpc)] };
 }
