@@ -10,6 +10,7 @@ import {
   status,
 } from '@grpc/grpc-js';
 import { loadSync, type MethodDefinition, type ServiceDefinition } from '@grpc/proto-loader';
+import { TurnQueue } from '../support/turn-queue.js';
 import { Endpoint } from './endpoint.js';
 import { HealthService } from './grpc-health.js';
 import { MIB, type ServerOptions } from './options.js';
@@ -72,10 +73,31 @@ class AcorServer extends Server {
   }
 }
 
+/** What we need of a call that grpc-js does not make public. */
+interface CallInternals {
+  stream: ServerHttp2Stream;
+  decompressMessage(message: Buffer, encoding: string): Buffer | Promise<Buffer>;
+}
+
+/** grpc-js inflates every compressed request at once, and a few kilobytes each can become megabytes each. */
+function inflateInTurn(call: CallInternals, turns: TurnQueue): void {
+  const { stream, decompressMessage } = call;
+  call.decompressMessage = (message, encoding) => {
+    const inflate = () => decompressMessage.call(call, message, encoding);
+    if (encoding === 'identity') return inflate();
+    return turns.take(new AbortController().signal, async () => {
+      if (stream.closed) throw { code: status.CANCELLED, details: 'the call has ended' };
+      return inflate();
+    });
+  };
+}
+
 function watchCalls(slowClients: SlowClients): ServerInterceptor {
+  const inflations = new TurnQueue();
   return (_, call) => {
+    inflateInTurn(call as unknown as CallInternals, inflations);
     // grpc-js has no public way to end a call whose reply is unread: a status would queue behind that reply.
-    const { stream } = call as unknown as { stream: ServerHttp2Stream };
+    const { stream } = call as unknown as CallInternals;
     let received = 0;
     const exchange: Exchange = {
       phase: () => (stream.writableLength > 0 ? 'sending' : stream.readableEnded ? 'working' : 'receiving'),

@@ -104,6 +104,49 @@ describe.each(PROTOCOLS)('over $protocol', ({ serve, either }) => {
     }
   });
 
+  it('shows what a rollback and an undo would do, and undoes one commit alone', async () => {
+    const dictionary = await open(memoryStore());
+    const good = (await dictionary.update({ add: ['spam'] })).version;
+    const mistake = (await dictionary.update({ add: ['the', 'ham'], remove: ['spam'] }, { author: 'one' }))
+      .version;
+    await dictionary.update({ add: ['later', { keyword: 'ham', data: 1 }] }, { author: 'two' });
+    const { call } = await serve({ dictionary });
+    const { version } = dictionary;
+    expect((await call('VersionedPreviewRollback', { version: good })).body).toMatchObject({
+      ...{ version, added: 1, removed: 3, truncated: false, later_commits: 2 },
+      commits: [{ author: 'two' }, { author: 'one', is_undoable: true }],
+    });
+    const skipped = [{ keyword: 'ham', after: [withData(1)] }];
+    const undone = { added: 1, removed: 1, skipped, warnings: [expect.any(String)] };
+    expect((await call('VersionedPreviewUndo', { version: mistake })).body).toMatchObject({
+      version,
+      ...undone,
+    });
+    expect(await call('VersionedUndo', { version: mistake, expected_version: good })).toEqual(
+      failed(CONFLICT),
+    );
+    expect((await call('VersionedUndo', { version: mistake, expected_version: version })).body).toMatchObject(
+      undone,
+    );
+    expect(dictionary.find('spam the ham later')).toEqual(['spam', 'ham', 'later']);
+    expect((await call('VersionedHistory', { limit: 1 })).body.commits[0].undone_version).toBe(mistake);
+  });
+
+  it("cuts a comparison to the reply's ceiling, and refuses a page of entries past it", async () => {
+    const dictionary = await open(memoryStore());
+    const from = dictionary.version;
+    await dictionary.update({
+      add: numbered('k', 10).map((keyword) => ({ keyword, data: 'x'.repeat(900) })),
+    });
+    const { call } = await serve({ dictionary, maxReplyBytes: 3500 });
+    expect((await call('VersionedCompare', { from })).body).toMatchObject({
+      added: 10,
+      changes: { length: 3 },
+      truncated: true,
+    });
+    expect(await call('VersionedEntries')).toEqual(failed(INVALID, /3500 bytes/));
+  });
+
   it('pages and searches sorted entries, as they change', async () => {
     const dictionary = await open(memoryStore(), { shardCount: 2 });
     const keywords = numbered('k', 20_000);
@@ -128,7 +171,7 @@ describe.each(PROTOCOLS)('over $protocol', ({ serve, either }) => {
     const { version } = dictionary;
     const { call } = await serve({ dictionary });
     for (const [rpc, request, message] of [
-      ['VersionedUpdate', {}, /add, remove or replace/],
+      ['VersionedUpdate', {}, /add, remove, replace or policy/],
       ['VersionedUpdate', { replace: [{ keyword: 'a' }] }, /expected_version/],
       ['VersionedUpdate', { add: [{ keyword: 'a', whole_word: 'yes' }] }, /index 0/],
       [

@@ -1,11 +1,13 @@
 // The operations that change a V3 dictionary, or ask what became of a change.
 import type { Dictionary } from '../../api/dictionary.js';
-import type { Receipt, WriteOptions } from '../../api/write/types.js';
+import type { WriteOptions, WriteResult } from '../../api/write/types.js';
+import type { Policy } from '../../format/policy.js';
 import { isId } from '../../format/version.js';
 import { AcorError } from '../../support/errors.js';
 import { blameRequest, RequestError } from '../request-error.js';
+import { toWireReceipt } from '../wire/changes.js';
 import { type Fields, invalid } from '../wire/fields.js';
-import type { OperationOn, Reply } from './service.js';
+import type { OperationOn } from './service.js';
 
 const OPERATION_ID_LENGTH = 32;
 const SHARED_FIELDS = ['expected_version', 'author', 'message', 'operation_id'];
@@ -32,23 +34,23 @@ export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
   }),
   {
     isStrict: true,
-    ...write('VersionedUpdate', 'update', ['add', 'remove', 'replace'], (dictionary, request, options) => {
-      const [add, remove, replace] = ['add', 'remove', 'replace'].map((name) => request.entries(name));
-      if (!add && !remove && !replace) throw invalid('add, remove or replace', 'given');
-      // A change to named keywords cannot undo another writer's change to others. A replacement can.
-      const expectedVersion = replace ? expectedOf(request) : request.version('expected_version');
-      return dictionary.update({ add, remove, replace }, { ...options, expectedVersion });
-    }),
-  },
-  {
-    isStrict: true,
-    ...write('VersionedRollback', 'rollback', ['version'], (dictionary, request, options) =>
-      dictionary.rollback(request.requiredVersion('version'), {
-        ...options,
-        expectedVersion: request.version('expected_version'),
-      }),
+    ...write(
+      'VersionedUpdate',
+      'update',
+      ['add', 'remove', 'replace', 'policy'],
+      (dictionary, request, options) => {
+        const [add, remove, replace] = ['add', 'remove', 'replace'].map((name) => request.entries(name));
+        const policy = request.nullable('policy') as Policy | null | undefined;
+        if (!add && !remove && !replace && policy === undefined)
+          throw invalid('add, remove, replace or policy', 'given');
+        // A change to named keywords cannot undo another writer's change to others. A replacement can.
+        const expectedVersion = replace ? expectedOf(request) : request.version('expected_version');
+        return dictionary.update({ add, remove, replace, policy }, { ...options, expectedVersion });
+      },
     ),
   },
+  revert('VersionedRollback', 'rollback'),
+  revert('VersionedUndo', 'undo'),
   {
     rpc: 'VersionedWait',
     path: '/v1/versioned/wait',
@@ -72,11 +74,21 @@ export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
   },
 ];
 
+function revert(rpc: string, method: 'rollback' | 'undo'): OperationOn<Dictionary> {
+  const operation = write(rpc, method, ['version'], (dictionary, request, options) =>
+    dictionary[method](request.requiredVersion('version'), {
+      ...options,
+      expectedVersion: request.version('expected_version'),
+    }),
+  );
+  return { ...operation, isStrict: true };
+}
+
 function write(
   rpc: string,
   route: string,
   fields: string[],
-  commit: (dictionary: Dictionary, request: Fields, options: WriteOptions) => Promise<Receipt>,
+  commit: (dictionary: Dictionary, request: Fields, options: WriteOptions) => Promise<WriteResult>,
 ): OperationOn<Dictionary> {
   const run: OperationOn<Dictionary>['run'] = async (dictionary, request, io, caller) => {
     const [claimed, message, operationId] = ['author', 'message', 'operation_id'].map(
@@ -96,8 +108,4 @@ function write(
   };
   const path = `/v1/versioned/${route}`;
   return { rpc, path, fields: [...fields, ...SHARED_FIELDS], access: 'write', run };
-}
-
-function toWireReceipt({ previousVersion, version, operationId, added, removed, changed }: Receipt): Reply {
-  return { previous_version: previousVersion, version, operation_id: operationId, added, removed, changed };
 }

@@ -41,6 +41,11 @@ export class Fields {
     return this.#values.get(name) ?? undefined;
   }
 
+  /** For a field whose null means something. */
+  nullable(name: string): unknown {
+    return this.#values.get(name);
+  }
+
   string(name: string): string {
     const value = this.get(name) ?? '';
     if (typeof value !== 'string') throw invalid(name, 'a string');

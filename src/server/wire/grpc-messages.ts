@@ -12,7 +12,18 @@ const BOOLEAN_RULES = new Map([
 /** Over gRPC, each of these is a string of JSON, and its name ends in `_json`. */
 const JSON_FIELDS = ['data', 'near', 'unless', 'policy', 'context'];
 /** Reply fields that hold further messages, alone or in a list. */
-const NESTED_FIELDS = ['matches', 'verdicts', 'entries', 'commits', 'changes', 'before', 'after'];
+const NESTED_FIELDS = [
+  'matches',
+  'verdicts',
+  'entries',
+  'commits',
+  'changes',
+  'before',
+  'after',
+  'skipped',
+  'entry',
+  'unmatched',
+];
 
 export function fromGrpcRequest(rpc: string, request: Message, allowance: Allowance): Message {
   if (rpc !== 'VersionedUpdate') return request;
@@ -60,7 +71,8 @@ function toGrpcMessage(message: Message): Message {
   }
   for (const name of NESTED_FIELDS) {
     const nested = message[name];
-    if (Array.isArray(nested)) result[name] = nested.map(toGrpcMessage);
+    if (nested)
+      result[name] = Array.isArray(nested) ? nested.map(toGrpcMessage) : toGrpcMessage(nested as Message);
   }
   return result;
 }
