@@ -1,4 +1,5 @@
 // Masking as a moderator's program does it, on a whole text and on short messages.
+import { importRelease, LAST_RELEASE } from '../../test/support/release.js';
 import { geometricMean } from '../engine/measure.js';
 import { figure, printHead, printRow } from '../engine/report.js';
 import { loadWorkload, readCorpus } from '../engine/workloads.js';
@@ -6,6 +7,7 @@ import { obscenityMasker } from '../folds/obscenity.js';
 import { messagesOf, onEach, race } from './timing.js';
 
 const ROWS = ['en-100', 'moderation', 'moderation/ru', 'moderation/zh', 'en-10k', 'en-large', 'zh-large'];
+const REAL_ROWS = ROWS.slice(0, 5);
 const TIMED_UNITS = 200_000;
 const NO_LIMITS = {
   maxMatches: Infinity,
@@ -38,7 +40,28 @@ const CALLS = {
   count: (_, matcher) => (text) => matcher.count(text),
 };
 
-function loadRow(row, corpora) {
+/** Of each 30 entries, one has an exception, one is case-sensitive and one takes no folds. */
+function entryOf(keyword, i) {
+  const rules = [{ except: [`${keyword} and`] }, { caseSensitive: true }, { folds: false }][i % 30];
+  return { keyword, ...rules, data: { severity: i % 4 } };
+}
+
+/**
+ * What a team that follows the README runs: every moderation fold on a live dictionary whose entries have data and
+ * rules, with a patch serving and a folded list of allowed phrases.
+ */
+export async function realCall(acor, keywords) {
+  const dictionary = await acor.openDictionary({ store: acor.memoryStore(), name: 'words', create: true });
+  await dictionary.update({ add: keywords.map(entryOf) });
+  const filter = await acor.withFolds(dictionary, acor.moderationFolds);
+  await dictionary.update({ add: ['free robux', 'scammer', 'giveaway'].map((each, i) => entryOf(each, i + 3)) });
+  const phrases = keywords.filter((_, i) => i % 50 === 0).map((keyword) => `${keyword} of`);
+  const allow = await acor.withFolds(await acor.createMatcher(phrases), acor.moderationFolds);
+  const options = { wholeWord: 'auto', allow, ...NO_LIMITS };
+  return { call: (text) => filter.maskText(text, '*', options), close: () => dictionary.close() };
+}
+
+export function loadRow(row, corpora) {
   const [name, language] = row.split('/');
   const { keywords, text } = loadWorkload(name, corpora);
   return {
@@ -76,6 +99,36 @@ export async function besideRelease({ ours, release, corpora, isChosen }, callNa
     'Geometric mean',
     ...ratios[0].map((_, i) => `${geometricMean(ratios.map((row) => row[i])).toFixed(2)}x`),
   ]);
+}
+
+export async function realCallBesideRelease({ ours, corpora, isChosen }) {
+  const release = await importRelease('index', LAST_RELEASE);
+  printHead('The real call, and how many times as fast as 0.1.0 it is', [
+    'Dictionary / text',
+    'Matches a message',
+    'k messages/s',
+    'Whole text, M units/s',
+  ]);
+  const ratios = [];
+  for (const row of REAL_ROWS.filter((each) => isChosen(each) && (corpora || !each.includes('/')))) {
+    const { keywords, text } = loadRow(row, corpora);
+    const messages = messagesOf(text);
+    const builds = [await realCall(ours, keywords), await realCall(release, keywords)];
+    const [short, shortBefore] = await race(builds.map(({ call }) => onEach(messages, call)));
+    const [whole, wholeBefore] = await race(
+      builds.map(({ call }) => onEach([text], call)),
+    );
+    ratios.push([shortBefore.ratio, wholeBefore.ratio]);
+    printRow([
+      row,
+      (builds[0].call(text).matches.length / messages.length).toFixed(2),
+      `${figure(messages.length / short.ms)} (${shortBefore.ratio.toFixed(2)}x)`,
+      `${figure(text.length / whole.ms / 1000)} (${wholeBefore.ratio.toFixed(2)}x)`,
+    ]);
+    for (const { close } of builds) await close();
+  }
+  const means = [0, 1].map((i) => `${geometricMean(ratios.map((row) => row[i])).toFixed(2)}x`);
+  printRow(['Geometric mean', '', ...means]);
 }
 
 export async function besideObscenity({ ours, corpora }) {
