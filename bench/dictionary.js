@@ -1,5 +1,6 @@
 // A million keywords in Redis on loopback: opening, following changes, and memory.
-//   node bench/dictionary.js [shared] [hex] [korean] [entries] [long-life]     (default: all)
+//   node bench/dictionary.js [shared] [hex] [korean] [entries] [pattern] [rules] [unused-rule] [long-life]
+// With no argument, all of them.
 // The writer and each reader are processes of their own, and while one is timed the others wait.
 import { startRedis } from '../test/support/redis-server.js';
 import { startRole } from './dictionary/role.js';
@@ -7,6 +8,7 @@ import { inTurns, median } from './engine/measure.js';
 
 const PATTERNS = ['shared', 'hex', 'korean'];
 const OPENS = 5;
+const FEW_OPENS = 3;
 const CHANGES = 10;
 const REFRESHES = 10_000;
 const MIB = 2 ** 20;
@@ -101,6 +103,46 @@ async function measureEntries(url, writer) {
   }
 }
 
+/** Times the reader's refresh after each call of `change`, against its cold open. */
+async function measureAgainstOpen(url, change, title, target) {
+  await using(startRole('reader', url), async (reader) => {
+    const opens = [];
+    for (let round = 0; round < FEW_OPENS; round++) opens.push(await reader('open'));
+    const [writes, refreshes] = [[], []];
+    for (let round = 0; round < CHANGES; round++) {
+      writes.push(await change());
+      refreshes.push(await reader('refresh'));
+    }
+    print(`${title}, of a cold open`, share(median(refreshes), median(opens)), target);
+    print('The first such refresh', ms(refreshes[0]));
+    print('Writing it, first and later', `${ms(writes[0])}, ${ms(median(writes))}`);
+  });
+}
+
+async function measureNewPattern(url, writer) {
+  await writer('open', 16);
+  await writer('fill', 'hex', 0);
+  for (const shardCount of [16, 1]) {
+    await writer('reshard', shardCount);
+    console.log(`\n1,000,000 keywords, hex, ${shardCount} ${shardCount > 1 ? 'shards' : 'shard'}`);
+    await measureAgainstOpen(url, () => writer('addPattern'), 'One more pattern', '1/20');
+  }
+}
+
+async function measureRules(url, writer) {
+  await writer('open', 16);
+  await writer('fillWithRules', 'hex');
+  console.log('\n1,000,000 entries with an id and a tag each, 50 rules, hex, 16 shards');
+  await measureAgainstOpen(url, () => writer('changeRules'), 'A change of rules', '1/50');
+}
+
+async function measureUnusedRule(_url, writer) {
+  await writer('open', 16);
+  await writer('fillWithRules', 'hex');
+  console.log('\nThe same, gaining a rule that fits no entry');
+  print('Writing it, then another change', `${ms(await writer('changeRules', true))}, ${ms(await writer('changeRules', true))}`);
+}
+
 /** Each refresh loads a new version. Every so often its patch has grown enough to force a full build. */
 async function measureLongLife(url, writer) {
   await writer('open', 64);
@@ -132,7 +174,8 @@ function print(measure, result, target) {
   console.log(`  ${measure.padEnd(36)}${result.padEnd(38)}${target ? `target ${target}` : ''}`.trimEnd());
 }
 
-const parts = [...PATTERNS, 'entries', 'long-life'];
+const MEASURES = { entries: measureEntries, pattern: measureNewPattern, rules: measureRules, 'unused-rule': measureUnusedRule, 'long-life': measureLongLife };
+const parts = [...PATTERNS, ...Object.keys(MEASURES)];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
 if (!chosen.every((part) => parts.includes(part))) {
   console.error(`Usage: node bench/dictionary.js ${parts.map((part) => `[${part}]`).join(' ')}`);
@@ -142,7 +185,7 @@ const redis = await startRedis();
 try {
   for (const part of chosen) {
     await redis.admin.flushall();
-    const measure = { entries: measureEntries, 'long-life': measureLongLife }[part] ?? measurePattern;
+    const measure = MEASURES[part] ?? measurePattern;
     await using(startRole('writer', redis.url), (writer) => measure(redis.url, writer, part));
   }
 } finally {

@@ -2,6 +2,8 @@ import { openDictionary } from 'acor-wasm';
 import { publishToFolder } from '../../dist/cli/folder-publisher.js';
 import { dictionaryOptions, keywordsOf, serveRole, timed } from './role.js';
 
+const RULE_COUNT = 50;
+const ACTIONS = ['log', 'mask', 'review', 'block'];
 const options = dictionaryOptions();
 let dictionary;
 let keywords;
@@ -28,6 +30,21 @@ serveRole({
     entries.length = 0;
     globalThis.gc();
     return elapsed;
+  },
+
+  async fillWithRules(pattern) {
+    const entries = keywordsOf(pattern, 0).map((keyword, id) => ({ keyword, data: { id, tags: `t${id % RULE_COUNT}` } }));
+    await dictionary.update({ replace: entries, policy: nextPolicy() });
+    entries.length = 0;
+    globalThis.gc();
+  },
+
+  changeRules(hasUnusedRule) {
+    return timed(() => dictionary.update({ policy: nextPolicy(hasUnusedRule) }));
+  },
+
+  addPattern() {
+    return timed(() => dictionary.update({ add: [{ pattern: `free\\s+(nitro|robux)-${++changes}\\d{2,6}` }] }));
   },
 
   async changeOneId() {
@@ -61,6 +78,17 @@ serveRole({
     commitStaged = stageRotation();
   },
 });
+
+/** Every rule gets another action, and one of them another test. */
+function nextPolicy(hasUnusedRule) {
+  changes++;
+  const rules = Array.from({ length: RULE_COUNT }, (_, i) => ({
+    name: `rule ${i}`,
+    when: i === 0 ? { id: { atLeast: changes } } : { tags: hasUnusedRule && i === 1 ? 'unused' : `t${i}` },
+    action: ACTIONS[(i + changes) % ACTIONS.length],
+  }));
+  return { rules };
+}
 
 /** Gives the function that lets the write commit. */
 function stageRotation() {

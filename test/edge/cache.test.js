@@ -10,7 +10,7 @@ import {
   withFolds,
 } from '../../dist/index.js';
 import { upstashStore } from '../../dist/upstash.js';
-import { importRelease } from '../support/release.js';
+import { importRelease, LAST_RELEASE } from '../support/release.js';
 import { waitUntil } from '../support/wait.js';
 import { hostedFolder } from './scratch.js';
 import { withRevision } from './snapshot-edits.js';
@@ -159,22 +159,25 @@ describe('a snapshot cache', () => {
     expect([...recalled.keywords()].sort()).toEqual([...matcher.keywords()].sort());
   });
 
-  test('that release 7453a5f filled gives a start without the store, and gets its details from it', async () => {
-    const [release, releaseUpstash] = await Promise.all([importRelease(), importRelease('upstash')]);
-    const { bridge, name } = upstash;
+  test('that 0.1.0 filled gives a start without the store, and is followed into patterns and a policy', async () => {
+    const [release, releaseUpstash] = await Promise.all(['index', 'upstash'].map((entry) => importRelease(entry, LAST_RELEASE)));
+    const { bridge, name, writer } = upstash;
     const cache = mapCache();
-    await upstash.writer.update({ add: [{ keyword: WORDS[0], data: 1 }] });
     const options = { name, cache, readOnly: true, subscribe: false };
-    await (
-      await release.openDictionary({ ...options, store: releaseUpstash.upstashStore(bridge.credentials) })
-    ).close();
+    const openOld = () => release.openDictionary({ ...options, store: releaseUpstash.upstashStore(bridge.credentials) });
+    await (await openOld()).close();
+    await writer.update({ add: [{ keyword: WORDS[0], data: 1 }] });
+    await (await openOld()).close();
     bridge.intercept = () => ({ status: 503, body: '' });
-    const dictionary = await openDictionary({ ...options, store: upstashStore(bridge.credentials) });
-    onTestFinished(() => dictionary.close());
-    expect(dictionary.findMatches(WORDS[0])).toMatchObject([{ keyword: WORDS[0] }]);
+    expect((await visit({ cache })).matcher.findMatches(WORDS[0])).toMatchObject([{ data: 1 }]);
+
     bridge.intercept = undefined;
-    await dictionary.refresh();
-    expect(dictionary.findMatches(WORDS[0])).toMatchObject([{ data: 1 }]);
+    await writer.update({ add: [/sp+am/], policy: { otherwise: 'review' } });
+    await visit({ cache });
+    expect(cache.snapshotKeys()).toHaveLength(1);
+    bridge.intercept = () => ({ status: 503, body: '' });
+    expect((await visit({ cache })).matcher.check('sppam').action).toBe('review');
+    await expect(openOld()).rejects.toMatchObject({ code: 'UNAVAILABLE' });
   });
 
   test('that throws costs only its benefit', async () => {

@@ -12,7 +12,7 @@ import {
   publishedStore,
   withFolds,
 } from '../../dist/index.js';
-import { importRelease } from '../support/release.js';
+import { importRelease, LAST_RELEASE } from '../support/release.js';
 import { startStaticHost } from '../support/static-host.js';
 import { hostedFolder } from './scratch.js';
 
@@ -172,6 +172,36 @@ describe('a reader of a published folder', () => {
     expect(dictionary.find('eggs')).toEqual(['eggs']);
   });
 
+  test('follows patterns, context and a policy by change files, which 0.1.0 refuses until they are gone', async () => {
+    const { files, storage, store } = bucket();
+    const release = await importRelease('index', LAST_RELEASE);
+    const fetch = async (url) => new Response(files.get(url.split('/').pop()));
+    await publishDictionary(await createMatcher(WORDS), storage);
+    const dictionary = await open(store);
+    const old = await release.openDictionary({ store: release.publishedStore('https://bucket.invalid/', { fetch }) });
+    onTestFinished(() => old.close());
+    const entries = [...WORDS, /sp+am/, { keyword: 'shoot', near: { any: ['school'] } }];
+    for (const otherwise of ['mask', 'review']) {
+      await publishDictionary(await createMatcher(entries, { policy: { otherwise } }), storage);
+      await dictionary.refresh();
+      expect(dictionary.status().deltaKeywords).toBeGreaterThan(0);
+      expect(['sppam', 'shoot', 'school shoot'].map((text) => dictionary.check(text).action)).toEqual([otherwise, 'pass', otherwise]);
+      await expect(old.refresh()).rejects.toMatchObject({ code: 'CORRUPT' });
+      expect(old.size).toBe(WORDS.length);
+    }
+    const snapshot = await dictionary.snapshot();
+    expect([snapshot.count, snapshot.policy]).toEqual([WORDS.length + 2, { otherwise: 'review' }]);
+    expect((await snapshot.listEntries({ limit: 1 })).entries).toEqual([{ pattern: 'sp+am', caseSensitive: true }]);
+    expect(await snapshot.diff(WORDS, { policy: null })).toMatchObject({ removed: [], policy: { after: undefined } });
+
+    await publishDictionary(await createMatcher([...WORDS, 'eggs']), storage);
+    for (const reader of [dictionary, old]) {
+      await reader.refresh();
+      expect(reader.find('sppam school shoot eggs')).toEqual(['eggs']);
+    }
+    expect(dictionary.policy).toBeUndefined();
+  });
+
   test('reads the fixture, whole and by its change file', async () => {
     const folder = new URL('../fixtures/snapshots/folder-with-changes', import.meta.url).pathname;
     const host = await startStaticHost(folder);
@@ -228,13 +258,31 @@ describe('publishDictionary', () => {
     const source = await open(memoryStore());
     await source.update({ add: ['spam', 'eggs'] });
     await publishDictionary(source, storage);
-    await expect(publishDictionary(await open(memoryStore()), storage)).rejects.toMatchObject({
+    await expect(publishDictionary(await open(memoryStore(), { allowEmpty: true }), storage)).rejects.toMatchObject({
       code: 'REFUSED',
     });
     await source.update({ remove: ['eggs'] });
     const accept = ({ size, previousSize }) => size >= previousSize;
     await expect(publishDictionary(source, storage, { accept })).rejects.toMatchObject({ code: 'REFUSED' });
     expect((await open(store)).size).toBe(2);
+  });
+
+  test('takes a 403 for a missing file, unless its own files are forbidden too', async () => {
+    const { files, storage, store } = bucket();
+    const forbidden = new Response(null, { status: 403 });
+    const unlistable = { ...storage, get: async (name) => files.get(name) ?? forbidden };
+    await publishDictionary(await createMatcher(['spam']), unlistable);
+    const writeOnly = { ...storage, get: async () => forbidden };
+    await expect(publishDictionary(await createMatcher(['eggs']), writeOnly)).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    expect((await open(store)).find('spam eggs')).toEqual(['spam']);
+  });
+
+  test('leaves alone a folder of a newer format', async () => {
+    const { files, storage } = bucket();
+    const pointer = new TextEncoder().encode('{"format":2}');
+    files.set('acor.json', pointer);
+    await expect(publishDictionary(await createMatcher(['spam']), storage)).rejects.toMatchObject({ code: 'NEWER_FORMAT' });
+    expect([...files]).toEqual([['acor.json', pointer]]);
   });
 
   test('names a misuse, and a storage that loses what it is given', async () => {

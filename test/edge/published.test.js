@@ -214,12 +214,13 @@ describe('a published folder', () => {
 
   test.each([
     [404, '', 'NOT_FOUND', /acor\.json failed with HTTP 404/],
+    [403, '<Error>', 'UNAVAILABLE', /access is denied, or there is no such folder/],
     [503, '<html>', 'UNAVAILABLE', /HTTP 503/],
     [200, '\n<!DOCTYPE html>', 'CORRUPT', /is an HTML page/],
     [200, '', 'CORRUPT', /is not JSON/],
     [200, ' '.repeat(1 << 20), 'CORRUPT', /is over 16384 bytes/],
     [200, '{"name":"other"}', 'CORRUPT', /is not a pointer/],
-    [200, pointerWith({ format: 2 }), 'CORRUPT', /needs a newer acor-wasm/],
+    [200, pointerWith({ format: 2 }), 'NEWER_FORMAT', /upgrade acor-wasm/],
     [200, pointerWith({ file: '../other.acor' }), 'CORRUPT', /is not a pointer/],
     [200, `\ufeff${pointerWith({ file: `${'0'.repeat(32)}.acor` })}\r\n`, 'NOT_FOUND', /0\.acor failed/],
   ])(
