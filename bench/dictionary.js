@@ -140,7 +140,10 @@ async function measureUnusedRule(_url, writer) {
   await writer('open', 16);
   await writer('fillWithRules', 'hex');
   console.log('\nThe same, gaining a rule that fits no entry');
-  print('Writing it, then another change', `${ms(await writer('changeRules', true))}, ${ms(await writer('changeRules', true))}`);
+  print(
+    'Writing it, then another change',
+    `${ms(await writer('changeRules', true))}, ${ms(await writer('changeRules', true))}`,
+  );
 }
 
 /** Each refresh loads a new version. Every so often its patch has grown enough to force a full build. */
@@ -174,7 +177,13 @@ function print(measure, result, target) {
   console.log(`  ${measure.padEnd(36)}${result.padEnd(38)}${target ? `target ${target}` : ''}`.trimEnd());
 }
 
-const MEASURES = { entries: measureEntries, pattern: measureNewPattern, rules: measureRules, 'unused-rule': measureUnusedRule, 'long-life': measureLongLife };
+const MEASURES = {
+  entries: measureEntries,
+  pattern: measureNewPattern,
+  rules: measureRules,
+  'unused-rule': measureUnusedRule,
+  'long-life': measureLongLife,
+};
 const parts = [...PATTERNS, ...Object.keys(MEASURES)];
 const chosen = process.argv.length > 2 ? process.argv.slice(2) : parts;
 if (!chosen.every((part) => parts.includes(part))) {

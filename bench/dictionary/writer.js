@@ -33,7 +33,10 @@ serveRole({
   },
 
   async fillWithRules(pattern) {
-    const entries = keywordsOf(pattern, 0).map((keyword, id) => ({ keyword, data: { id, tags: `t${id % RULE_COUNT}` } }));
+    const entries = keywordsOf(pattern, 0).map((keyword, id) => ({
+      keyword,
+      data: { id, tags: `t${id % RULE_COUNT}` },
+    }));
     await dictionary.update({ replace: entries, policy: nextPolicy() });
     entries.length = 0;
     globalThis.gc();
@@ -44,7 +47,9 @@ serveRole({
   },
 
   addPattern() {
-    return timed(() => dictionary.update({ add: [{ pattern: `free\\s+(nitro|robux)-${++changes}\\d{2,6}` }] }));
+    return timed(() =>
+      dictionary.update({ add: [{ pattern: `free\\s+(nitro|robux)-${++changes}\\d{2,6}` }] }),
+    );
   },
 
   async changeOneId() {

@@ -160,11 +160,14 @@ describe('a snapshot cache', () => {
   });
 
   test('that 0.1.0 filled gives a start without the store, and is followed into patterns and a policy', async () => {
-    const [release, releaseUpstash] = await Promise.all(['index', 'upstash'].map((entry) => importRelease(entry, LAST_RELEASE)));
+    const [release, releaseUpstash] = await Promise.all(
+      ['index', 'upstash'].map((entry) => importRelease(entry, LAST_RELEASE)),
+    );
     const { bridge, name, writer } = upstash;
     const cache = mapCache();
     const options = { name, cache, readOnly: true, subscribe: false };
-    const openOld = () => release.openDictionary({ ...options, store: releaseUpstash.upstashStore(bridge.credentials) });
+    const openOld = () =>
+      release.openDictionary({ ...options, store: releaseUpstash.upstashStore(bridge.credentials) });
     await (await openOld()).close();
     await writer.update({ add: [{ keyword: WORDS[0], data: 1 }] });
     await (await openOld()).close();

@@ -178,21 +178,32 @@ describe('a reader of a published folder', () => {
     const fetch = async (url) => new Response(files.get(url.split('/').pop()));
     await publishDictionary(await createMatcher(WORDS), storage);
     const dictionary = await open(store);
-    const old = await release.openDictionary({ store: release.publishedStore('https://bucket.invalid/', { fetch }) });
+    const old = await release.openDictionary({
+      store: release.publishedStore('https://bucket.invalid/', { fetch }),
+    });
     onTestFinished(() => old.close());
     const entries = [...WORDS, /sp+am/, { keyword: 'shoot', near: { any: ['school'] } }];
     for (const otherwise of ['mask', 'review']) {
       await publishDictionary(await createMatcher(entries, { policy: { otherwise } }), storage);
       await dictionary.refresh();
       expect(dictionary.status().deltaKeywords).toBeGreaterThan(0);
-      expect(['sppam', 'shoot', 'school shoot'].map((text) => dictionary.check(text).action)).toEqual([otherwise, 'pass', otherwise]);
+      expect(['sppam', 'shoot', 'school shoot'].map((text) => dictionary.check(text).action)).toEqual([
+        otherwise,
+        'pass',
+        otherwise,
+      ]);
       await expect(old.refresh()).rejects.toMatchObject({ code: 'CORRUPT' });
       expect(old.size).toBe(WORDS.length);
     }
     const snapshot = await dictionary.snapshot();
     expect([snapshot.count, snapshot.policy]).toEqual([WORDS.length + 2, { otherwise: 'review' }]);
-    expect((await snapshot.listEntries({ limit: 1 })).entries).toEqual([{ pattern: 'sp+am', caseSensitive: true }]);
-    expect(await snapshot.diff(WORDS, { policy: null })).toMatchObject({ removed: [], policy: { after: undefined } });
+    expect((await snapshot.listEntries({ limit: 1 })).entries).toEqual([
+      { pattern: 'sp+am', caseSensitive: true },
+    ]);
+    expect(await snapshot.diff(WORDS, { policy: null })).toMatchObject({
+      removed: [],
+      policy: { after: undefined },
+    });
 
     await publishDictionary(await createMatcher([...WORDS, 'eggs']), storage);
     for (const reader of [dictionary, old]) {
@@ -258,7 +269,9 @@ describe('publishDictionary', () => {
     const source = await open(memoryStore());
     await source.update({ add: ['spam', 'eggs'] });
     await publishDictionary(source, storage);
-    await expect(publishDictionary(await open(memoryStore(), { allowEmpty: true }), storage)).rejects.toMatchObject({
+    await expect(
+      publishDictionary(await open(memoryStore(), { allowEmpty: true }), storage),
+    ).rejects.toMatchObject({
       code: 'REFUSED',
     });
     await source.update({ remove: ['eggs'] });
@@ -273,7 +286,9 @@ describe('publishDictionary', () => {
     const unlistable = { ...storage, get: async (name) => files.get(name) ?? forbidden };
     await publishDictionary(await createMatcher(['spam']), unlistable);
     const writeOnly = { ...storage, get: async () => forbidden };
-    await expect(publishDictionary(await createMatcher(['eggs']), writeOnly)).rejects.toMatchObject({ code: 'UNAVAILABLE' });
+    await expect(publishDictionary(await createMatcher(['eggs']), writeOnly)).rejects.toMatchObject({
+      code: 'UNAVAILABLE',
+    });
     expect((await open(store)).find('spam eggs')).toEqual(['spam']);
   });
 
@@ -281,7 +296,9 @@ describe('publishDictionary', () => {
     const { files, storage } = bucket();
     const pointer = new TextEncoder().encode('{"format":2}');
     files.set('acor.json', pointer);
-    await expect(publishDictionary(await createMatcher(['spam']), storage)).rejects.toMatchObject({ code: 'NEWER_FORMAT' });
+    await expect(publishDictionary(await createMatcher(['spam']), storage)).rejects.toMatchObject({
+      code: 'NEWER_FORMAT',
+    });
     expect([...files]).toEqual([['acor.json', pointer]]);
   });
 

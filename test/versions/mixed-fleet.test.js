@@ -34,7 +34,11 @@ beforeAll(async () => {
 
 async function openRelease(name, options) {
   const { openDictionary, ioredisStore } = releases[name];
-  const dictionary = await openDictionary({ store: ioredisStore(backend.redis.connect()), ...QUIET, ...options });
+  const dictionary = await openDictionary({
+    store: ioredisStore(backend.redis.connect()),
+    ...QUIET,
+    ...options,
+  });
   onTestFinished(() => dictionary.close());
   return dictionary;
 }
@@ -47,12 +51,21 @@ describe('beside 0.1.0', () => {
       await backend.redis.admin.flushall();
       const dictionary = await start();
       const { version } = await dictionary.update({ add: [US, 'spam', { keyword: 'x', data: { near: 1 } }] });
-      await dictionary.update({ replace: ['us', { keyword: 'eggs', except: ['eggs benedict'] }] }, { author: 'dana' });
+      await dictionary.update(
+        { replace: ['us', { keyword: 'eggs', except: ['eggs benedict'] }] },
+        { author: 'dana' },
+      );
       await dictionary.rollback(version);
       // Ids and times differ from run to run. A hash has 64 digits, and stays.
       const steady = (text) => text.replace(/\b[0-9a-f]{32}\b/g, 'ID').replace(/"Time":\d+/, '');
       const strings = (await dumpKeyspace(backend.redis.admin)).filter(({ type }) => type !== 'zset');
-      dumps.push(strings.map(({ key, value }) => steady(`${key} ${typeof value === 'string' ? value : Object.entries(value).sort()}`)).sort());
+      dumps.push(
+        strings
+          .map(({ key, value }) =>
+            steady(`${key} ${typeof value === 'string' ? value : Object.entries(value).sort()}`),
+          )
+          .sort(),
+      );
     }
     expect(dumps[0]).toEqual(dumps[1]);
   });
@@ -62,51 +75,64 @@ describe('beside 0.1.0', () => {
     ['near', { add: [SHOOT] }, { remove: ['shoot'] }],
     ['unless', { add: [KILL] }, { remove: ['kill'] }],
     ['a policy', { policy: POLICY }, { policy: null }],
-  ])('it refuses a version with %s, and shares the dictionary again once that is gone', async (_, using, dropping) => {
-    const ours = await open(backend.store, { load: false, shardCount: 2 });
-    await ours.update({ add: [US] });
-    const old = await openRelease(LAST_RELEASE);
-    await ours.update(using);
-    const refused = { message: expect.stringContaining('a format that this release does not know') };
-    const { version } = await (await openGo()).update({ add: ['eggs'] });
-    for (const step of [() => old.refresh(), () => old.update({ add: ['x'] }), () => old.reshard(version, 4), () => old.prune(NOW)]) {
-      await failsWith(step(), 'CORRUPT', refused);
-    }
-    expect(servedEntries(old)).toEqual([US]);
+  ])(
+    'it refuses a version with %s, and shares the dictionary again once that is gone',
+    async (_, using, dropping) => {
+      const ours = await open(backend.store, { load: false, shardCount: 2 });
+      await ours.update({ add: [US] });
+      const old = await openRelease(LAST_RELEASE);
+      await ours.update(using);
+      const refused = { message: expect.stringContaining('a format that this release does not know') };
+      const { version } = await (await openGo()).update({ add: ['eggs'] });
+      for (const step of [
+        () => old.refresh(),
+        () => old.update({ add: ['x'] }),
+        () => old.reshard(version, 4),
+        () => old.prune(NOW),
+      ]) {
+        await failsWith(step(), 'CORRUPT', refused);
+      }
+      expect(servedEntries(old)).toEqual([US]);
 
-    await ours.update(dropping);
-    await ours.prune(NOW);
-    await old.update({ add: ['x'] });
-    await old.prune(NOW);
-    expect(await collect(old.history())).toHaveLength(6);
-    expect(servedEntries(old)).toEqual(inOrder([US, { keyword: 'eggs' }, { keyword: 'x' }]));
-    expect(await storedEntries(backend.store)).toEqual(servedEntries(old));
-  });
+      await ours.update(dropping);
+      await ours.prune(NOW);
+      await old.update({ add: ['x'] });
+      await old.prune(NOW);
+      expect(await collect(old.history())).toHaveLength(6);
+      expect(servedEntries(old)).toEqual(inOrder([US, { keyword: 'eggs' }, { keyword: 'x' }]));
+      expect(await storedEntries(backend.store)).toEqual(servedEntries(old));
+    },
+  );
 });
 
 describe('beside Go', () => {
-  test.each([1, 4])('at %i shards, it sees no pattern, policy or near entry, and keeps them', async (shardCount) => {
-    const ours = await open(backend.store, { shardCount });
-    const cased = { keyword: 'US', caseSensitive: true, near: SHOOT.near };
-    await ours.update({ add: [SHOOT, KILL, { pattern: 'sp+am' }, cased, 'us'], policy: POLICY });
-    const go = await openGo();
-    expect(served(go)).toEqual(['kill', 'us']);
-    await go.update({ replace: ['eggs'] });
-    await go.reshard(go.version, 2);
-    await go.prune(NOW);
-    const kept = inOrder([SHOOT, { pattern: 'sp+am' }, cased, { keyword: 'eggs' }]);
-    await ours.refresh();
-    expect([servedEntries(ours), ours.policy]).toEqual([kept, POLICY]);
-    expect(await storedEntries(backend.store)).toEqual(kept);
+  test.each([1, 4])(
+    'at %i shards, it sees no pattern, policy or near entry, and keeps them',
+    async (shardCount) => {
+      const ours = await open(backend.store, { shardCount });
+      const cased = { keyword: 'US', caseSensitive: true, near: SHOOT.near };
+      await ours.update({ add: [SHOOT, KILL, { pattern: 'sp+am' }, cased, 'us'], policy: POLICY });
+      const go = await openGo();
+      expect(served(go)).toEqual(['kill', 'us']);
+      await go.update({ replace: ['eggs'] });
+      await go.reshard(go.version, 2);
+      await go.prune(NOW);
+      const kept = inOrder([SHOOT, { pattern: 'sp+am' }, cased, { keyword: 'eggs' }]);
+      await ours.refresh();
+      expect([servedEntries(ours), ours.policy]).toEqual([kept, POLICY]);
+      expect(await storedEntries(backend.store)).toEqual(kept);
 
-    // A keyword that it adds is its own to match, and still needs its context here.
-    await go.update({ add: ['shoot'] });
-    expect((await ours.snapshot()).count).toBe(4);
-    await ours.update({ add: [numbered('k', 50_000).find((keyword) => bucketOf(keyword) === bucketOf('shoot'))] });
-    await go.refresh();
-    expect([go.find('shoot'), ours.find('shoot'), ours.size]).toEqual([['shoot'], [], 5]);
-    expect(await listDictionaries(backend.store)).toMatchObject([{ size: 5 }]);
-  });
+      // A keyword that it adds is its own to match, and still needs its context here.
+      await go.update({ add: ['shoot'] });
+      expect((await ours.snapshot()).count).toBe(4);
+      await ours.update({
+        add: [numbered('k', 50_000).find((keyword) => bucketOf(keyword) === bucketOf('shoot'))],
+      });
+      await go.refresh();
+      expect([go.find('shoot'), ours.find('shoot'), ours.size]).toEqual([['shoot'], [], 5]);
+      expect(await listDictionaries(backend.store)).toMatchObject([{ size: 5 }]);
+    },
+  );
 
   describe('a keyword that it removes and adds again has no details', () => {
     const OTHER = { keyword: 'other', data: 1 };
@@ -128,7 +154,9 @@ describe('beside Go', () => {
       const snapshot = await ours.snapshot();
       expect(inOrder(await collect(snapshot.entries()))).toEqual(BARE);
       await snapshot.close();
-      expect((await collect(ours.history()))[0].changes).toEqual([{ keyword: 'us', before: [], after: [{ keyword: 'us' }] }]);
+      expect((await collect(ours.history()))[0].changes).toEqual([
+        { keyword: 'us', before: [], after: [{ keyword: 'us' }] },
+      ]);
 
       await ours.reshard(go.version, 4);
       await ours.prune(NOW);

@@ -50,12 +50,15 @@ describe.each(['memory', 'Upstash', 'Cluster, ioredis 6'])('%s', (backendName) =
     const applied = (entries, { add = [], remove = [], replace }) => {
       const old = new Map(entries.map((entry) => [idOf(entry), entry]));
       const keepsUnseen = replace?.every((item) => typeof item === 'string');
-      const next = new Map([...old].filter(([, { pattern, near }]) => !replace || (keepsUnseen && (pattern ?? near))));
+      const next = new Map(
+        [...old].filter(([, { pattern, near }]) => !replace || (keepsUnseen && (pattern ?? near))),
+      );
       for (const item of remove) if (typeof item !== 'string' || !add.includes(item)) next.delete(idOf(item));
       const given = replace ?? add;
       for (const item of given) if (typeof item !== 'string') next.set(idOf(item), item);
       for (const item of given) {
-        if (typeof item === 'string' && !next.has(item)) next.set(item, (replace && old.get(item)) || { keyword: item });
+        if (typeof item === 'string' && !next.has(item))
+          next.set(item, (replace && old.get(item)) || { keyword: item });
       }
       return inOrder(next.values());
     };
@@ -65,11 +68,18 @@ describe.each(['memory', 'Upstash', 'Cluster, ioredis 6'])('%s', (backendName) =
     for (let round = 0; round < 24; round++) {
       const previous = versions.at(-1);
       const lists = [{ replace: random.list(12, item) }, { replace: random.list(4, word) }][round % 6];
-      const policy = random.pick([undefined, undefined, null, { otherwise: random.pick(['mask', 'review']) }]);
+      const policy = random.pick([
+        undefined,
+        undefined,
+        null,
+        { otherwise: random.pick(['mask', 'review']) },
+      ]);
       const changes = { ...(lists ?? { add: random.list(5, item), remove: random.list(3, item) }), policy };
       const restored = round % 7 === 6 && random.pick(versions.slice(-3));
       if (round === 8) await dictionary.reshard(previous.version, 4);
-      const { version } = await (restored ? dictionary.rollback(restored.version) : dictionary.update(changes));
+      const { version } = await (restored
+        ? dictionary.rollback(restored.version)
+        : dictionary.update(changes));
       const wanted = restored || {
         entries: applied(previous.entries, changes),
         policy: policy === undefined ? previous.policy : (policy ?? undefined),
@@ -79,7 +89,11 @@ describe.each(['memory', 'Upstash', 'Cluster, ioredis 6'])('%s', (backendName) =
       const { entries } = wanted;
       expect(await contentsOf(dictionary)).toEqual({ entries, count: entries.length, policy: wanted.policy });
       await follower.refresh();
-      expect([servedEntries(follower), follower.size, follower.policy]).toEqual([entries, entries.length, wanted.policy]);
+      expect([servedEntries(follower), follower.size, follower.policy]).toEqual([
+        entries,
+        entries.length,
+        wanted.policy,
+      ]);
       const text = 'abx a, bbx     cc ab x ca';
       const { matches } = (await createMatcher(entries, { policy: wanted.policy })).check(text);
       expect(follower.check(text).matches).toEqual(matches);
@@ -94,20 +108,30 @@ test('a pattern is removed by its source and flags, and never by a string', asyn
   const added = await dictionary.update({ add: [/a+/i, /a+/, { pattern: 'a+', flags: 's' }, 'a+'] });
   expect(added).toMatchObject({ added: 4 });
   expect(await dictionary.update({ remove: ['a+', '/a+/', ' /a+/'] })).toMatchObject({ removed: 1 });
-  expect(await dictionary.update({ remove: [{ pattern: 'a+' }, /a+/is, { pattern: '(' }] })).toMatchObject({ removed: 2 });
+  expect(await dictionary.update({ remove: [{ pattern: 'a+' }, /a+/is, { pattern: '(' }] })).toMatchObject({
+    removed: 2,
+  });
   expect((await contentsOf(dictionary)).entries).toEqual([{ pattern: 'a+', caseSensitive: true }]);
 });
 
 test('a bad pattern or policy fails the whole write, and is named', async () => {
   const dictionary = await writer();
   const version = await dictionary.readVersion();
-  for (const bad of [{ pattern: 'ab(?=c+)' }, { pattern: 'a*' }, { keyword: 'k', near: { any: [{ pattern: '(a)\\1' }] } }]) {
+  for (const bad of [
+    { pattern: 'ab(?=c+)' },
+    { pattern: 'a*' },
+    { keyword: 'k', near: { any: [{ pattern: '(a)\\1' }] } },
+  ]) {
     const write = dictionary.update({ add: ['fine', /fine/, bad] });
     await failsWith(write, 'INVALID_KEYWORD', { index: 2, position: expect.any(Number) });
   }
   const policy = { rules: [{ name: 'r', action: 'ban' }] };
-  await failsWith(dictionary.update({ add: ['fine'], policy }), 'INVALID_POLICY', { path: 'rules[0].action' });
-  await expect(dictionary.update({ add: ['fine'] }, { policy: POLICY })).rejects.toThrow('update({ policy })');
+  await failsWith(dictionary.update({ add: ['fine'], policy }), 'INVALID_POLICY', {
+    path: 'rules[0].action',
+  });
+  await expect(dictionary.update({ add: ['fine'] }, { policy: POLICY })).rejects.toThrow(
+    'update({ policy })',
+  );
   expect(await dictionary.readVersion()).toBe(version);
 });
 
@@ -119,7 +143,11 @@ test('a replace of strings keeps patterns, near entries and the policy, and one 
   expect(await listAll(snapshot)).toEqual(['kill', 'old', 'shoot', 'us']);
   expect((await dictionary.update({ replace: await listAll(snapshot) })).version).toBe(snapshot.version);
 
-  expect(await snapshot.diff(['new'])).toMatchObject({ added: ['new'], removed: ['kill', 'old'], changed: ['us'] });
+  expect(await snapshot.diff(['new'])).toMatchObject({
+    added: ['new'],
+    removed: ['kill', 'old'],
+    changed: ['us'],
+  });
   await dictionary.update({ replace: ['new'] });
   const entries = inOrder([SHOOT, CARD, cased, { keyword: 'new' }]);
   expect(await contentsOf(dictionary)).toEqual({ entries, count: 4, policy: POLICY });
@@ -171,7 +199,10 @@ test('a change of policy alone is a version, which the history and a diff show',
   const [{ changes, added }] = await collect(dictionary.history({ before: 3 }));
   expect(added).toBe(2);
   expect(changes).toContainEqual({ keyword: CARD.pattern, isPattern: true, before: [], after: [CARD] });
-  expect(changes.find(({ isAbridged }) => isAbridged)).toMatchObject({ keyword: 'x'.repeat(64), isPattern: true });
+  expect(changes.find(({ isAbridged }) => isAbridged)).toMatchObject({
+    keyword: 'x'.repeat(64),
+    isPattern: true,
+  });
 });
 
 test.each([
@@ -194,7 +225,13 @@ test('a write warns of a rule that fits no entry, and reads the whole list only 
   const dictionary = await writer(hooked(memoryStore(), hooks), { shardCount: 2 });
   const tagged = (keyword, tags) => ({ keyword, data: { tags } });
   const rule = (name) => ({ name, when: { Tags: name }, action: 'mask' });
-  await dictionary.update({ add: [...numbered('k', 500).map((keyword) => tagged(keyword, ['common'])), tagged('a', 'rare'), tagged('b', 'rare')] });
+  await dictionary.update({
+    add: [
+      ...numbered('k', 500).map((keyword) => tagged(keyword, ['common'])),
+      tagged('a', 'rare'),
+      tagged('b', 'rare'),
+    ],
+  });
   let chunksRead;
   hooks.read = (proceed, groups) => {
     chunksRead += groups.flatMap(({ keys }) => keys).filter((key) => key.startsWith('chunk:')).length;
@@ -202,7 +239,10 @@ test('a write warns of a rule that fits no entry, and reads the whole list only 
   };
   const write = async (changes) => {
     chunksRead = 0;
-    return [(await dictionary.update(changes)).warnings?.map((text) => /"(.*)" fits no entry/.exec(text)[1]), chunksRead < 10];
+    return [
+      (await dictionary.update(changes)).warnings?.map((text) => /"(.*)" fits no entry/.exec(text)[1]),
+      chunksRead < 10,
+    ];
   };
   const rules = [{ name: 'all', action: 'log' }, ...['common', 'rare', 'typo'].map(rule)];
   expect(await write({ policy: { rules } })).toEqual([['typo'], false]);
@@ -217,13 +257,17 @@ test('a write warns of a rule that fits no entry, and reads the whole list only 
 
 test('thousands of spellings of one keyword are written, changed and removed', async () => {
   const spellings = Array.from({ length: 8192 }, (_, bits) => ({
-    keyword: [...'abcdefghijklm'].map((letter, i) => ((bits >> i) & 1 ? letter.toUpperCase() : letter)).join(''),
+    keyword: [...'abcdefghijklm']
+      .map((letter, i) => ((bits >> i) & 1 ? letter.toUpperCase() : letter))
+      .join(''),
     caseSensitive: true,
   }));
   const dictionary = await writer();
   await dictionary.update({ add: spellings });
   await dictionary.update({ remove: spellings.slice(2), add: [{ ...spellings[0], data: 1 }] });
-  expect((await contentsOf(dictionary)).entries).toEqual(inOrder([{ ...spellings[0], data: 1 }, spellings[1]]));
+  expect((await contentsOf(dictionary)).entries).toEqual(
+    inOrder([{ ...spellings[0], data: 1 }, spellings[1]]),
+  );
 });
 
 describe('in Redis', () => {

@@ -67,7 +67,7 @@ function toError(refusal: Refusal): AcorError {
     case 'unscannable':
       return new AcorError(
         'UNAVAILABLE',
-        'Deleting a dictionary needs SCAN inside a script, which the store refuses',
+        'Deleting a dictionary needs SCAN, which the store refuses',
       );
     case 'fenced':
       return new AcorError(

@@ -1,5 +1,6 @@
 // The ledger is one small value that each of our commits rewrites, and that Go never touches. It carries from one
-// of our commits to the next what Go's commits in between would drop from a manifest.
+// of our commits to the next what Go's commits in between would drop from a manifest. It is a JSON object
+// with the fields of `Ledger` below, as `encodeLedger` names them. `Unlisted` and `Witnesses` come only with format 2.
 import { isCount, isHash, parseObjectIfSound, toUtf8 } from '../stored-json.js';
 import { dictionaryIdOf, isVersion } from '../version.js';
 import { NO_ROOT } from './details-index.js';

@@ -1,4 +1,9 @@
-// The log has one record for each recent commit. It is stored with the commit, and no prune deletes it.
+// The log has one record for each recent commit. It is stored with the commit, and no prune deletes it. Go's
+// commits have none: they are worked out from the stored versions, and our prune records them before it deletes those.
+//
+// A record is a JSON object with the fields that `encodeLogRecord` names. A sample is `[key, detailsBefore,
+// detailsAfter]`, with `null` on the side where the record is absent, and a fourth item, `true`, if it was cut short.
+// `Samples` and `NewSamples` hold up to 20 together, and `Policy` is one more.
 import {
   type Details,
   encodeDetails,
