@@ -1,6 +1,7 @@
 import { warmUpEngine } from '../runtime/engine/checksum.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
 import { abortable } from '../support/abort.js';
+import { toError } from '../support/callbacks.js';
 import { AcorError } from '../support/errors.js';
 import { requireIntegers } from '../support/options.js';
 import { Dictionary } from './dictionary.js';
@@ -22,9 +23,9 @@ const INAPPLICABLE = [
 
 export interface EdgeDictionaryOptions extends Omit<DictionaryOptions, (typeof INAPPLICABLE)[number]> {
   store: NonNullable<DictionaryOptions['store']>;
-  /** The least time between two looks for a new version. Default 10,000. */
+  /** The least time between two version checks. Default 10,000. */
   revalidateMs?: number;
-  /** When the last good look is this old, a request waits for another, and fails if it does. Default `Infinity`. */
+  /** When the last good check is this old, a request waits for another, and fails if it does. Default `Infinity`. */
   maxStaleMs?: number;
 }
 
@@ -65,7 +66,7 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
 
   /**
    * The matcher for this request. It waits for the first load, and when the serving version is too stale.
-   * Otherwise a look for a new version, if one is due, goes to `context.waitUntil`, or without a context is awaited.
+   * Otherwise a version check, if one is due, goes to `context.waitUntil`, or without a context is awaited.
    */
   async ready(context?: RequestContext, { signal }: AbortOptions = {}): Promise<Matcher<Data>> {
     await this.revalidate(context, signal);
@@ -86,7 +87,7 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
     const now = Date.now();
     const oldestAllowed = now - this.#maxStaleMs;
     const isUsable = (): boolean => refresher.serving !== undefined && refresher.confirmedAt > oldestAllowed;
-    // A clock that was set back must not put off the next look.
+    // A clock that was set back must not put off the next check.
     if (isUsable() && Math.abs(now - refresher.attemptedAt) < this.#revalidateMs) return;
 
     refresher.attemptedAt = now;
@@ -99,7 +100,7 @@ export class EdgeDictionary<Data = unknown> extends Dictionary<Data> {
     } catch (cause) {
       if (!refresher.serving || signal?.aborted) throw cause;
       if (!isUsable()) {
-        const message = `The dictionary is staler than maxStaleMs (${this.#maxStaleMs}) and could not be refreshed`;
+        const message = `The dictionary is staler than maxStaleMs (${this.#maxStaleMs}) and could not be refreshed: ${toError(cause).message}`;
         throw new AcorError('NOT_READY', message, { cause });
       }
     }

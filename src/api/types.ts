@@ -52,7 +52,7 @@ export interface DictionaryOptions extends AbortOptions {
   accept?: (candidate: VersionCandidate) => boolean | PromiseLike<boolean>;
   /** Called when a version starts serving in place of another. */
   onVersion?: (change: VersionChange) => unknown;
-  /** Called when a refresh fails, or `onVersion` throws. The serving version stays. */
+  /** Called when a refresh fails, or `onVersion` throws. The serving version stays. Default: a `console.warn`. */
   onRefreshError?: (error: Error) => unknown;
   /** Called when a refresh, a write or a prune ends, whether or not it succeeded. What it throws is ignored. */
   onActivity?: (activity: Activity) => unknown;

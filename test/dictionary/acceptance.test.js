@@ -1,5 +1,5 @@
 // What a reader does when the store names a version that it should not serve, or stops answering.
-import { describe, expect, test, vi } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { edgeDictionary, memoryStore } from '../../dist/index.js';
 import { waitUntil } from '../support/wait.js';
 import { failsWith, hooked, numbered, open, readsChunks, served, useBackend } from './helpers.js';
@@ -189,6 +189,50 @@ describe("a program's own store", () => {
     const reader = await open(broken, { subscribe: true, cache });
     expect([served(reader), reader.status().lastError.code]).toEqual([['spam'], 'UNAVAILABLE']);
   });
+});
+
+test('a reader that nobody watches warns once for each outage', async () => {
+  vi.useFakeTimers({ toFake: ['Date'] });
+  const warn = vi.spyOn(console, 'warn').mockImplementation(() => {});
+  onTestFinished(() => vi.useRealTimers().restoreAllMocks());
+  const hooks = {};
+  const store = hooked(memoryStore(), hooks);
+  const watched = await open(store, { onRefreshError() {} });
+  const unwatched = await open(store, { name: 'blocked', onRefreshError: undefined });
+  for (const outages of [1, 2]) {
+    hooks.read = () => Promise.reject(new Error('down'));
+    for (const reader of [watched, unwatched, unwatched]) {
+      await failsWith(reader.refresh(), 'UNAVAILABLE');
+      vi.setSystemTime(Date.now() + 60_000);
+    }
+    expect(warn.mock.calls).toEqual(Array(outages).fill([expect.stringMatching(/"blocked".*down/)]));
+    hooks.read = undefined;
+    await unwatched.refresh();
+  }
+});
+
+test('a policy with a fold of a later release leaves every kind of reader its old version', async () => {
+  const [store, cache] = [memoryStore(), mapCache()];
+  const writer = await open(store, { load: false });
+  await writer.update({ add: ['spam'] });
+  await (await open(store, { cache })).close();
+  const reader = await open(store, { readOnly: true });
+  const edge = edgeDictionary({ store, maxStaleMs: 0, onRefreshError() {} });
+  await edge.refresh();
+  // A second copy of the package, which knows one more fold.
+  vi.resetModules();
+  (await import('../../dist/format/fold-names.js')).FOLD_NAMES.push('later');
+  const { openDictionary: openLater } = await import('../../dist/api/open-dictionary.js');
+  const later = await openLater({ store, load: false });
+  await later.update({ add: ['eggs'], policy: { folds: ['later'] } });
+
+  const message = expect.stringContaining('upgrade');
+  await failsWith(reader.refresh(), 'NEWER_FORMAT', { message });
+  await failsWith(edge.ready(), 'NOT_READY', { message });
+  await failsWith(open(store), 'NEWER_FORMAT', { message });
+  for (const one of [reader, edge, await open(store, { cache })]) {
+    expect([one.find('spam eggs'), one.status().lastError.message]).toEqual([['spam'], message]);
+  }
 });
 
 test('onActivity reports every refresh', async () => {

@@ -19,7 +19,13 @@ export function keyOf(name, key, shard) {
 
 /** Closed when the test ends. */
 export async function open(store, options) {
-  const dictionary = await openDictionary({ store, ...QUIET, allowEmpty: true, ...options });
+  const dictionary = await openDictionary({
+    store,
+    ...QUIET,
+    allowEmpty: true,
+    onRefreshError() {},
+    ...options,
+  });
   onTestFinished(() => dictionary.close());
   return dictionary;
 }

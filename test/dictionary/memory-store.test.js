@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { collectGarbage } from '../../dist/adapters/memory/garbage.js';
 import { memoryStore } from '../../dist/index.js';
 import { listAll, numbered, open, stored } from './helpers.js';
 
@@ -27,3 +28,11 @@ test.each([1, 4])(
     expect(await stored(store)).toEqual(['kept']);
   },
 );
+
+test('a collection leaves only the newest 10,000 receipts and commit markers', () => {
+  const keys = numbered('', 10_005).flatMap((id) => [`op:${id}`, `committed:${id}`]);
+  const values = new Map(['active', ...keys].map((key) => [key, new Uint8Array()]));
+  const registries = { generation: new Map(), manifest: new Map(), chunk: new Map(), detail: new Map() };
+  collectGarbage(new Map([[undefined, { values, registries }]]), []);
+  expect([...values.keys()]).toEqual(['active', ...keys.slice(10)]);
+});

@@ -80,9 +80,9 @@ test('where Lua has neither cjson nor PUBLISH, the client publishes', async () =
   const store = withLua(`local cjson, real = nil, redis
     local redis = { call = function(name, ...) assert(name ~= 'PUBLISH') return real.call(name, ...) end }`);
   const { version } = await useEveryScript(store);
-  // Three commits, and the active version again after the prune.
-  await waitUntil(() => heard.length === 4);
-  expect(heard.slice(2)).toEqual([version, version]);
+  // The creation, three commits, and the active version again after the prune.
+  await waitUntil(() => heard.length === 5);
+  expect(heard.slice(3)).toEqual([version, version]);
 });
 
 test('where nobody may publish or subscribe, commits stand and a poll finds them', async () => {
@@ -108,9 +108,15 @@ test('the ACL rules of the operations page are enough, and its reader cannot wri
   await writer.update({ add: ['c'] });
   await waitUntil(() => reader.contains('c'));
   expect(await listAll(await reader.snapshot())).toEqual(['b', 'c']);
+  const reporter = await open(await storeOf('acor-reporter'), { readOnly: true, reportHits: true });
+  reporter.check('c');
+  expect((await reporter.hits()).count).toBe(1);
   const denied = await admin.call('ACL', 'LOG');
   expect(denied.filter((entry) => !entry.includes('client|setinfo'))).toEqual([]);
   await failsWith((await open(readerStore)).update({ add: ['d'] }), 'UNAVAILABLE', { reason: 'NOPERM' });
+  await failsWith((await open(await storeOf('acor-reporter'))).update({ add: ['d'] }), 'UNAVAILABLE', {
+    reason: 'NOPERM',
+  });
 });
 
 test.each([

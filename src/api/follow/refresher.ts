@@ -19,6 +19,7 @@ import {
 } from '../sources/version-source.js';
 import type { DictionaryStatus } from '../types.js';
 import { isRefused, requireAccepted } from './acceptance.js';
+import { warnOfStaleness } from './stale-warning.js';
 
 /** How many versions one refresh tries, when each is pruned before it has loaded. */
 const MAX_VERSIONS_TRIED = 5;
@@ -48,6 +49,9 @@ export class Refresher {
   readonly #settings: Settings;
   readonly #onResize: Origin['onResize'];
   readonly #hitReporter: Origin['hitReporter'];
+  readonly #store: object;
+  /** Since the last refresh that succeeded. */
+  #hasWarned = false;
   #serving: LoadedVersion | undefined;
   #running: Promise<void> | undefined;
   #queued: Promise<void> | undefined;
@@ -83,8 +87,9 @@ export class Refresher {
     failedShard: -1,
   };
 
-  constructor({ source, lifetime, settings, onResize, hitReporter }: Origin) {
+  constructor({ store, source, lifetime, settings, onResize, hitReporter }: Origin) {
     this.source = source;
+    this.#store = store;
     this.#lifetime = lifetime;
     this.#settings = settings;
     this.#onResize = onResize;
@@ -137,12 +142,12 @@ export class Refresher {
   }
 
   /**
-   * With nothing serving, and the source unreachable or its version refused, serves what the source recalls. Gives the
+   * With nothing serving, and the source unreachable or its version refused or too new, serves what the source recalls. Gives the
    * time when that was last known to be active, or `undefined` if nothing was done.
    */
   async recall(error: unknown, signal?: AbortSignal): Promise<number | undefined> {
     if (this.#serving || !(error instanceof AcorError)) return undefined;
-    if (error.code !== 'UNAVAILABLE' && error.code !== 'REFUSED') return undefined;
+    if (!['UNAVAILABLE', 'REFUSED', 'NEWER_FORMAT'].includes(error.code)) return undefined;
     return this.#lifetime.run(signal, async (signal) => {
       const recalled = await this.source.recall?.(signal);
       if (!recalled) return undefined;
@@ -209,11 +214,14 @@ export class Refresher {
       throw error;
     }
     Object.assign(status, { lastError: undefined, lastRefreshSuccess: new Date(), failedShard: -1 });
+    this.#hasWarned = false;
     this.onOutcome?.(outcome);
     const { version, matcher } = this.#serving as LoadedVersion;
     if (before && version !== before.version) {
       const change = { version, previousVersion: before.version, size: matcher.size };
-      callSafely(this.#settings.onVersion, change, (error) => this.#report(toError(error)));
+      callSafely(this.#settings.onVersion, change, (error) =>
+        callSafely(this.#settings.onRefreshError, toError(error)),
+      );
     }
     return version;
   }
@@ -313,6 +321,7 @@ export class Refresher {
 
   #report(error: Error): void {
     callSafely(this.#settings.onRefreshError, error);
+    this.#hasWarned ||= warnOfStaleness({ store: this.#store, settings: this.#settings }, error);
   }
 }
 

@@ -4,17 +4,20 @@ import { backgroundTimer } from '../../support/abort.js';
 import type { HeldKeywords } from './held-keywords.js';
 
 export interface InvalidationOptions {
-  pollIntervalMs: number;
+  /** Undefined where the caller left it to the default. */
+  pollIntervalMs: number | undefined;
   onError: ((error: Error) => unknown) | undefined;
 }
 
+/** An announcement can be lost, and Go sends none for a migration or a rollback. */
+const DEFAULT_POLL_MS = 30_000;
 /** An announcement can outrun the replica that answers the read it causes, so one more read follows it. */
 const RECHECK_AFTER_MS = 2_000;
 /** In a Worker, timers and the subscription die without a word when their request ends. A heartbeat shows it. */
 const HEARTBEAT_MS = 1_000;
 const PRESUMED_DEAD_AFTER_MS = 5_000;
 
-/** Keeps cached keywords honest, through Go's channel and an optional poll. */
+/** Keeps cached keywords honest, through Go's channel and a poll. */
 export class Invalidation {
   readonly #held: HeldKeywords;
   readonly #options: InvalidationOptions;
@@ -31,10 +34,10 @@ export class Invalidation {
     this.#options = options;
   }
 
-  /** False where the cache would never learn of a change: it may not subscribe and does not poll, or is dead. */
+  /** False where the cache is dead, or may not subscribe and the caller has not chosen to rely on polls. */
   get hearsOfChanges(): boolean {
     if (Date.now() - this.#lastBeatAt > PRESUMED_DEAD_AFTER_MS) return false;
-    return !this.#isRefused || this.#options.pollIntervalMs > 0;
+    return !this.#isRefused || Boolean(this.#options.pollIntervalMs);
   }
 
   async start({ transport, keys }: LegacySession, options: CallOptions): Promise<void> {
@@ -75,7 +78,7 @@ export class Invalidation {
   }
 
   #schedulePoll(): void {
-    const { pollIntervalMs } = this.#options;
+    const { pollIntervalMs = DEFAULT_POLL_MS } = this.#options;
     if (pollIntervalMs === 0 || this.#isStopped) return;
     this.#pollTimer = backgroundTimer(() => this.#check().then(() => this.#schedulePoll()), pollIntervalMs);
   }

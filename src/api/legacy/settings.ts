@@ -46,15 +46,15 @@ export function toCollectionSettings(options: CollectionOptions): CollectionSett
   }
   requireKnownOptions(options, COLLECTION_OPTIONS);
   const { name = 'default', caseSensitive = false, readOnly = false, create = !readOnly } = options;
-  const { preset, cache = preset !== undefined, pollIntervalMs = 0, onError } = options;
+  const { preset, cache = preset !== undefined, pollIntervalMs, onError } = options;
   const { allowEmpty = options.create === true } = options;
   requireName(name, 'name');
   requireTypes('boolean', { caseSensitive, readOnly, create, allowEmpty, cache });
   requireTypes('function', { onError });
-  requireIntegers({ pollIntervalMs }, 0, MAX_TIMER_MS);
+  if (pollIntervalMs !== undefined) requireIntegers({ pollIntervalMs }, 0, MAX_TIMER_MS);
   if (name.includes(':')) throw new RangeError(`name must not hold ":", as ${JSON.stringify(name)} does`);
   if (create && readOnly) throw new TypeError('create cannot be true for a read-only collection');
-  if (pollIntervalMs > 0 && !cache) throw new TypeError('pollIntervalMs needs cache or a preset');
+  if (pollIntervalMs && !cache) throw new TypeError('pollIntervalMs needs cache or a preset');
   return {
     session: new LegacySession(transport, name),
     caseSensitive,

@@ -20,7 +20,7 @@ export interface CollectionOptions extends CallOptions {
   cache?: boolean;
   /** The matcher's trade of memory for speed. Default `'balanced'`. */
   preset?: Preset;
-  /** With `cache`, also look for changes this often, in case an announcement is lost. Default 0: never. */
+  /** With `cache`, also look for changes this often, in case an announcement is lost. 0 is never. Default 30,000. */
   pollIntervalMs?: number;
   /** With `cache`, hears of a lost subscription or a failed poll. The held keywords keep serving. */
   onError?: (error: Error) => unknown;
