@@ -29,7 +29,7 @@ export interface ReadListOptions {
   format?: ListFormat;
   /** Where the keywords are: a table's heading or column number from 1, or a field of JSON. Several give aliases. */
   column?: string | number | readonly (string | number)[];
-  /** A workbook's sheet, by its name. Default: the only one that has cells. */
+  /** A workbook's sheet, by its name. Default: the only one with cells, or with a heading such as `Term`. */
   sheet?: string;
   /** Whether the list starts with a heading. Default: if it has a name such as `Term`. */
   header?: boolean;

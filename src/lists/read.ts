@@ -3,7 +3,7 @@ import type { Entry } from '../format/entry.js';
 import type { Policy } from '../format/policy.js';
 import { contentOf, extensionOf, isZip, type ListSource } from './content.js';
 import type { Reading } from './entries/collector.js';
-import { mendText } from './entries/doubts.js';
+import { mendText } from './entries/mend.js';
 import { checkComments, recordLines } from './formats/comments.js';
 import { isBlocklist, readHosts } from './formats/hosts.js';
 import { readDocument, readJsonMapping } from './formats/json.js';
@@ -113,7 +113,7 @@ function formatOf(file: ListFile): ListFormat {
     (column !== undefined ||
       named === 'json' ||
       named === 'yaml' ||
-      (format === 'hosts' && (isJson || hasHeadings(file))));
+      (format === 'hosts' ? isJson || hasHeadings(file) : named !== undefined));
   if (format && !areItemsInside) return format;
   if (named) return named;
   if (isJson) return 'json';

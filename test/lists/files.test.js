@@ -32,6 +32,8 @@ describe('a workbook', () => {
     const bytes = workbookOf({ English: [['Word'], ['spam']], French: [['Word'], ['pourriel']] });
     expect(await refusal(bytes)).toMatchObject({ option: 'sheet', columns: ['English', 'French'] });
     expect((await readList(bytes, { sheet: 'french' })).entries).toEqual(['pourriel']);
+    const withNotes = await readList(workbookOf({ Notes: [['Read me']], English: [['Word'], ['spam']] }));
+    expect(withNotes).toMatchObject({ entries: ['spam'], warnings: [{ option: 'sheet' }] });
   });
 
   it('names the row of a keyword that became a date', async () => {

@@ -72,6 +72,8 @@ it('does not block a shared host for one of its pages', async () => {
 
 it('refuses a list in which no rule is about a whole host', async () => {
   await expect(readList('[Adblock Plus 2.0]\nnews.example##.ad')).rejects.toThrow(/blocks no host/);
+  await expect(readList('["rate limited"]', { format: 'hosts' })).rejects.toThrow(/blocks no host/);
+  await expect(readList('Forbidden', { format: 'hosts' })).rejects.toThrow(/neither a host name/);
 });
 
 it.each(['["a.example","b.example","c.example"]', 'term,id\na.example,1\nb.example,2\nc.example,3'])(

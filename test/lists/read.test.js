@@ -66,6 +66,7 @@ describe('entries', () => {
     ['term;level\na;1,234', /"1,234" in "level" stays text/],
     ['term,version\na,1.0\nb,1.10', /"1.0" in "version" stays text/],
     ['term,zip\na,10001\nb,02134', /"02134" in "zip" stays text/],
+    ['term,level\na,1\nb,2\nc,3\nd,n/a', /"n\/a" in "level" stays text/],
     ['term,count\na,1\nTotal,1', /"Total" may be a row of sums/],
     ['["gift\u00a0card"]', /no-break/],
     ['["cafe\u0301"]', /separate parts/],
@@ -84,6 +85,13 @@ describe('entries', () => {
       entries: [{ keyword: 'gift café', except: ['first class'], data: { level: 2 } }],
       warnings: [],
     });
+  });
+
+  it('leaves out a row of sums', async () => {
+    expect(await entriesOf('term,n\na,２\nb,0.5\nc,3.0')).toMatchObject(
+      [2, 0.5, 3].map((n) => ({ data: { n } })),
+    );
+    expect(await entriesOf('term,n\na,1\nb,2\nTotal,3', { entries: false })).toEqual(['a', 'b']);
   });
 
   it('reads decimal commas between semicolons', async () => {

@@ -3,10 +3,11 @@ import { storedKeywordOf } from '../../format/details.js';
 import { type Entry, normalizeEntry } from '../../format/entry.js';
 import { normalizeKeyword } from '../../format/keyword.js';
 import type { Policy } from '../../format/policy.js';
+import { hostOf } from '../formats/host-rules.js';
 import type { Line, ListFile } from '../list-file.js';
 import { quote } from '../problems.js';
 import { type Field, fillEntry, patternEntry, RULES } from './columns.js';
-import { doubtKeywords } from './doubts.js';
+import { doubtKeywords, reportOtherRules } from './doubts.js';
 import { gatherEntries } from './merge.js';
 import { readWildcards, settleForms } from './wildcards.js';
 
@@ -55,6 +56,7 @@ export class Collector {
   readonly #forms = new Map<string, number[]>();
   /** By index, the rows of each entry that has several, and the place of the second. */
   readonly #repeats = new Map<number, { place: number; rows: Entry[] }>();
+  readonly #notHosts: Line[] = [];
 
   constructor(file: ListFile, settings: Settings = {}) {
     const { caseSensitive, wildcards, gather, format, entries } = file.options;
@@ -82,8 +84,8 @@ export class Collector {
       normalizeKeyword(keyword, { caseSensitive: true });
       if (fields || this.#wildcards || this.#hosts) {
         const entry = fillEntry({ keyword }, fields ?? []);
-        if (this.#hosts) entry.wholeWord ??= 'domain';
-        this.#addEntry(this.#wildcards ? readWildcards(entry) : entry, place);
+        if (this.#hosts) this.#addHost(entry, place);
+        else this.#addEntry(this.#wildcards ? readWildcards(entry) : entry, place);
       } else this.#append(keyword, place);
     } catch (error) {
       throw this.#errorAt(place, error);
@@ -105,6 +107,7 @@ export class Collector {
     if (this.#file.options.format === 'patterns') fields.add('pattern');
     if (this.#statedCase === undefined)
       doubtKeywords(this.#file, () => this.#keywords(), this.#lineOf, fields.has('wholeWord'));
+    reportOtherRules(this.#file, this.#notHosts, this.#entries.length > 0, this.#lineOf);
     this.#settleRepeats();
     for (const indexes of this.#forms.values()) {
       if (indexes.length === 1) continue;
@@ -124,6 +127,12 @@ export class Collector {
   #append(entry: string | Entry, place: number): number {
     this.#places.push(place);
     return this.#entries.push(entry) - 1;
+  }
+
+  #addHost(entry: Entry, place: number): void {
+    const host = hostOf(entry.keyword.trim());
+    if (host === undefined) this.#notHosts.push({ text: entry.keyword, line: place });
+    else this.#addEntry({ wholeWord: 'domain', ...entry, keyword: host }, place);
   }
 
   #addEntry(entry: Entry, place: number): void {

@@ -5,7 +5,7 @@ import { trimWhiteSpace } from '../../format/keyword.js';
 import type { ListFile } from '../list-file.js';
 import { listSome, quote } from '../problems.js';
 import { FORMULA, parseJsonCell } from '../tables/cells.js';
-import { mendText } from './doubts.js';
+import { mendText } from './mend.js';
 
 /** `within` is for the phrases of `near` and `unless`. */
 export type Role = Exclude<keyof Entry, 'keyword'> | 'within';

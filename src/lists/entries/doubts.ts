@@ -1,6 +1,6 @@
-// Keywords that are valid, and unlikely to match what their author meant: some are mended, the rest get a warning.
+// Keywords that are valid, and unlikely to match what their author meant.
 import { areHostNames } from '../formats/host-rules.js';
-import type { Line, ListFile } from '../list-file.js';
+import { KEEP_LINES, type Line, type ListFile } from '../list-file.js';
 import { type ListFix, quote } from '../problems.js';
 
 interface Doubt {
@@ -10,12 +10,6 @@ interface Doubt {
   reason: string;
   fixes?: ListFix[];
 }
-
-/** As macOS writes file names: an accent, a voicing mark or a Hangul vowel apart from its letter. */
-const DECOMPOSED_LETTER =
-  /[A-Za-z\u0391-\u03c9\u0410-\u044f][\u0300-\u036f]+|[\u3041-\u30ff][\u3099\u309a]|[\u1100-\u1112][\u1161-\u1175][\u11a8-\u11c2]?/g;
-/** Found quickly, and in every text that `mendText` changes. */
-export const MAY_NEED_MENDING = /[\u0300-\u036f\u3099\u309a\u00a0\u202f\u200b\u1161-\u1175]/;
 
 const WILDCARD: Doubt = {
   marks: /\*/,
@@ -36,16 +30,22 @@ const DECOMPOSED: Doubt = {
   reason: 'has a letter in separate parts (NFD), and without folds matches only text that has the same',
 };
 
-/**
- * Undoes what copying and pasting leaves, and nobody can see: no-break spaces, zero-width spaces at the ends of a
- * line, and letters in separate parts. A zero-width space inside a word may be a listed disguise, so it stays.
- */
-export function mendText(text: string): string {
-  if (!MAY_NEED_MENDING.test(text)) return text;
-  return text
-    .replace(/[\u00a0\u202f]/g, ' ')
-    .replace(/^\u200b|\u200b$/gm, '')
-    .replace(DECOMPOSED_LETTER, (letter) => letter.normalize());
+/** Counts what a list of hosts has beside whole hosts, and refuses a list that has nothing else. */
+export function reportOtherRules(
+  file: ListFile,
+  others: Line[],
+  hasHosts: boolean,
+  lineOf = (line: number) => line,
+): void {
+  if (others.length === 0) return;
+  const [{ text, line }] = others;
+  const what = `${others.length > 1 ? `${others.length} rules that are` : '1 rule that is'} not about a whole host`;
+  const example = `${others.length > 1 ? ', such as' : ':'} ${quote(text)}`;
+  if (!hasHosts && !file.isTruncated)
+    throw file.error(lineOf(line), `the list blocks no host, and has ${what}${example}`, {
+      fixes: [KEEP_LINES],
+    });
+  file.warn(lineOf(line), `left out ${what}${example}`);
 }
 
 /** Each kind gets one warning. */

@@ -119,7 +119,8 @@ function readAdblock(text: string): HostRule | undefined {
 
 /** `address=/ads.example/0.0.0.0`. A `server` that names where to ask lets its hosts resolve. */
 function readDnsmasq(text: string): HostRule | undefined {
-  const [rule, option, hosts, target] = /^(address|local|server)=\/(\S+)\/(\S*)(?:\s+#.*)?$/.exec(text) ?? [];
+  const [rule, option, hosts, target] =
+    /^(address|local|server)="?\/(\S+)\/([^\s"]*)"?(?:\s+#.*)?$/.exec(text) ?? [];
   if (!rule) return /^(?:address|local|server|bogus-nxdomain|ipset|nftset)=/.test(text) ? OTHER : undefined;
   return ruleFor(option === 'address' || target === '' ? 'block' : 'allow', hosts.split('/'));
 }

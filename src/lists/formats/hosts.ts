@@ -1,6 +1,7 @@
 // A DNS blocklist: the hosts that it blocks, less those that it excepts.
 import { Collector, type Reading } from '../entries/collector.js';
 import type { Field } from '../entries/columns.js';
+import { reportOtherRules } from '../entries/doubts.js';
 import { firstOf, KEEP_LINES, type Line, type ListFile } from '../list-file.js';
 import { quote } from '../problems.js';
 import { areHostNames, type HostRule, HostRules, hostOf, isBlocklistComment } from './host-rules.js';
@@ -39,10 +40,16 @@ export async function readHosts(file: ListFile): Promise<Reading> {
   const skipped: Line[] = [];
   const strays: Line[] = [];
   const rules = new HostRules();
+  // One word may be a top-level domain, but a file with no dot at all is more likely a server's `Forbidden`.
+  const mayHaveBareHosts = /\.\S|::/.test(file.text);
   let total = 0;
   for (const at of ruleLines(file)) {
     total++;
-    const { kind, hosts = [], strength } = rules.read(at.text) ?? readBareHost(at.text) ?? {};
+    const {
+      kind,
+      hosts = [],
+      strength,
+    } = rules.read(at.text) ?? (mayHaveBareHosts ? readBareHost(at.text) : undefined) ?? {};
     if (kind === undefined) strays.push(at);
     if (kind === undefined || kind === 'other') skipped.push(at);
     else if (kind !== 'setting') {
@@ -61,18 +68,7 @@ export async function readHosts(file: ListFile): Promise<Reading> {
       fixes: [KEEP_LINES],
     });
   }
-  if (skipped.length > 0) {
-    const [{ text, line }] = skipped;
-    const what = skipped.length > 1 ? `${skipped.length} rules that are` : '1 rule that is';
-    if (listed.block.size === 0 && !file.isTruncated)
-      throw file.error(line, `the list blocks no host, and has ${what} not about a whole one`, {
-        fixes: [KEEP_LINES],
-      });
-    file.warn(
-      line,
-      `left out ${what} not about a whole host: ${quote(text)}${skipped.length > 1 ? ', …' : ''}`,
-    );
-  }
+  reportOtherRules(file, skipped, listed.block.size > 0);
 
   for (const key of listed.cancel.keys()) listed.block.delete(key);
   const exceptions = applyExceptions(listed.block, listed.allow);

@@ -14,7 +14,7 @@ import {
   rolesOf,
   warnOfLeftOut,
 } from '../entries/columns.js';
-import { mendText } from '../entries/doubts.js';
+import { mendText } from '../entries/mend.js';
 import type { ListFile } from '../list-file.js';
 import { checkPolicy } from '../policy.js';
 import { type ListError, type ListFix, listSome, quote } from '../problems.js';

@@ -1,5 +1,6 @@
 // How values stand in a table's cells. The writer and the reader of exports share these rules.
 import { trimWhiteSpace } from '../../format/keyword.js';
+import { MAY_NEED_MENDING, mendText } from '../entries/mend.js';
 
 /** An export's heading over a column with no entries' cells. Unlike a row, it survives sorting and an empty list. */
 export interface Marker {
@@ -35,6 +36,7 @@ const BOOLEAN = /^(?:true|false)$/i;
 const GUARDED = /^'+(?:[=+\-@＝＋－＠\d"]|true$|false$)/i;
 // biome-ignore lint/suspicious/noControlCharactersInRegex: reading a table changes or refuses them
 const LOST_IN_A_CELL = /[\0-\t\v-\x1f\ufeff]/;
+const ESCAPED = new RegExp(`;|${MAY_NEED_MENDING.source}`, 'g');
 
 export function markerIn(text: string): Marker | undefined {
   const [marker, version = '1', policy] = MARKER.exec(text.slice(0, HEADING_REACH)) ?? [];
@@ -51,9 +53,11 @@ export function markerFor(caseSensitive: boolean): string {
 
 /** The cell of an export that `unguard` reads as `text`, and that a spreadsheet keeps as text. */
 export function guard(text: string): string {
-  const isLost = text === '' || trimWhiteSpace(text) !== text || LOST_IN_A_CELL.test(text);
+  const isLost =
+    text === '' || trimWhiteSpace(text) !== text || LOST_IN_A_CELL.test(text) || mendText(text) !== text;
   if (isLost || INNER_FORMULA.test(text) || LIKE_A_DATE.test(text)) {
-    return `'${JSON.stringify(text).replaceAll(';', '\\u003b')}`;
+    const escaped = (unit: string) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`;
+    return `'${JSON.stringify(text).replace(ESCAPED, escaped)}`;
   }
   const isRetyped = (NUMERIC.test(text) && !SHORT_INTEGER.test(text)) || BOOLEAN.test(text);
   return isRetyped || FORMULA.test(text) || GUARDED.test(text) ? `'${text}` : text;
@@ -84,15 +88,17 @@ export function readValue(cell: string, isExport: boolean): string | number | bo
 
 /**
  * Reads a column in which every cell is a number that `readValue` might leave as text: whole numbers such as `3.0`,
- * or decimal commas where semicolons show that the spreadsheet writes them.
+ * full-width digits, or decimal commas where semicolons show that the spreadsheet writes them.
  */
 export function numberReaderFor(
   cells: string[],
   delimiter: string | undefined,
 ): ((cell: string) => number) | undefined {
   const forms = delimiter === ';' ? [WHOLE_NUMBER, DECIMAL_COMMA] : [WHOLE_NUMBER];
-  const areNumbers = cells.every((cell) => forms.some((form) => form.test(cell)));
-  return areNumbers ? (cell) => Number(cell.replace(',', '.')) : undefined;
+  const isNumber = (cell: string) =>
+    typeof readValue(cell, false) === 'number' || forms.some((form) => form.test(cell));
+  const areNumbers = cells.every((cell) => isNumber(cell.normalize('NFKC')));
+  return areNumbers ? (cell) => Number(cell.normalize('NFKC').replace(',', '.')) : undefined;
 }
 
 /** Undefined if the cell is not JSON. */

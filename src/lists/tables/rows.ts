@@ -2,13 +2,13 @@
 import { type CsvError, type Options, parse } from '#csv-parse';
 import { trimWhiteSpace } from '../../format/keyword.js';
 import { isKeywordName, named } from '../entries/columns.js';
-import { MAY_NEED_MENDING, mendText } from '../entries/doubts.js';
+import { mendText } from '../entries/mend.js';
 import { isSkippedComment } from '../formats/comments.js';
 import type { ListFile } from '../list-file.js';
 import { quote } from '../problems.js';
 
 export interface Row {
-  /** Trimmed, and mended unless the table is an export. */
+  /** Trimmed and mended. */
   cells: string[];
   /** The cells as they were, if that differs. A pattern is read from here. */
   written?: string[];
@@ -57,9 +57,9 @@ function sampleRows(file: ListFile, delimiter: string): Row[] {
 /** Undefined for a record that holds nothing, or a comment. */
 export function rowOf(file: ListFile, record: string[], line: number): Row | undefined {
   const isExport = file.marker !== undefined;
-  const cells = record.map((cell) =>
-    trimWhiteSpace(!isExport && MAY_NEED_MENDING.test(cell) ? mendText(cell) : cell),
-  );
+  // Later exports escape what mending would change.
+  const isExact = file.marker?.version === 1;
+  const cells = record.map((cell) => trimWhiteSpace(isExact ? cell : mendText(cell)));
   if (!cells.some(Boolean)) return undefined;
   // `# of hits` may head a column, and an export has no comments.
   const mayBeComment = () => file.options.comments ?? (!isExport && !cells.slice(1).some(Boolean));

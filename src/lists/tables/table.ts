@@ -55,6 +55,7 @@ export async function readTableRows(
   const isOfPatterns = (index: number) => options.entries && isPatternName(heading?.cells[index] ?? '');
   const indexes = layout.indexes.filter((index) => !isOfPatterns(index));
   const { body, policy } = takePolicy(file, layout);
+  if (!marker) dropTotal(file, body, indexes[0]);
   const others = otherColumns(file, { heading, body, indexes });
   const readsEntries =
     options.entries ?? (marker !== undefined || (options.column === undefined && hasRuleNames(others)));
@@ -68,6 +69,8 @@ export async function readTableRows(
 
   const collector = new Collector(file, { statedCase: marker?.caseSensitive });
   const patterns: Line[] = [];
+  // Spaces around a pattern are part of it, unless its heading has them too.
+  const isPadded = /^\s|\s$/.test(heading?.written?.[patternAt] ?? '');
   for (const row of body) {
     const { cells, written = cells, line } = row;
     requireWidth(file, row, heading, delimiter);
@@ -79,8 +82,9 @@ export async function readTableRows(
           'a row has a keyword or a pattern, and this one has both. If the column is data, rename it';
         throw file.error(line, reason, { option: 'rename' });
       }
-      if (!marker) patterns.push({ text: written[patternAt], line });
-      collector.addPattern(marker ? unguard(cells[patternAt]) : written[patternAt], line, fields);
+      const text = marker ? unguard(cells[patternAt]) : isPadded ? cells[patternAt] : written[patternAt];
+      if (!marker) patterns.push({ text, line });
+      collector.addPattern(text, line, fields);
     } else if (keywordAt === undefined && !cells[patternAt]) {
       const what = indexes.length === 0 ? 'the pattern' : `the keyword in column ${indexes[0] + 1}`;
       throw file.error(line, `${what} is blank`, { fixes: cells[0].startsWith('#') ? [SKIP_COMMENTS] : [] });
@@ -114,7 +118,10 @@ function chosenColumns({ options, marker }: ListFile): (string | number)[] {
 }
 
 /** An export has its policy under its marker, in a row of its own, which can be sorted to any place. */
-function takePolicy(file: ListFile, { heading, body }: Layout): Pick<Reading, 'policy'> & { body: Row[] } {
+function takePolicy(
+  file: ListFile,
+  { heading, body, indexes }: Layout,
+): Pick<Reading, 'policy'> & { body: Row[] } {
   const index = file.marker?.version === 2 ? (heading?.cells.findIndex(isMarker) ?? -1) : -1;
   const [row, second] = index < 0 ? [] : body.filter(({ cells }) => cells[index]);
   if (!row) return { body };
@@ -123,9 +130,10 @@ function takePolicy(file: ListFile, { heading, body }: Layout): Pick<Reading, 'p
   const value = parseJsonCell(unguard(row.cells[index]));
   if (value === undefined)
     throw file.error(row.line, `the policy is not valid JSON: ${quote(row.cells[index])}`);
+  const isEntryCell = (i: number) => indexes.includes(i) || isPatternName(heading?.cells[i] ?? '');
   return {
     policy: checkPolicy(file, value, () => row.line),
-    body: body.filter(({ cells }) => cells.some((cell, i) => cell && i !== index)),
+    body: body.filter(({ cells }) => !cells[index] || cells.some((cell, i) => cell && isEntryCell(i))),
   };
 }
 
@@ -170,10 +178,6 @@ function doubtRows(file: ListFile, body: Row[], index: number, isBare: boolean):
   const isUndescribed = isBare && !format && !delimiter && column === undefined;
   if (isUndescribed && !file.text.includes('"') && !file.text.includes('\t')) checkShape(file, keywords());
   checkComments(file, keywords(), { action: 'keep them', options: { comments: false } });
-  const last = body.at(-1);
-  if (last && !isBare && TOTAL.test(last.cells[index])) {
-    file.warn(last.line, `${quote(last.cells[index])} may be a row of sums, and was read as a keyword`);
-  }
   const guarded = body.find(({ cells }) => /^'[=+\-@]\w/.test(cells[index]));
   if (guarded) {
     const reason = `${quote(guarded.cells[index])} keeps its apostrophe, which is dropped only under an export's marker`;
@@ -185,13 +189,39 @@ function doubtRows(file: ListFile, body: Row[], index: number, isBare: boolean):
 function typeNumbers(file: ListFile, body: Row[], column: OtherColumn, delimiter: string | undefined): void {
   const { index, name } = column;
   const isNumber = ({ cells }: Row) => typeof readValue(cells[index] ?? '', false) === 'number';
-  const odd = body.find((row) => LIKE_A_NUMBER.test(row.cells[index] ?? '') && !isNumber(row));
-  if (!odd) return;
-  column.readNumber = numberReaderFor(body.map(({ cells }) => cells[index]).filter(Boolean), delimiter);
-  if (!column.readNumber && (FRACTION.test(odd.cells[index]) || body.some(isNumber))) {
-    const reason = `${quote(odd.cells[index])} in ${quote(name)} stays text. A number is written as 3, -2 or 0.5`;
-    file.warn(odd.line, reason);
-  }
+  const texts = body.filter((row) => row.cells[index] && !isNumber(row));
+  if (texts.length === 0) return;
+  const filled = body.map(({ cells }) => cells[index]).filter(Boolean);
+  column.readNumber = numberReaderFor(filled, delimiter);
+  if (column.readNumber) return;
+  const numbers = filled.length - texts.length;
+  const odd = texts.find(({ cells }) =>
+    LIKE_A_NUMBER.test(cells[index])
+      ? numbers > 0 || FRACTION.test(cells[index])
+      : numbers >= texts.length * 3,
+  );
+  if (odd)
+    file.warn(
+      odd.line,
+      `${quote(odd.cells[index])} in ${quote(name)} stays text. A number is written as 3, -2 or 0.5`,
+    );
+}
+
+/** A last row named `Total` is no entry if one of its cells is the sum of those above it. */
+function dropTotal(file: ListFile, body: Row[], index: number): void {
+  const last = body.at(-1);
+  if (!last || !TOTAL.test(last.cells[index] ?? '') || last.cells.filter(Boolean).length === 1) return;
+  const amountOf = (cell = '') => Number(cell.replace(',', '.'));
+  const above = body.slice(0, -1);
+  const isSum = (cell: string, i: number) =>
+    amountOf(cell) !== 0 &&
+    Math.abs(above.reduce((rest, { cells }) => rest - amountOf(cells[i]), amountOf(cell))) < 0.01;
+  const isTotal = above.length > 1 && last.cells.some(isSum);
+  if (isTotal) body.pop();
+  const outcome = isTotal
+    ? 'is a row of sums, and was left out'
+    : 'may be a row of sums, and was read as a keyword';
+  file.warn(last.line, `${quote(last.cells[index])} ${outcome}`);
 }
 
 function requireDistinctNames(file: ListFile, columns: OtherColumn[], heading: Row | undefined): void {

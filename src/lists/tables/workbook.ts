@@ -4,8 +4,9 @@ import readSheets from 'read-excel-file/universal';
 import { MAX_EXPANDED_BYTES, TOO_LARGE } from '../content.js';
 import type { Reading } from '../entries/collector.js';
 import { named } from '../entries/columns.js';
-import { firstOf, type ListFile } from '../list-file.js';
+import type { ListFile } from '../list-file.js';
 import { ListError, listSome, quote } from '../problems.js';
+import { findHeading, HEADING_REACH } from './headings.js';
 import { rowOf } from './rows.js';
 import { readTableRows } from './table.js';
 
@@ -17,7 +18,16 @@ const SPARE_ROWS = 1000;
 export async function readWorkbook(file: ListFile, bytes: Uint8Array): Promise<Reading> {
   const sheets = (await parseSheets(file, bytes)).filter(({ data }) => data.length > 0);
   const { sheet: wanted, limit = Infinity } = file.options;
-  const chosen = wanted === undefined ? sheets : sheets.filter(({ sheet }) => named(wanted)(sheet));
+  const headed = sheets.filter(({ data }) =>
+    findHeading(
+      file,
+      textsOf(data, HEADING_REACH)
+        .map((cells, i) => ({ cells, line: i + 1 }))
+        .filter(({ cells }) => cells.some(Boolean)),
+    ),
+  );
+  const likely = headed.length === 1 ? headed : sheets;
+  const chosen = wanted === undefined ? likely : sheets.filter(({ sheet }) => named(wanted)(sheet));
   if (chosen.length > 1 || (chosen.length === 0 && wanted !== undefined)) {
     const columns = sheets.map(({ sheet }) => sheet);
     const reason =
@@ -28,8 +38,13 @@ export async function readWorkbook(file: ListFile, bytes: Uint8Array): Promise<R
       columns,
     });
   }
+  if (wanted === undefined && sheets.length > 1) {
+    const columns = sheets.map(({ sheet }) => sheet);
+    const reason = `read only the sheet ${quote(chosen[0].sheet)}, of ${listSome(columns, quote)}`;
+    file.warn(undefined, reason, { option: 'sheet', columns });
+  }
   const all = chosen[0]?.data ?? [];
-  const texts = firstOf(all, limit + SPARE_ROWS).map((cells) => cells.map(textOf));
+  const texts = textsOf(all, limit + SPARE_ROWS);
   file.isTruncated = texts.length < all.length;
   file.text = texts.map((cells) => cells.join('\t')).join('\n');
   const rows = texts.flatMap((cells, index) => rowOf(file, cells, index + 1) ?? []);
@@ -83,6 +98,10 @@ function extentOf(xml: string): number {
     columns = Math.max(columns, column);
   }
   return rows > MAX_ROWS ? Infinity : rows * columns;
+}
+
+function textsOf(rows: unknown[][], count: number): string[][] {
+  return rows.slice(0, count).map((cells) => cells.map(textOf));
 }
 
 function textOf(value: unknown): string {
