@@ -19,7 +19,7 @@ export async function readPolicy(source: ListSource, given: { name?: string } = 
   requireTypes('string', { name: given.name });
   const options = { name: given.name ?? (source as File | undefined)?.name };
   const file = new ListFile(await contentOf(source, options), options);
-  if (!/^\s*[^\s#-]/m.test(file.text)) throw file.error(undefined, 'the file holds no policy');
+  if (!/^[ \t]*[^\s#-]/m.test(file.text)) throw file.error(undefined, 'the file holds no policy');
   const extension = extensionOf(options);
   const isJson = extension === 'json' || (!/^ya?ml$/.test(extension) && /^\s*\{\s*"/.test(file.text));
   const { root, lineOf } = isJson

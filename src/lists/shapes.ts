@@ -29,7 +29,7 @@ const AS_HOSTS: ListFix = { action: 'read its host names', options: { format: 'h
 /** In order: a hosts file may have tabs, and the right side of a mapping may have commas. */
 const DETECTORS: Detector[] = [
   byPattern(
-    /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f:]*::[\w:%]*)[ \t]+[\w-]+(?:\.[\w-]|$)/m,
+    /^(?:\d{1,3}(?:\.\d{1,3}){3}|[\da-f:]{0,39}::[\w:%]{0,60})[ \t]+[\w-]+(?:\.[\w-]|$)/m,
     'a line of a hosts file',
     AS_HOSTS,
   ),
@@ -43,6 +43,7 @@ const DETECTORS: Detector[] = [
     /\\[dswb][+*{]|^\\b\w|\w\\\.[\w(]|\(\^\||\(\?[:i]|\w\.[*+]\??\w|\[\w{2,}\]\{\d|\[\^?(?:a-z|0-9|A-Z)|\(\w+\|\w+[|)]|^\^\w.*\$$/m,
     'a regular expression',
     { action: 'read patterns', options: { format: 'patterns' } },
+    /[\\([^*+]/,
   ),
   findTabs,
   findTrailingSeparators,
@@ -83,9 +84,14 @@ export function checkShape(file: ListFile, lines: Iterable<Line>): void {
   file.warn(at.line, `${reason}, and was read as one keyword`, { fixes: [...fixes, KEEP_LINES] });
 }
 
-/** For a shape that keywords seldom have, so that one line of it anywhere deserves a warning. */
-function byPattern(pattern: RegExp, shape: string, ...fixes: ListFix[]): Detector {
+/**
+ * For a shape that keywords seldom have, so that one line of it anywhere deserves a warning.
+ * A file that has none of the `marks` needs no search.
+ */
+function byPattern(pattern: RegExp, shape: string, fix: ListFix, marks?: RegExp): Detector {
+  const fixes = [fix];
   return (sample, file) => {
+    if (marks?.test(file.text) === false) return undefined;
     const fitting = sample.filter(({ text }) => pattern.test(text));
     const at = fitting[0] ?? search(file, pattern);
     return at && { ...looksLike(at, shape), fixes, isCertain: fitting.length * 2 >= sample.length };

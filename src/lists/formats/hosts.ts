@@ -42,6 +42,9 @@ export async function readHosts(file: ListFile): Promise<Reading> {
   const rules = new HostRules();
   // One word may be a top-level domain, but a file with no dot at all is more likely a server's `Forbidden`.
   const mayHaveBareHosts = /\.\S|::/.test(file.text);
+  // An ad blocker's rule may be any piece of a URL, such as `-banner.gif`, so in its lists no line is a stray.
+  const isAdblock = /^(?:\[Adblock|(?:@@)?\|\|)/im.test(file.text);
+  const mayBeHost = (text: string) => mayHaveBareHosts && !(isAdblock && /^[-_.]|[-_.]$/.test(text));
   let total = 0;
   for (const at of ruleLines(file)) {
     total++;
@@ -49,7 +52,7 @@ export async function readHosts(file: ListFile): Promise<Reading> {
       kind,
       hosts = [],
       strength,
-    } = rules.read(at.text) ?? (mayHaveBareHosts ? readBareHost(at.text) : undefined) ?? {};
+    } = rules.read(at.text) ?? (mayBeHost(at.text) ? readBareHost(at.text) : undefined) ?? {};
     if (kind === undefined) strays.push(at);
     if (kind === undefined || kind === 'other') skipped.push(at);
     else if (kind !== 'setting') {
@@ -60,8 +63,6 @@ export async function readHosts(file: ListFile): Promise<Reading> {
       }
     }
   }
-  // An ad blocker's rule may be any piece of a URL, so in its lists no line is a stray.
-  const isAdblock = /^\s*\[Adblock|^(?:@@)?\|\|/im.test(file.text);
   if (!isAdblock && strays.length > Math.max(total * STRAY_SHARE, Number(total > 4))) {
     const [{ text, line }] = strays;
     throw file.error(line, `${quote(text)} is neither a host name nor a rule of a blocklist`, {
@@ -104,8 +105,7 @@ function withoutComment(text: string): string {
 function readBareHost(text: string): HostRule | undefined {
   const written = withoutComment(text);
   const [link, linked] = /^https?:\/\/(?:([^/]+)\/?$)?/i.exec(written) ?? [];
-  // In an ad blocker's list, `-banner.` and `.gif` are pieces of URLs.
-  const host = /^[-_]|^\.[^.]*\.?$|[-_]\.?$/.test(written) ? undefined : hostOf(linked ?? written);
+  const host = hostOf(linked ?? written);
   if (host !== undefined) return { kind: 'block', hosts: [host] };
   return link || /^[\d.:a-f]+\/\d+$/i.test(written) ? { kind: 'other', hosts: [] } : undefined;
 }
