@@ -8,7 +8,7 @@ export type WordCharTest = (codePoint: number) => boolean;
 
 /** The blocks of scripts that put no spaces between words, as pairs of first and last code point. */
 // biome-ignore format: one script a line
-const UNSPACED_BLOCKS = [
+export const UNSPACED_BLOCKS = [
   0x0e00, 0x109f, // Thai, Lao, Tibetan, Myanmar
   0x1780, 0x17ff, // Khmer
   0x2e80, 0x312f, // radicals, iteration marks, kana, Bopomofo
@@ -20,13 +20,13 @@ const UNSPACED_BLOCKS = [
 ];
 
 // biome-ignore format: one kind a line
-const HANGUL_BLOCKS = [
+export const HANGUL_BLOCKS = [
   0x1100, 0x11ff, // jamo
   0x3130, 0x318f, // compatibility jamo
   0xac00, 0xd7ff, // syllables
   0xffa0, 0xffdc, // half-width jamo
 ];
-const VARIATION_SELECTORS = [0x180b, 0x180f, 0xfe00, 0xfe0f, 0xe0100, 0xe01ef];
+export const VARIATION_SELECTORS = [0x180b, 0x180f, 0xfe00, 0xfe0f, 0xe0100, 0xe01ef];
 
 /** Asked only of word characters, so a runtime's newer Unicode cannot change the answer. */
 const MARK = /\p{M}/u;
