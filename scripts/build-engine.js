@@ -1,10 +1,12 @@
 // Compiles assembly/, and writes what TypeScript knows of it: the constants and the types of the exports.
 import { createHash } from 'node:crypto';
-import { mkdirSync, readdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, renameSync, writeFileSync } from 'node:fs';
+import { posix } from 'node:path';
 
-const INTERFACE = 'src/runtime/engine/interface.generated.ts';
-/** Compiling is most of a build, and most changes leave the engine as it is. */
+const HEADING = '// Written by scripts/build-engine.js. Each name is described where assembly/ defines it.';
+/** Compiling is most of a build, and most changes leave most modules as they are. */
 const CACHE = 'node_modules/.cache/acor-engine';
+const { initialMemory } = JSON.parse(readFileSync('asconfig.json', 'utf8')).options;
 
 async function compile(entry, ...flags) {
   const { default: asc } = await import('assemblyscript/asc');
@@ -19,12 +21,12 @@ async function compile(entry, ...flags) {
 }
 
 /** Constants are compiled apart, so that the engine itself exports none and they cost nothing to read. */
-async function readConstants(initialMemory) {
-  const files = await compile('assembly/constants.ts', '-O0');
+async function compileConstants(entry) {
+  const files = await compile(entry, '-O0');
   const memory = new WebAssembly.Memory({ initial: initialMemory });
   const { instance } = await WebAssembly.instantiate(files['out.wasm'], {
     env: { memory },
-    imports: { spell() {} },
+    imports: new Proxy({}, { get: () => () => {} }),
   });
   return Object.entries(instance.exports).flatMap(([name, { value }]) =>
     value === undefined ? [] : [`export const ${name} = ${value};`],
@@ -45,52 +47,59 @@ function toMembers(declarations) {
   return [...functions, ...variables];
 }
 
-async function compileAll() {
-  const { initialMemory } = JSON.parse(readFileSync('asconfig.json', 'utf8')).options;
-  const files = await compile('assembly/index.ts', '--bindings', 'esm');
-  const foldFiles = await compile('assembly/folds/index.ts', '--bindings', 'esm');
-  const declarations = [
-    '// Written by scripts/build-engine.js. Each name is described where assembly/ defines it.',
-    `export const INITIAL_PAGES = ${initialMemory};`,
-    ...(await readConstants(initialMemory)),
-    'export interface EngineExports {',
-    '  readonly memory: WebAssembly.Memory;',
-    ...toMembers(files['out.d.ts']),
-    '}',
-    'export interface FoldExports {',
-    ...toMembers(foldFiles['out.d.ts']),
-    '}\n',
-  ].join('\n');
-  const encoded = (compiled) => Buffer.from(compiled['out.wasm']).toString('base64');
-  return { engine: encoded(files), folds: encoded(foldFiles), declarations };
+async function compileModule(entry) {
+  const files = await compile(entry, '--bindings', 'esm');
+  return { base64: Buffer.from(files['out.wasm']).toString('base64'), members: toMembers(files['out.d.ts']) };
 }
 
-function hashOfSources() {
-  const sources = readdirSync('assembly', { recursive: true }).filter((file) => file.endsWith('.ts'));
+/** The entry, and every file that it imports. */
+function sourcesOf(entry) {
+  const sources = new Set([entry]);
+  for (const file of sources) {
+    for (const [, path] of readFileSync(file, 'utf8').matchAll(/(?:from|import) '(\.[^']*)'/g)) {
+      sources.add(posix.join(posix.dirname(file), `${path}.ts`));
+    }
+  }
+  return sources;
+}
+
+async function cached(compileEntry, entry) {
   const hash = createHash('sha256');
-  for (const file of [
-    ...sources.sort().map((source) => `assembly/${source}`),
-    'asconfig.json',
-    'scripts/build-engine.js',
-    'node_modules/assemblyscript/package.json',
-  ]) {
-    hash.update(file).update(readFileSync(file));
+  const tools = ['asconfig.json', 'scripts/build-engine.js', 'node_modules/assemblyscript/package.json'];
+  for (const file of [...sourcesOf(entry), ...tools]) hash.update(file).update(readFileSync(file));
+  const path = `${CACHE}/${hash.digest('hex')}.json`;
+  try {
+    return JSON.parse(readFileSync(path, 'utf8'));
+  } catch {
+    const built = await compileEntry(entry);
+    mkdirSync(CACHE, { recursive: true });
+    writeFileSync(`${path}.${process.pid}`, JSON.stringify(built));
+    renameSync(`${path}.${process.pid}`, path);
+    return built;
   }
-  return hash.digest('hex');
 }
 
-/** Returns the bytes of the two modules. */
+function writeInterface(folder, lines) {
+  writeFileSync(`${folder}/interface.generated.ts`, `${[HEADING, ...lines].join('\n')}\n`);
+}
+
+const declare = (name, members) => [`export interface ${name} {`, ...members, '}'];
+
+/** Returns the bytes of the three modules. */
 export async function buildEngine() {
-  const cached = `${CACHE}/${hashOfSources()}.json`;
-  let built;
-  try {
-    built = JSON.parse(readFileSync(cached, 'utf8'));
-  } catch {
-    built = await compileAll();
-    mkdirSync(CACHE, { recursive: true });
-    writeFileSync(`${cached}.${process.pid}`, JSON.stringify(built));
-    renameSync(`${cached}.${process.pid}`, cached);
-  }
-  writeFileSync(INTERFACE, built.declarations);
-  return { engine: Buffer.from(built.engine, 'base64'), folds: Buffer.from(built.folds, 'base64') };
+  const engine = await cached(compileModule, 'assembly/index.ts');
+  const folds = await cached(compileModule, 'assembly/folds/index.ts');
+  const patterns = await cached(compileModule, 'assembly/patterns/index.ts');
+  writeInterface('src/runtime/engine', [
+    `export const INITIAL_PAGES = ${initialMemory};`,
+    ...(await cached(compileConstants, 'assembly/constants.ts')),
+    ...declare('EngineExports', ['  readonly memory: WebAssembly.Memory;', ...engine.members]),
+    ...declare('FoldExports', folds.members),
+  ]);
+  writeInterface('src/runtime/patterns', [
+    ...(await cached(compileConstants, 'assembly/patterns/constants.ts')),
+    ...declare('PatternExports', patterns.members),
+  ]);
+  const bytesOf = ({ base64 }) => Buffer.from(base64, 'base64');
+  return { engine: bytesOf(engine), folds: bytesOf(folds), patterns: bytesOf(patterns) };
 }

@@ -110,9 +110,10 @@ function buildTypes() {
 }
 
 rmSync('dist', { recursive: true, force: true });
-const { engine, folds } = await buildEngine();
+const { engine, folds, patterns } = await buildEngine();
 writeLoaders('engine', 'loadEngineModule', engine);
 writeLoaders('folds', 'loadFoldModule', folds);
+writeLoaders('patterns', 'loadPatternModule', patterns);
 await buildThreadProgram();
 const sources = readdirSync('src', { recursive: true })
   .filter((file) => /(?<!\.d)\.ts$/.test(file))

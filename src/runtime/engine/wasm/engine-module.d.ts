@@ -6,3 +6,7 @@ declare module '#engine-module' {
 declare module '#folds-module' {
   export function loadFoldModule(): WebAssembly.Module;
 }
+
+declare module '#patterns-module' {
+  export function loadPatternModule(): WebAssembly.Module;
+}

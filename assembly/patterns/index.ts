@@ -1,0 +1,4 @@
+// What the host can call. Each is described where it is defined, and the build writes their types.
+export { listEnds, resumeRun } from './run';
+export { beginWindow, finishWindow, searchWhole } from './search';
+export { input, output, placeWorkspace, text, useWorkspace } from './workspace';

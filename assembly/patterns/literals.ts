@@ -1,0 +1,88 @@
+// Patterns that have a literal. The keyword engine finds the literals, and each hit starts the patterns that own it.
+import { DeepState } from '../image';
+import { BASE_STATE, FILLER_UNIT, RAW, RAW_TEXT, TEXT_START, WINDOW_UNITS } from '../layout';
+import { matchAt } from '../scan/results';
+import { MAX_LITERAL_UNITS } from './format';
+import { pendingLength, scanWindow } from './imports';
+import { inProgram, patternAt, program } from './program';
+import { tryStarts } from './run';
+import { floor, windowEnd, windowStart } from './window';
+import { literalHits, text } from './workspace';
+
+/** Copies text to the keyword engine, with each alias replaced. Up to 15 more units are written. */
+function copyText(target: usize, from: i32, end: i32): void {
+  const source = text + (from << 1);
+  const bytes = usize(end - from) << 1;
+  let all = i16x8.splat(0);
+  for (let at: usize = 0; at < bytes; at += 32) {
+    const first = v128.load(source + at);
+    const second = v128.load(source + at, 16);
+    v128.store(target + at, first);
+    v128.store(target + at, second, 16);
+    all = v128.or(all, v128.or(first, second));
+  }
+  if (!v128.any_true(i16x8.shr_u(all, 7))) return;
+  for (let i: u32 = 0; i < program.aliasCount; i++) {
+    const pair = inProgram(program.aliasesOffset) + (i << 3);
+    const alias = v128.load16_splat(pair);
+    const letter = v128.load16_splat(pair, 4);
+    for (let at = target; at < target + bytes; at += 16) {
+      const units = v128.load(at);
+      v128.store(at, v128.bitselect(letter, units, i16x8.eq(units, alias)));
+    }
+  }
+}
+
+export function searchLiterals(): void {
+  const image = inProgram(program.imageOffset);
+  const owners = inProgram(program.ownersOffset);
+  let size = i32(WINDOW_UNITS);
+  for (let done = windowStart; done < windowEnd; ) {
+    const from = max(done - MAX_LITERAL_UNITS, 0);
+    const end = min(from + size, windowEnd);
+    copyText(RAW_TEXT, from, end);
+    const count = scanWindow(image, 0, end - from, false);
+    if (count < 0) {
+      // At most MAX_LITERAL_UNITS hits share an end, so they fit long before the size is down to that.
+      size >>= 1;
+      continue;
+    }
+    for (let i = 0; i < count; i++) {
+      const hit = matchAt(literalHits, i);
+      const hitEnd = from + i32(hit.end);
+      if (hitEnd <= done) continue;
+      for (let list = inProgram(load<u32>(owners + (hit.id << 2))); load<i32>(list) >= 0; list += 4) {
+        const index = load<u32>(list);
+        const pattern = patternAt(index);
+        tryStarts(index, max(hitEnd - pattern.reach, floor), hitEnd - pattern.minReach, hitEnd);
+      }
+    }
+    done = end;
+  }
+}
+
+function startBeforeEnd(index: u32, reach: i32): void {
+  tryStarts(index, max(windowEnd - reach, floor), windowEnd - 1, windowEnd);
+}
+
+/** Starts the patterns whose literal may come in a later window, too far on to look back from. */
+export function startLongReaches(): void {
+  for (let list = inProgram(program.longReachOffset); load<i32>(list) >= 0; list += 4) {
+    startBeforeEnd(load<u32>(list), patternAt(load<u32>(list)).reach);
+  }
+}
+
+/** Starts every pattern that may have begun to match, although its literal is not complete. */
+export function startUnfinished(): void {
+  const known = min(windowEnd, i32(TEXT_START));
+  v128.store(RAW, i16x8.splat(FILLER_UNIT));
+  v128.store(RAW, i16x8.splat(FILLER_UNIT), 16);
+  copyText(RAW_TEXT - (known << 1), windowEnd - known, windowEnd);
+  changetype<DeepState>(BASE_STATE).cell = 0;
+  const begun = i32(pendingLength(inProgram(program.imageOffset), 0, known));
+  for (let index = program.sharedCount; index < program.patternCount; index++) {
+    const pattern = patternAt(index);
+    if (pattern.startsWithLiteral === 0) startBeforeEnd(index, pattern.reach);
+    else if (begun > 0) startBeforeEnd(index, begun);
+  }
+}

@@ -1,0 +1,37 @@
+// What a search tells the host: records of i32 words. Positions count units from the start of the text buffer.
+// The first word of each is `pattern index << KIND_BITS | kind`.
+
+export const KIND_BITS: u32 = 2;
+/** A match that stands. */
+export const FINAL_MATCH: u32 = 0;
+/** A match that one of higher priority may yet replace. A match replaces those of its pattern that end after its start. */
+export const OPEN_MATCH: u32 = 1;
+/** How far a pattern has been run. The host gives it back with the next window. */
+export const RUN: u32 = 2;
+
+export const MATCH_START: u32 = 1;
+export const MATCH_END: u32 = 2;
+/** The group named `match`, or else the whole. */
+export const SPAN_START: u32 = 3;
+export const SPAN_END: u32 = 4;
+export const MATCH_WORDS: u32 = 5;
+
+export const RUN_POSITION: u32 = 1;
+/** The run goes on until it is past this and has no thread. */
+export const RUN_LAST_START: u32 = 2;
+/** 1 if a match may yet turn out to end at the position. */
+export const RUN_MAY_END: u32 = 3;
+export const RUN_THREADS: u32 = 4;
+export const RUN_WORDS: u32 = 5;
+/** Threads follow their run, by priority: the match's start, the group's start and end, and the instruction. */
+export const THREAD_WORDS: u32 = 4;
+
+// How a window ends.
+/** The host has more text at hand. */
+export const CONTINUES: u32 = 0;
+/** The host must wait for more, and wants to know exactly which text may still be part of a match. */
+export const PAUSES: u32 = 1;
+export const ENDS: u32 = 2;
+
+/** Holds a window and the text before it that patterns look back at. */
+export const TEXT_UNITS: u32 = 9216;

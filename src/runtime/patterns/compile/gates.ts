@@ -1,0 +1,60 @@
+// For patterns without a good literal: finds a run of one class, such as four digits, that every match contains.
+import { type CharSet, contains, remembered, unionOf, without } from '../syntax/char-set.js';
+import { charactersOf, type Node } from '../syntax/tree.js';
+import { shareOf, type Trigger } from './triggers.js';
+
+export interface Gate {
+  set: CharSet;
+  /** 1, 2, 4, 8 or 16. */
+  length: number;
+}
+
+const MAX_LENGTH = 16;
+/** A gate lets through all that is beyond ASCII, or none of it. */
+const WIDE_SHARE = 0.05;
+/** So that, of two rare gates, the earlier is taken. */
+const LEAST_COST = 1e-6;
+
+const shareOfSet = remembered((set: CharSet): number => {
+  let share = (set.at(-1) ?? 0) > 128 ? WIDE_SHARE : 0;
+  for (let unit = 0; unit < 128; unit++) if (contains(set, unit)) share += shareOf(unit);
+  return Math.min(share, 1);
+});
+
+const classOf = remembered((node: Node) => charactersOf([node]));
+
+export function findGate(nodes: readonly Node[], first: number): Trigger<Gate> | undefined {
+  if (nodes[first].min === 0) return undefined;
+  let best: Trigger<Gate> | undefined;
+  let set: CharSet = [];
+  let characters = 0;
+  for (let end = first; end < Math.min(nodes.length, first + MAX_LENGTH) && characters < MAX_LENGTH; end++) {
+    set = end === first ? classOf(nodes[end]) : unionOf([set, classOf(nodes[end])]);
+    characters += nodes[end].min;
+    // Spaces come in long runs, and join words into them.
+    const length = contains(set, 0x20) ? 1 : 1 << (31 - Math.clz32(Math.min(characters, MAX_LENGTH)));
+    const cost = shareOfSet(set) ** length + LEAST_COST;
+    if (best !== undefined && cost >= best.cost) continue;
+    const items = [{ set, length }];
+    best = {
+      items,
+      cost,
+      reach: length,
+      minReach: length,
+      nodes: nodes.slice(first, end + 1),
+      isFirst: true,
+    };
+  }
+  return best;
+}
+
+/** At most one gate of each length, which together pass wherever one of `gates` does. */
+export function mergeGates(gates: readonly Gate[]): Gate[] {
+  const merged: Gate[] = [];
+  for (let length = 1; length <= MAX_LENGTH; length *= 2) {
+    const sets = new Set(gates.filter((gate) => gate.length === length).map((gate) => gate.set));
+    const needed = [...sets].filter((set) => merged.every((shorter) => without(set, shorter.set).length > 0));
+    if (needed.length > 0) merged.push({ set: unionOf(needed), length });
+  }
+  return merged;
+}

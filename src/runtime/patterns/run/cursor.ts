@@ -1,0 +1,300 @@
+// Takes a text through a set of patterns. All that lasts between windows is kept on this side, so any number of
+// searches can share a machine: the end of the text, the runs that are under way, and the matches not yet reported.
+import { isHighSurrogate, isLowSurrogate } from '../../../format/unicode.js';
+import { AcorError } from '../../../support/errors.js';
+import type { Cursor } from '../../engine/cursor.js';
+import { WINDOW_UNITS } from '../../engine/interface.generated.js';
+import { MatchList } from '../../engine/match-list.js';
+import type { Guest } from '../../engine/wasm/guest.js';
+import type { WindowSource } from '../../engine/wasm/text-window.js';
+import type { Rule } from '../compile/link.js';
+import {
+  CONTINUES,
+  ENDS,
+  FINAL_MATCH,
+  KIND_BITS,
+  MATCH_END,
+  MATCH_START,
+  MATCH_WORDS,
+  MAX_LITERAL_UNITS,
+  PAUSES,
+  RUN,
+  SPAN_END,
+  SPAN_START,
+  UNBOUNDED,
+} from '../interface.generated.js';
+import { type Candidate, checked, hasEntropy } from './filters.js';
+import type { Machine, RecordSink } from './machine.js';
+import { MatchQueue } from './match-queue.js';
+import { RunList } from './run-list.js';
+import { TextTail } from './text-tail.js';
+
+export interface Searched {
+  readonly machine: Machine;
+  readonly program: Guest;
+  readonly rules: readonly Rule[];
+  readonly lookBehind: number;
+  readonly lookAhead: number;
+  readonly shortReach: number;
+  readonly hasNarrowed: boolean;
+  spareCursor: PatternCursor | undefined;
+}
+
+/** One pattern's matches, from `head` on, that a later one may replace or that are still to be checked. */
+interface Held {
+  matches: Candidate[];
+  head: number;
+  /** The start of the pattern's first thread. A match that ends by then stands. */
+  openFrom: number;
+}
+
+const KIND_MASK = (1 << KIND_BITS) - 1;
+
+const needsText = (rule: Rule) => rule.checksum !== undefined || rule.minEntropy > 0;
+
+function candidateAt(words: Int32Array, at: number, origin: number): Candidate {
+  return {
+    start: origin + words[at + MATCH_START],
+    end: origin + words[at + MATCH_END],
+    spanStart: origin + words[at + SPAN_START],
+    spanEnd: origin + words[at + SPAN_END],
+  };
+}
+
+function unitAt(text: string | Uint16Array, at: number): number {
+  return typeof text === 'string' ? text.charCodeAt(at) : text[at];
+}
+
+export class PatternCursor implements Cursor, RecordSink {
+  readonly found = new MatchList();
+  position = 0;
+  settledEnd = 0;
+  readonly #set: Searched;
+  readonly #tail = new TextTail();
+  readonly #queue = new MatchQueue();
+  readonly #held = new Map<number, Held>();
+  #runs = new RunList();
+  #resumedRuns = new RunList();
+  /** The position of the first unit in the engine's text buffer. */
+  #origin = 0;
+  /** Every start before this has been tried for every pattern. */
+  #floor = 0;
+  /** Nothing has been read or kept, so a whole text needs only one call. */
+  #isFresh = true;
+
+  constructor(set: Searched) {
+    this.#set = set;
+  }
+
+  follow(behind: string): void {
+    const kept = behind.slice(-this.#set.lookBehind);
+    this.#tail.reset(-kept.length);
+    this.#tail.append(Uint16Array.from({ length: kept.length }, (_, i) => kept.charCodeAt(i)));
+    this.#isFresh = false;
+  }
+
+  read(source: WindowSource, from: number, isLast: boolean, to = source.length): number {
+    const text = source as string | Uint16Array;
+    const { machine, program } = this.#set;
+    let end = Math.min(from + WINDOW_UNITS, to);
+    if (end < text.length && isHighSurrogate(unitAt(text, end - 1)) && isLowSurrogate(unitAt(text, end)))
+      end++;
+    this.found.count = 0;
+    machine.place(program);
+    machine.sink = this;
+    if (this.#isFresh && isLast && end === text.length) this.#readWhole(text, from, end);
+    else this.#readWindow(text, from, end, end < text.length ? CONTINUES : isLast ? ENDS : PAUSES);
+    machine.sink = undefined;
+    return end;
+  }
+
+  pendingStart(notBefore: number): number {
+    const { rules } = this.#set;
+    let first = Math.min(Math.max(this.#floor, notBefore), this.position, this.#queue.firstStart(notBefore));
+    first = Math.min(first, this.#runs.firstStart(notBefore, rules));
+    for (const [index, { matches, head }] of this.#held) {
+      let low = head;
+      for (let high = matches.length; low < high; ) {
+        const middle = (low + high) >> 1;
+        const { start, end } = matches[middle];
+        if ((rules[index].isNarrowed ? end - 1 : start) < notBefore) low = middle + 1;
+        else high = middle;
+      }
+      if (low < matches.length) first = Math.min(first, Math.max(matches[low].start, notBefore));
+    }
+    return first;
+  }
+
+  close(): void {
+    this.position = this.settledEnd = this.#floor = 0;
+    if (!this.#isFresh) {
+      this.#origin = 0;
+      this.#tail.reset(0);
+      this.#queue.clear();
+      if (this.#held.size > 0) this.#held.clear();
+      this.#runs.clear();
+      this.#isFresh = true;
+    }
+    this.#set.spareCursor = this;
+  }
+
+  take(words: Int32Array, first: number, end: number): void {
+    const { rules } = this.#set;
+    const origin = this.#origin;
+    this.#isFresh = false;
+    for (let at = first; at < end; ) {
+      const kind = words[at] & KIND_MASK;
+      const index = words[at] >>> KIND_BITS;
+      if (kind === RUN) {
+        at = this.#runs.add(words, at);
+        continue;
+      }
+      const rule = rules[index];
+      if (kind === FINAL_MATCH && !needsText(rule) && (this.#held.size === 0 || !this.#held.has(index))) {
+        this.#accept(origin + words[at + SPAN_START], origin + words[at + SPAN_END], rule);
+      } else this.#hold(index, candidateAt(words, at, origin));
+      at += MATCH_WORDS;
+    }
+  }
+
+  #readWhole(text: string | Uint16Array, from: number, end: number): void {
+    const { machine, program } = this.#set;
+    const length = end - from;
+    this.#copyIn(text, from, end, 0);
+    const words = machine.searchWhole(program.address, length);
+    this.position = this.settledEnd = this.#floor = length;
+    if (words === 0 && this.#isFresh) return;
+    machine.drain(words);
+    if (this.#held.size > 0) this.#keepText(0, length);
+    this.#settle(true);
+  }
+
+  #readWindow(text: string | Uint16Array, from: number, end: number, how: number): void {
+    const { machine, program, lookBehind, shortReach } = this.#set;
+    const { exports, scanner } = machine;
+    const tail = this.#tail;
+    const resumed = this.#runs;
+    this.#runs = this.#resumedRuns;
+    this.#resumedRuns = resumed;
+    this.#isFresh = false;
+
+    const origin = Math.max(tail.start, this.#firstNeeded(resumed) - lookBehind);
+    const start = this.position - origin;
+    const length = start + end - from;
+    const floor = how === CONTINUES ? Math.max(this.#floor, origin + length - shortReach) : origin + length;
+    scanner.units.set(tail.view(origin, this.position), machine.text >>> 1);
+    this.#copyIn(text, from, end, start);
+    this.#origin = origin;
+    this.#runs.clear(origin);
+    exports.beginWindow(program.address, start, length, how, this.#floor - origin, floor - origin);
+    resumed.resume(machine, origin);
+    machine.drain(exports.finishWindow());
+    this.#keepText(start, length);
+    this.position = origin + length;
+    this.#floor = floor;
+    this.#settle(how === ENDS);
+  }
+
+  #copyIn(text: string | Uint16Array, from: number, end: number, at: number): void {
+    const { scanner, text: address } = this.#set.machine;
+    if (typeof text === 'string') scanner.writeString(address + at * 2, text, from, end);
+    else scanner.units.set(text.subarray(from, end), (address >>> 1) + at);
+  }
+
+  #keepText(start: number, end: number): void {
+    const { scanner, text } = this.#set.machine;
+    this.#tail.append(scanner.units.subarray((text >>> 1) + start, (text >>> 1) + end));
+  }
+
+  /** The first position that the next window may start a pattern or a literal at, or take a run up from. */
+  #firstNeeded(runs: RunList): number {
+    return Math.min(this.#floor, this.position - MAX_LITERAL_UNITS, runs.firstPosition);
+  }
+
+  #accept(start: number, end: number, rule: Rule): void {
+    if (end > start) this.#queue.add(start, end, rule.id);
+  }
+
+  #hold(index: number, match: Candidate): void {
+    let held = this.#held.get(index);
+    if (held === undefined) {
+      held = { matches: [], head: 0, openFrom: Infinity };
+      this.#held.set(index, held);
+    }
+    const { matches } = held;
+    while (matches.length > held.head && matches[matches.length - 1].end > match.start) matches.pop();
+    matches.push(match);
+  }
+
+  /** Works out what is settled, reports the matches that end there, and forgets the text that nothing needs. */
+  #settle(isEnd: boolean): void {
+    const { rules, hasNarrowed, lookBehind } = this.#set;
+    let settled = hasNarrowed ? this.#floor : this.position;
+    let needed = this.#firstNeeded(this.#runs);
+    this.#runs.forEachUnderWay((index, firstStart, lastSettled) => {
+      if (this.position - firstStart > UNBOUNDED) {
+        throw new AcorError('INPUT_LIMIT', `a match may be at most ${UNBOUNDED} UTF-16 units long`);
+      }
+      const rule = rules[index];
+      const held = this.#held.get(index);
+      if (held) held.openFrom = firstStart;
+      if (needsText(rule)) needed = Math.min(needed, firstStart);
+      settled = Math.min(settled, rule.isNarrowed ? firstStart : lastSettled);
+    });
+    if (this.#held.size > 0) {
+      for (const [index, held] of this.#held) {
+        const first = this.#releaseHeld(index, held, isEnd);
+        if (first === undefined) continue;
+        if (needsText(rules[index])) needed = Math.min(needed, first.start);
+        settled = Math.min(settled, rules[index].isNarrowed ? first.start : first.end - 1);
+      }
+    }
+    this.found.clear(this.position);
+    this.settledEnd = Math.max(this.settledEnd, settled);
+    this.#queue.release(this.settledEnd, this.found);
+    this.#tail.forgetBefore(needed - lookBehind);
+  }
+
+  /** Queues the matches that now stand and pass their filters. Returns the first that must wait. */
+  #releaseHeld(index: number, held: Held, isEnd: boolean): Candidate | undefined {
+    const rule = this.#set.rules[index];
+    const { matches } = held;
+    const listEnds = (start: number, lastEnd: number) => this.#listEnds(index, start, lastEnd, isEnd);
+    for (; held.head < matches.length && matches[held.head].end <= held.openFrom; held.head++) {
+      const passed = checked(rule, this.#tail, isEnd, matches[held.head], listEnds);
+      if (passed === undefined) break;
+      for (const match of passed)
+        if (hasEntropy(rule, this.#tail, match)) this.#accept(match.spanStart, match.spanEnd, rule);
+    }
+    held.openFrom = Infinity;
+    if (held.head === matches.length) this.#held.delete(index);
+    else if (held.head * 2 > matches.length) {
+      matches.splice(0, held.head);
+      held.head = 0;
+    }
+    return matches[held.head];
+  }
+
+  #listEnds(index: number, start: number, lastEnd: number, isEnd: boolean): Candidate[] | undefined {
+    const { machine, program, lookBehind, lookAhead } = this.#set;
+    const tail = this.#tail;
+    const origin = Math.max(tail.start, start - lookBehind);
+    const end = Math.min(tail.end, lastEnd + lookAhead);
+    const { units, words } = machine.scanner;
+    units.set(tail.view(origin, end), machine.text >>> 1);
+    const isTextEnd = isEnd && end === tail.end;
+    const count = machine.exports.listEnds(
+      program.address,
+      index,
+      start - origin,
+      lastEnd - origin,
+      end - origin,
+      isTextEnd,
+    );
+    if (count < 0) return undefined;
+    const ends: Candidate[] = [];
+    for (let at = 0; at < count; at += MATCH_WORDS)
+      ends.push(candidateAt(words, machine.output + at, origin));
+    return ends;
+  }
+}

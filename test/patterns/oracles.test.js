@@ -1,0 +1,81 @@
+import { RE2JS } from 're2js';
+import { expect, test } from 'vitest';
+import { checkPattern, PatternError } from '../../dist/runtime/patterns/index.js';
+import { seededRandom } from '../support/naive.js';
+import { byEnd, compile, matchesInV8, SEEDS, search } from './helpers.js';
+import { randomPattern, randomText } from './random.js';
+
+function acceptedPatterns(random, count, isForV8) {
+  const patterns = [];
+  while (patterns.length < count) {
+    const pattern = randomPattern(random, isForV8);
+    // V8 backtracks, and can take hours over the longer ones.
+    if (isForV8 && pattern.source.length > 90) continue;
+    try {
+      checkPattern(pattern);
+      patterns.push(pattern);
+    } catch (error) {
+      if (!(error instanceof PatternError && /empty|vary too much/.test(error.reason))) throw error;
+    }
+  }
+  return patterns;
+}
+
+/** `expect` is slow, so it is called only to show a difference. */
+function compare(found, wanted, context) {
+  if (String(found) !== String(wanted)) expect(found, JSON.stringify(context)).toEqual(wanted);
+}
+
+test('random patterns match as in V8, whole and at every cut of a stream', () => {
+  let matchCount = 0;
+  for (let seed = 0; seed < SEEDS; seed++) {
+    const random = seededRandom(seed + 1);
+    const patterns = acceptedPatterns(random, 1 + random.below(4), true);
+    const set = compile(patterns);
+    for (let i = 0; i < 6; i++) {
+      const text = randomText(random, 12, true);
+      const wanted = matchesInV8(patterns, text);
+      const characters = [...text];
+      matchCount += wanted.length;
+      compare(search(set, [text]), wanted, { seed, patterns, text });
+      compare(search(set, [...characters, '']), wanted, { seed, patterns, characters });
+      compare(search(set, [text], { step: 1 + random.below(5) }), wanted, {
+        seed,
+        patterns,
+        text,
+        inSteps: true,
+      });
+      for (let cut = 0; cut <= characters.length; cut++) {
+        const pieces = [characters.slice(0, cut).join(''), characters.slice(cut).join('')];
+        compare(search(set, pieces), wanted, { seed, patterns, pieces });
+      }
+    }
+  }
+  expect(matchCount).toBeGreaterThan(2000);
+});
+
+function matchesInRe2(patterns, text) {
+  const matches = [];
+  for (const [i, { source, ignoresCase, flags }] of patterns.entries()) {
+    const inline = flags + (ignoresCase ? 'i' : '');
+    const matcher = RE2JS.compile(inline ? `(?${inline})${source}` : source).matcher(text);
+    while (matcher.find()) matches.push([matcher.start(), matcher.end(), i + 1]);
+  }
+  return matches.sort(byEnd);
+}
+
+test('random patterns match as in re2js, on texts of several windows', () => {
+  let matchCount = 0;
+  for (let seed = 0; seed < SEEDS / 40; seed++) {
+    const random = seededRandom(seed + 1e6);
+    const patterns = acceptedPatterns(random, 6, false);
+    const text = randomText(random, 9000, false);
+    const wanted = matchesInRe2(patterns, text);
+    const set = compile(patterns);
+    const pieces = text.match(new RegExp(`.{1,${1 + random.below(700)}}`, 'gsu')) ?? [''];
+    const units = Uint16Array.from({ length: text.length }, (_, i) => text.charCodeAt(i));
+    matchCount += wanted.length;
+    for (const form of [[text], [units], pieces]) compare(search(set, form), wanted, { seed, patterns });
+  }
+  expect(matchCount).toBeGreaterThan(2000);
+});
