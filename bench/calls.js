@@ -1,12 +1,12 @@
 // node bench/calls.js [SUITE...] [--corpora DIR] [--only WORKLOAD]
 //
-// The calls that people make, beside release 7453a5f, Hyperscan and obscenity. All ratios are taken in turns.
+// The calls that people make, beside the last release, Hyperscan and obscenity. All ratios are taken in turns.
 import { parseArgs } from 'node:util';
 import * as ours from '../dist/index.js';
-import { importRelease } from '../test/support/release.js';
+import { importRelease, LAST_RELEASE } from '../test/support/release.js';
 import { hyperscan } from './calls/hyperscan.js';
 import { layers, spans, withEntries } from './calls/lists.js';
-import { besideObscenity, besideRelease } from './calls/moderation.js';
+import { besideObscenity, besideRelease, realCallBesideRelease } from './calls/moderation.js';
 import { smallMatchers } from './calls/small-matchers.js';
 
 const { values, positionals } = parseArgs({
@@ -15,12 +15,13 @@ const { values, positionals } = parseArgs({
 });
 const run = {
   ours,
-  release: await importRelease(),
+  release: await importRelease('index', LAST_RELEASE),
   corpora: values.corpora,
   isChosen: (name) => values.only?.includes(name) ?? true,
 };
 
 const SUITES = {
+  real: () => realCallBesideRelease(run),
   moderation: () => besideRelease(run, ['moderation', 'whole words']),
   plain: () => besideRelease(run, ['findMatches', 'count']),
   obscenity: () => besideObscenity(run),

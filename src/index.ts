@@ -13,6 +13,7 @@ export {
   edgeDictionary,
   type RequestContext,
 } from './api/edge-dictionary.js';
+export type * from './api/hits/types.js';
 export { openDictionary } from './api/open-dictionary.js';
 export { type DictionaryPool, dictionaryPool, type PoolStatus } from './api/pool/dictionary-pool.js';
 export type { DictionaryPoolOptions } from './api/pool/pool-options.js';
@@ -45,6 +46,7 @@ export {
 } from './api/upkeep/catalog.js';
 export type * from './api/write/types.js';
 export { normalizeKeyword } from './format/keyword.js';
+export { combine } from './runtime/combine.js';
 export {
   type Fold,
   foldAccents,
@@ -65,7 +67,6 @@ export {
   spellingFolds,
 } from './runtime/folds/folds.js';
 export { type FoldedSearcher, withFolds } from './runtime/folds/with-folds.js';
-export { combine } from './runtime/layers/combine.js';
 export { type LoadOptions, loadMatcher, loadMatcherSync } from './runtime/matcher/load-matcher.js';
 export {
   createMatcher,
@@ -75,6 +76,8 @@ export {
   type ToBytesOptions,
 } from './runtime/matcher/matcher.js';
 export type { SnapshotSource } from './runtime/matcher/snapshot-input.js';
+export { preload } from './runtime/on-demand.js';
+export { unusedRules } from './runtime/policy/unused-rules.js';
 export type { Searcher } from './runtime/searcher.js';
 export type * from './runtime/types.js';
 export { AcorError, type AcorErrorCode } from './support/errors.js';

@@ -15,6 +15,8 @@ export class Patch {
   removedSlots: u32;
   /** 0 when nothing is added. */
   imageOffset: u32;
+  /** Added to the ids of its image, which so come after all of the base's. */
+  firstId: u32;
 
   @inline get image(): Image {
     return changetype<Image>(changetype<usize>(this) + this.imageOffset);

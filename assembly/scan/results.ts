@@ -7,7 +7,7 @@ export class Match {
   /** Units from the start of the window's new text. */
   end: u32;
   length: u32;
-  /** The keyword's last cell; for a patch's keyword, plus the base's cell count. */
+  /** The keyword's last cell; for a patch's keyword, plus the patch's `firstId`. */
   id: u32;
 }
 

@@ -44,8 +44,8 @@ function scanPrepared(image: Image, patch: Patch, candidateCount: u32, from: u32
 
   if (!sharesFilter(image, patch)) candidateCount = findCandidates(patch.image, from, end);
   const added = orderHits(walkCandidates(patch.image, candidateCount, end), end, spare);
-  count = mergeSpare(count, added, image.cellCount);
-  return addDeep(patch.image, changetype<DeepState>(PATCH_STATE), count, end, image.cellCount);
+  count = mergeSpare(count, added, patch.firstId);
+  return addDeep(patch.image, changetype<DeepState>(PATCH_STATE), count, end, patch.firstId);
 }
 
 /** Makes the next scan begin a text. */

@@ -1,7 +1,7 @@
 // The flags that several commands share, and the types that they parse to.
 import { Option } from 'commander';
 import { LIST_FORMATS } from '../lists/options.js';
-import { OVERLAPS } from '../runtime/search/rules.js';
+import { OVERLAPS } from '../runtime/search/options.js';
 import type { FilterOptions, Preset, RewriteOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import { duration, FOLD_CHOICES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';

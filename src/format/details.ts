@@ -116,10 +116,6 @@ export function withEntries(entries: readonly Entry[], added: readonly Entry[]):
   );
 }
 
-export const withEntry = (entries: readonly Entry[], entry: Entry): Entry[] => withEntries(entries, [entry]);
-export const withoutEntry = (entries: readonly Entry[], entry: Entry): Entry[] =>
-  withoutEntries(entries, [entry]);
-
 /** Lines come in the order given. In a bucket that must be the order of its keywords. */
 export function encodeDetailsText(
   records: Iterable<readonly [keyword: string, details: Details]>,

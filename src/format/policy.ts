@@ -175,28 +175,46 @@ export function decodePolicy(details: Details): Policy {
   }
 }
 
-/** Field names ignore case. A number and its digits are one value, since a context often comes as text. */
+/** A number and its digits are one value, since a context often comes as text. */
+function isAmong(item: unknown, wanted: unknown): boolean {
+  if (Array.isArray(wanted)) return wanted.some((each) => isAmong(item, each));
+  return (
+    item === wanted ||
+    (typeof item !== 'object' && typeof item !== typeof wanted && `${item}` === `${wanted}`)
+  );
+}
+
+/** For `not`, this says whether the item is one of those that it rules out. */
+function isNamedBy(test: FieldTest, item: unknown): boolean {
+  if (Array.isArray(item)) return item.some((each) => isNamedBy(test, each));
+  if (typeof test !== 'object' || test === null || Array.isArray(test)) return isAmong(item, test);
+  if ('not' in test) return isAmong(item, test.not);
+  const { atLeast = -Infinity, atMost = Infinity } = test as { atLeast?: number; atMost?: number };
+  const amount = typeof item === 'string' && item.trim() ? Number(item) : item;
+  return typeof amount === 'number' && amount >= atLeast && amount <= atMost;
+}
+
+/** Field names ignore case. With `fitsIfAbsent`, a field that the subject lacks, or has as null, fits any test. */
 export function fitsTests(tests: PolicyRule['when'], subject: unknown, fitsIfAbsent: boolean): boolean {
-  const fields = isPlainObject(subject) ? Object.entries(subject) : [];
-  return Object.entries(tests ?? {}).every(([name, test]) => {
-    const held = fields.filter(
-      ([field, value]) =>
-        field.toLowerCase() === name.toLowerCase() && (fitsIfAbsent ? value != null : value !== undefined),
-    );
-    if (held.length === 0 && fitsIfAbsent) return true;
-    const items = held
-      .flatMap(([, value]) => value)
-      .filter((item) => typeof item !== 'object' || item === null);
-    const names = (wanted: unknown): boolean =>
-      [wanted].flat().some((each) => items.some((item) => String(item) === String(each)));
-    if (!isPlainObject(test)) return names(test);
-    if ('not' in test) return !names(test.not);
-    const { atLeast = -Infinity, atMost = Infinity } = test as { atLeast?: number; atMost?: number };
-    return items.some((item) => {
-      const amount = /\d/.test(String(item)) ? Number(item) : Number.NaN;
-      return amount >= atLeast && amount <= atMost;
-    });
-  });
+  const fields = (typeof subject === 'object' && !Array.isArray(subject) ? subject : {}) as Record<
+    string,
+    unknown
+  >;
+  for (const name in tests) {
+    const test = tests[name];
+    let isHeld = false;
+    let isNamed = false;
+    for (const field in fields) {
+      if (field !== name && (field.length !== name.length || field.toLowerCase() !== name.toLowerCase()))
+        continue;
+      if (fields[field] === undefined || (fitsIfAbsent && fields[field] === null)) continue;
+      isHeld = true;
+      isNamed ||= isNamedBy(test, fields[field]);
+    }
+    const isNegated = typeof test === 'object' && test !== null && 'not' in test;
+    if ((isHeld || !fitsIfAbsent) && isNamed === isNegated) return false;
+  }
+  return true;
 }
 
 /** Whether the rule's `when` fits an entry with this data. */

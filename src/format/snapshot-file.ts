@@ -1,11 +1,13 @@
 // The parts of a snapshot file. docs/snapshot-format.md is their specification.
 import { AcorError } from '../support/errors.js';
 
-/** A file without details has the first format, which every release reads. */
+/** A file has the lowest format that can hold it, so that as many releases as possible read it. */
 export const PLAIN_FORMAT = 1;
 export const DETAILS_FORMAT = 2;
+/** Laid out as the second, with patterns, context or a policy among its details. */
+export const POLICY_FORMAT = 3;
 export const HEADER_BYTES = 40;
-/** In the second format, the length of the details follows the header's checksum, as a u32. */
+/** From the second format on, the length of the details follows the header's checksum, as a u32. */
 export const DETAILS_LENGTH_BYTES = 4;
 export const CHECKSUM_BYTES = 8;
 export const MAX_FILE_BYTES = 2 ** 30;
@@ -55,7 +57,7 @@ export function decodeHeader({ buffer, byteOffset }: Uint8Array): SnapshotHeader
 
 export function fileLength(header: SnapshotHeader, detailBytes: number): number {
   const { formatVersion, versionBytes, tableBytes, keywordBytes } = header;
-  const detailsPart = formatVersion === DETAILS_FORMAT ? DETAILS_LENGTH_BYTES + detailBytes : 0;
+  const detailsPart = formatVersion !== PLAIN_FORMAT ? DETAILS_LENGTH_BYTES + detailBytes : 0;
   return HEADER_BYTES + versionBytes + tableBytes + keywordBytes + detailsPart + 2 * CHECKSUM_BYTES;
 }
 

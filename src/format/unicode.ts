@@ -57,3 +57,13 @@ export function isHighSurrogate(unit: number): boolean {
 export function isLowSurrogate(unit: number): boolean {
   return (unit & 0xfc00) === 0xdc00;
 }
+
+/** `at`, or the position after it if that lies between the halves of a surrogate pair. */
+export function pastPair(text: string | Uint16Array, at: number): number {
+  if (at >= text.length) return at;
+  const splits =
+    typeof text === 'string'
+      ? isLowSurrogate(text.charCodeAt(at)) && isHighSurrogate(text.charCodeAt(at - 1))
+      : isLowSurrogate(text[at]) && isHighSurrogate(text[at - 1]);
+  return splits ? at + 1 : at;
+}

@@ -29,6 +29,7 @@ export const REDACT_OPTIONS: OptionNames<RedactOptions> = {
   isWordChar: true,
   allow: true,
   where: true,
+  policy: true,
   overlaps: true,
 };
 

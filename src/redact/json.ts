@@ -1,6 +1,3 @@
-import { LiveSearcher } from '../runtime/matcher/live-searcher.js';
-import { Matcher } from '../runtime/matcher/matcher.js';
-import { INDEX } from '../runtime/search/search-index.js';
 import type { Searcher } from '../runtime/searcher.js';
 import type { Replacement } from '../runtime/types.js';
 import { DEFAULT_REPLACEMENT, type Editor, MatchEditor, type RedactOptions, rewriteWhole } from './editor.js';
@@ -32,17 +29,9 @@ export function redactJson<Data>(
   if (!isCommon) requireJson(json);
   // A number with an exponent has two spellings, and the caller's own word characters may include JSON's punctuation.
   if (options?.isWordChar === undefined && (isCommon || !EXPONENT.test(json))) {
-    const mayJoin = options?.allow !== undefined || readsAcrossQuotes(searcher);
-    if (!editor.mayEdit(mayJoin ? json.replaceAll('"', BARRIER) : json) && !mayEditEscaped(editor, json))
-      return json;
+    if (!searcher.mayMatchInside(json.replaceAll('"', BARRIER)) && !mayEditEscaped(editor, json)) return json;
   }
   return rewriteWhole(new JsonRewriter(editor, 'json'), json);
-}
-
-/** A fold could join two strings, and an exception could take JSON's quotes for its own. Either can hide a match. */
-function readsAcrossQuotes(searcher: Searcher): boolean {
-  const isUnfolded = searcher instanceof Matcher || searcher instanceof LiveSearcher;
-  return !isUnfolded || searcher[INDEX]().exceptions.length > 0;
 }
 
 function requireJson(json: string): void {

@@ -28,14 +28,18 @@ export class Pacer {
   }
 }
 
-/** Long work, written once to run at a stretch or in slices. It yields the work done, or a promise to wait for. */
-export type Steps<Result = void> = Generator<number | Promise<unknown>, Result, undefined>;
+/** Long work, written once to run at a stretch or in slices. It yields the work done, or starts something to wait for. */
+export type Steps<Result = void> = Generator<number | (() => Promise<unknown>), Result, undefined>;
 
-/** For steps that wait on nothing. */
+/** What `runNow` throws inside steps that want to wait. */
+export const CANNOT_WAIT = Symbol();
+
 export function runNow<Result>(steps: Steps<Result>, signal?: AbortSignal): Result {
   signal?.throwIfAborted();
-  for (let next = steps.next(); ; next = signal?.aborted ? steps.throw(signal.reason) : steps.next()) {
+  for (let next = steps.next(); ; ) {
     if (next.done) return next.value;
+    if (signal?.aborted) next = steps.throw(signal.reason);
+    else next = typeof next.value === 'number' ? steps.next() : steps.throw(CANNOT_WAIT);
   }
 }
 
@@ -44,7 +48,7 @@ export async function runPaced<Result>(steps: Steps<Result>, pacer: Pacer): Prom
   for (let next = steps.next(); ; ) {
     if (next.done) return next.value;
     try {
-      const wait = typeof next.value === 'number' ? pacer.spend(next.value) : next.value;
+      const wait = typeof next.value === 'number' ? pacer.spend(next.value) : next.value();
       if (wait) await wait;
     } catch (error) {
       next = steps.throw(error);

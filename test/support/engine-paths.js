@@ -2,7 +2,8 @@
 import { encodeGoJson } from '../../dist/format/go-json.js';
 import { compareKeywords, normalizeKeyword } from '../../dist/format/keyword.js';
 import { createMatcher } from '../../dist/index.js';
-import { BucketedMatcher } from '../../dist/runtime/matcher/bucketed-matcher.js';
+import { loadBuckets } from '../../dist/runtime/matcher/buckets.js';
+import { patchedKeywords } from '../../dist/runtime/matcher/changes.js';
 
 const FIRST_BALLAST = 0xf0000;
 export const isBallast = (keyword) => keyword.codePointAt(0) >= FIRST_BALLAST;
@@ -20,18 +21,17 @@ async function patched(keywords, { caseSensitive = false }) {
     (k) => !wanted.includes(k),
   );
   // Private-use characters that no test text holds. A patch is only used on a base that is much larger.
-  // They are no longer than a wanted keyword, since the longest decides some of scan's limits.
   const length = [...(wanted.at(-1) ?? '.')].length;
   const ballast = Array.from({ length: wanted.length * 5 + 1000 }, (_, i) =>
     String.fromCodePoint(FIRST_BALLAST + i).padEnd(length, '.'),
   );
-  const base = await BucketedMatcher.build([[bucketOf(0, [...kept, ...removed]), bucketOf(1, ballast)]], {
+  const base = await loadBuckets([[bucketOf(0, [...kept, ...removed]), bucketOf(1, ballast)]], {
     caseSensitive,
   });
-  const updated = await base.update([[bucketOf(0, wanted)]]);
-  if (updated.patchedKeywords !== wanted.length - kept.length + removed.length)
+  const updated = await loadBuckets([[bucketOf(0, wanted)]], { caseSensitive, previous: base });
+  if (patchedKeywords(updated) !== wanted.length - kept.length + removed.length)
     throw new Error('not patched');
-  return updated.matcher;
+  return updated;
 }
 
 /** The first two build the dense automaton for a small dictionary; the third never does. */

@@ -60,7 +60,15 @@ async function bundle(entry) {
     conditions: ['workerd', 'worker', 'browser'],
     external: ['cloudflare:*'],
     loader: { '.wasm': 'copy', '.acor': 'copy' },
-    alias: { 'acor-wasm': `${DIST}index.js`, 'acor-wasm/upstash': `${DIST}upstash.js` },
+    alias: {
+      'acor-wasm': `${DIST}index.js`,
+      ...Object.fromEntries(
+        ['upstash', 'lists', 'redact', 'detectors'].map((entry) => [
+          `acor-wasm/${entry}`,
+          `${DIST}${entry}.js`,
+        ]),
+      ),
+    },
     outdir: dirname(entry),
     entryNames: 'main',
     write: false,

@@ -1,5 +1,6 @@
 // A refresher for isolates, where work belongs to the request that began it and stops when that request ends. So no
 // request awaits another's promise. It polls the other's heartbeat, and takes over when that has stopped.
+import { knowsBuckets } from '../../runtime/matcher/buckets.js';
 import { abortable, pause } from '../../support/abort.js';
 import { Refresher } from './refresher.js';
 
@@ -42,8 +43,8 @@ export class RequestRefresher extends Refresher {
     if (!own) return undefined;
     return async () => {
       await own.saving;
-      const { buckets, matcher } = this.serving ?? {};
-      if (buckets || (matcher?.size ?? 0) <= MAX_COMPACTED_KEYWORDS) await this.compact();
+      const matcher = this.serving?.matcher;
+      if (!matcher || knowsBuckets(matcher) || matcher.size <= MAX_COMPACTED_KEYWORDS) await this.compact();
     };
   }
 

@@ -10,7 +10,7 @@ import {
 } from '../../format/v3/generation.js';
 import { entryOf, type Generation, layoutOf } from '../../format/v3/manifest.js';
 import { dictionaryIdOf } from '../../format/version.js';
-import { type BucketChunks, BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
+import { type BucketChunks, knowsBuckets, loadBuckets } from '../../runtime/matcher/buckets.js';
 import { changeMatcher, detailsIn } from '../../runtime/matcher/changes.js';
 import { AcorError } from '../../support/errors.js';
 import { compareVersions } from '../read/contents.js';
@@ -35,11 +35,11 @@ export async function loadGeneration(
     like: previous?.generation,
     servedDetails: previous && ((key) => detailsIn(previous.matcher, key)),
   });
-  const patched = previous && !previous.buckets && (await patch(storedDictionary, previous, root, context));
+  const base = previous && knowsBuckets(previous.matcher) ? previous : undefined;
+  const patched = previous && !base && (await patch(storedDictionary, previous, root, context));
   if (patched) return patched;
 
   const generation = await storedDictionary.complete(root, signal, { like: previous?.generation });
-  const base = previous?.buckets ? previous : undefined;
   const changed = changedBuckets(base?.generation, generation);
   const facts = factsOf(generation, changed, base !== undefined);
   context.onShards(facts.downloadedShards);
@@ -47,11 +47,16 @@ export async function loadGeneration(
     storedDictionary.download(generation).readByShard(changed, signal),
     changed.filter((bucket) => !holdsRecords(generation, bucket)),
   );
-  const options = { version: generation.version, signal, background };
+  const { version, sequence } = generation;
   const { preset } = storedDictionary.settings;
-  const built = await (base?.buckets?.update(batches, options) ??
-    BucketedMatcher.build(batches, { ...options, caseSensitive, preset }));
-  return fromBuckets(generation, built, facts);
+  const options = { version, signal, background, caseSensitive, preset, previous: base?.matcher };
+  return describePatch({
+    version,
+    sequence,
+    generation,
+    matcher: await loadBuckets(batches, options),
+    facts,
+  });
 }
 
 /**
@@ -127,21 +132,6 @@ function factsOf(
     reusedShards: hasBase ? shards.length - downloadedShards : 0,
     layoutVersion: layoutOf(shards.length),
     shardCount: shards.length,
-  };
-}
-
-function fromBuckets(
-  generation: Generation,
-  buckets: BucketedMatcher,
-  facts: Partial<LoadFacts>,
-): LoadedVersion {
-  const { version, sequence } = generation;
-  const compact = async (signal: AbortSignal): Promise<LoadedVersion> =>
-    fromBuckets(generation, await buckets.compact({ signal, background: true }), facts);
-  return {
-    ...{ version, sequence, generation, buckets, matcher: buckets.matcher },
-    facts: { ...facts, deltaKeywords: buckets.patchedKeywords },
-    compact: buckets.wantsCompaction ? compact : undefined,
   };
 }
 

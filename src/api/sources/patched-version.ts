@@ -1,12 +1,8 @@
-// Versions that were not built from a store's buckets: a file's matcher, and the changes applied to it since.
+// Versions that may be patches of an earlier one.
 import type { KeywordChanges } from '../../format/change-file.js';
 import { corrupt } from '../../format/stored-json.js';
-import {
-  changeMatcher,
-  compactMatcher,
-  patchedKeywords,
-  wantsCompaction,
-} from '../../runtime/matcher/changes.js';
+import { compactMatcher } from '../../runtime/matcher/buckets.js';
+import { changeMatcher, patchedKeywords, wantsCompaction } from '../../runtime/matcher/changes.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import type { PaceOptions } from '../../support/pacer.js';
 import type { LoadedVersion, VersionSummary } from './version-source.js';

@@ -1,7 +1,6 @@
 // What a Refresher needs from wherever versions come from: read the pointer, and load what it names.
 
 import type { Generation } from '../../format/v3/manifest.js';
-import type { BucketedMatcher } from '../../runtime/matcher/bucketed-matcher.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { AcorError } from '../../support/errors.js';
 import type { DictionaryStatus } from '../types.js';
@@ -31,8 +30,6 @@ export interface LoadedVersion {
   readonly facts: Partial<LoadFacts>;
   /** Its manifests, if they were read from a store. */
   readonly generation?: Generation;
-  /** Which keywords each bucket holds, if the matcher was built from buckets. */
-  readonly buckets?: BucketedMatcher;
   /** With nothing serving, the version that an earlier run served last. `recall` gives it. */
   readonly replaces?: VersionSummary;
   /** Call once it is serving, and never for a version that was refused. Saves it for the next start. Never rejects. */

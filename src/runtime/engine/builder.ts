@@ -32,6 +32,9 @@ const MAX_REUSED_BYTES = 2 << 20;
 const TINY_LIST = 64;
 const TINY_DENSE_SHARE = 1 / 256;
 
+/** Holds an item's place in a batch, so that an error gives the right index. */
+const NOT_A_KEYWORD = '-';
+
 let spareInstance: Instance | undefined;
 
 const BUCKET_FAULTS: Record<number, string> = {
@@ -50,8 +53,8 @@ export interface BucketChunks {
   details?: Uint8Array;
 }
 
-/** Gives the keyword to compile for an item of a list that is not a string. `index` is its place in the list. */
-export type ItemReader = (item: unknown, index: number) => string;
+/** Gives the keyword to compile for an item of a list that is not a string, if it has one. `index` is its place. */
+export type ItemReader = (item: unknown, index: number) => string | undefined;
 
 /** Views of the builder's memory, valid until it is released. */
 export interface BuiltImage {
@@ -65,6 +68,8 @@ export class ImageBuilder {
   readonly #caseSensitive: boolean;
   /** Keywords added, duplicates included. */
   count = 0;
+  /** Items of the list that is being added, before the present batch. */
+  #itemCount = 0;
 
   constructor(caseSensitive: boolean) {
     this.#caseSensitive = caseSensitive;
@@ -86,6 +91,7 @@ export class ImageBuilder {
   *addKeywords(keywords: Iterable<unknown>, areNormalized: boolean, readItem?: ItemReader): Steps {
     if (Array.isArray(keywords)) this.#expect(keywords);
     const iterator = keywords[Symbol.iterator]();
+    this.#itemCount = 0;
     try {
       for (let added = 1; added > 0; ) {
         added = this.#addBatch(iterator, areNormalized, readItem);
@@ -165,16 +171,21 @@ export class ImageBuilder {
     while (given.length < BATCH_KEYWORDS && unitCount < BATCH_UNITS) {
       const { done, value: item } = iterator.next();
       if (done) break;
-      const value = typeof item !== 'string' && readItem ? readItem(item, this.count + given.length) : item;
+      const isRead = typeof item !== 'string' && readItem;
+      const value = isRead ? readItem(item, this.#itemCount + given.length) : item;
+      if (isRead && value === undefined) {
+        given.push(NOT_A_KEYWORD);
+        continue;
+      }
       const keyword = typeof value !== 'string' ? '' : areNormalized ? value : trimWhiteSpace(value);
       given.push(value as string);
       if (keyword === '') this.#refuse(given);
       trimmed.push(keyword);
       unitCount += keyword.length;
     }
-    const count = given.length;
-    if (count === 0) return 0;
-    this.#requireWithinLimits(count, unitCount, trimmed[count - 1].length);
+    const count = trimmed.length;
+    if (given.length === 0) return 0;
+    this.#requireWithinLimits(count, unitCount, trimmed[count - 1]?.length);
 
     const staged = this.#stage(count, unitCount, count * 4 + unitCount * 2);
     const { words } = this.#wasm;
@@ -186,12 +197,13 @@ export class ImageBuilder {
       this.#refuse(given);
     }
     this.count += count;
-    return count;
+    this.#itemCount += given.length;
+    return given.length;
   }
 
   /** Throws for the first bad keyword of a batch that is known to hold one. */
   #refuse(batch: string[]): void {
-    for (const [i, keyword] of batch.entries()) normalizeKeywordAt(keyword, true, this.count + i);
+    for (const [i, keyword] of batch.entries()) normalizeKeywordAt(keyword, true, this.#itemCount + i);
   }
 
   #requireWithinLimits(addedKeywords: number, addedUnits: number, addedLength = 0): void {

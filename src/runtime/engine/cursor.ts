@@ -10,8 +10,8 @@ export interface Reader {
    * A piece must not end inside a code point.
    */
   read(text: WindowSource, from: number, isLast: boolean): number;
-  /** The earliest start, from `notBefore` on, that a match not yet reported can have. */
-  pendingStart(notBefore: number): number;
+  /** The earliest start, from `notBefore` on, that a match not yet reported can have. `ofEntries` may leave phrases out. */
+  pendingStart(notBefore: number, ofEntries?: boolean): number;
   /** Lets the next search use this reader, so that a short text allocates none. It may be left out. */
   close(): void;
 }
@@ -27,4 +27,14 @@ export interface Cursor extends Reader {
   readonly settledEnd: number;
   /** Stops at `to`, if that is given and not inside a code point. */
   read(text: WindowSource, from: number, isLast: boolean, to?: number): number;
+}
+
+/** Something compiled, that any number of texts can be taken through at once. */
+export interface Scan {
+  /**
+   * With NEEDS_START or NEEDS_END in `wordEdges`, the cursor may leave out the occurrences that start, or end, where no
+   * rule sees a word boundary. With ANY_EDGES it leaves none out, even for an entry's own rule. `behind` is text before
+   * the start, which patterns may look back at.
+   */
+  open(wordEdges: number, behind?: string): Cursor;
 }

@@ -1,14 +1,14 @@
 // The public face of folds, and how they follow a dictionary from version to version.
 import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import { AcorError } from '../../support/errors.js';
-import { type PaceOptions, Pacer, runPaced } from '../../support/pacer.js';
-import { Combination } from '../layers/combine.js';
+import { type PaceOptions, Pacer, runNow, runPaced, type Steps } from '../../support/pacer.js';
+import { Combination } from '../combine.js';
 import { LiveSearcher } from '../matcher/live-searcher.js';
 import { Matcher } from '../matcher/matcher.js';
-import { INDEX } from '../search/search-index.js';
+import { prepareLayer } from '../plan/layer.js';
+import { PLAN, Plan } from '../plan/plan.js';
 import { Searcher } from '../searcher.js';
-import { foldTable } from './fold-table.js';
-import { type FoldedIndex, foldVersion, type SharedFolds } from './folded-index.js';
+import { FoldChoice } from './fold-choice.js';
 import { foldedSearchersOf } from './folded-searchers.js';
 import { type Fold, requireFolds } from './folds.js';
 
@@ -21,56 +21,71 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
     recognizeAcrossCopies(FoldedSearcher, 'FoldedSearcher');
   }
 
-  readonly #source: Matcher | LiveSearcher;
-  readonly #folds: readonly Fold[];
-  readonly #indexes = new WeakMap<Matcher, FoldedIndex>();
-  readonly #shared: SharedFolds = new WeakMap();
+  /** @internal */
+  readonly source: Matcher | LiveSearcher;
+  /** @internal They add to those of the list's policy. */
+  readonly folds: readonly Fold[];
+  readonly #plans = new WeakMap<Matcher, Plan>();
+  readonly #plansWithoutPolicy = new WeakMap<Matcher, Plan>();
+  /** By the keywords' base: the latest plans, whose folded parts the next version reuses. */
+  readonly #latest = new WeakMap<object, Plan[]>();
 
   /** @internal */
   constructor(source: Matcher | LiveSearcher, folds: readonly Fold[]) {
     super();
-    this.#source = source;
-    this.#folds = folds;
+    this.source = source;
+    this.folds = folds;
   }
 
   /** What the folds add to the memory of the matcher or dictionary. */
   get memoryBytes(): number {
-    return this[INDEX]().memoryBytes;
+    return this[PLAN](true).layers[0].memoryBytes;
   }
 
   /** @internal 0 while the serving version is not folded. */
   get preparedBytes(): number {
-    const matcher = servingOf(this.#source);
-    return (matcher && this.#indexes.get(matcher)?.memoryBytes) ?? 0;
+    const matcher = servingOf(this.source);
+    return (matcher && this.#plans.get(matcher)?.layers[0].memoryBytes) ?? 0;
   }
 
-  /** @internal */
-  [INDEX](): FoldedIndex {
-    // A dictionary serves no matcher that has not been prepared.
-    return this.#indexes.get(matcherOf(this.#source)) as FoldedIndex;
+  /** @internal A dictionary has prepared each version before it serves. */
+  [PLAN](usesPolicy: boolean): Plan {
+    const matcher = matcherOf(this.source);
+    const hasPolicy = usesPolicy || !matcher.layer.policy;
+    return (
+      (hasPolicy ? this.#plans : this.#plansWithoutPolicy).get(matcher) ??
+      runNow(this.#plan(matcher, hasPolicy))
+    );
   }
 
-  /** @internal Prepares the version that is serving, even if that changes meanwhile, and then all later ones. */
-  async start(signal: AbortSignal | undefined): Promise<void> {
-    const source = this.#source;
-    for (
-      let matcher = servingOf(source);
-      matcher && !this.#indexes.has(matcher);
-      matcher = servingOf(source)
-    ) {
-      await this.#prepare(matcher, { signal });
-    }
+  /** @internal Prepares the version that is serving, and has a dictionary prepare all later ones. */
+  start(signal: AbortSignal | undefined): void {
+    const { source } = this;
+    const matcher = servingOf(source);
+    if (matcher && !this.#plans.has(matcher)) runNow(this.#plan(matcher, true), signal);
     if (source instanceof LiveSearcher) source.preparers.add(this.#prepare);
   }
 
   readonly #prepare = async (matcher: Matcher, pace: PaceOptions): Promise<void> => {
-    const steps = foldVersion(matcher[INDEX](), foldTable(this.#folds, matcher.caseSensitive), this.#shared);
-    this.#indexes.set(matcher, await runPaced(steps, new Pacer(pace)));
+    await runPaced(this.#plan(matcher, true), new Pacer(pace));
   };
+
+  *#plan(matcher: Matcher, usesPolicy: boolean): Steps<Plan> {
+    const { version } = matcher.layer;
+    const policy = usesPolicy ? matcher.layer.policy : undefined;
+    const folds = new FoldChoice([...(policy?.folds?.folds ?? []), ...this.folds], version.caseSensitive);
+    const latest = this.#latest.get(version.contents.keywords.base) ?? [];
+    const earlier = [matcher.layer, ...latest.map(({ layers }) => layers[0])];
+    const plan = new Plan([yield* prepareLayer(version, policy, folds, earlier)]);
+    latest[Number(usesPolicy)] = plan;
+    this.#latest.set(version.contents.keywords.base, latest);
+    (usesPolicy ? this.#plans : this.#plansWithoutPolicy).set(matcher, plan);
+    return plan;
+  }
 }
 
 function matcherOf(source: Matcher | LiveSearcher): Matcher {
-  return source instanceof Matcher ? source : source.matcher;
+  return source instanceof LiveSearcher ? source.matcher : source;
 }
 
 /** Undefined for a dictionary that has yet to load its first version. */
@@ -83,16 +98,43 @@ function servingOf(source: Matcher | LiveSearcher): Matcher | undefined {
   }
 }
 
+/** @internal `withFolds`, for the redaction functions, which cannot wait. */
+export function withFoldsSync<Data>(
+  source: Searcher<Data>,
+  folds: Iterable<Fold>,
+  signal?: AbortSignal,
+): Searcher<Data> {
+  signal?.throwIfAborted();
+  const chosen = requireFolds(folds);
+  if (source instanceof Combination)
+    return new Combination(source.layers.map((layer) => withFoldsSync(layer, chosen, signal)));
+  if (source instanceof FoldedSearcher)
+    return withFoldsSync(source.source as Searcher<Data>, [...source.folds, ...chosen], signal);
+  if (!(source instanceof Matcher || source instanceof LiveSearcher))
+    throw new TypeError('source must be a matcher, a dictionary or another searcher');
+
+  const known = foldedSearchersOf<FoldedSearcher<Data>>(source);
+  const key = chosen.map((fold) => fold.name).join();
+  const searcher = known.get(key) ?? new FoldedSearcher<Data>(source, chosen);
+  known.delete(key);
+  known.set(key, searcher);
+  // A dictionary goes on preparing each version for all of its searchers. A matcher can let go of old ones.
+  for (const [oldest] of known)
+    if (source instanceof Matcher && known.size > KEPT_SEARCHERS) known.delete(oldest);
+  searcher.start(signal);
+  return searcher;
+}
+
 /**
- * Makes a searcher that finds the keywords of a matcher or dictionary in disguise. It follows a dictionary:
- * each new version begins to serve with and without folds at the same moment.
+ * Makes a searcher that finds a list's keywords in disguise. The folds add to those that the source, or its policy,
+ * has. It follows a dictionary: each new version begins to serve with and without them at the same moment.
  *
  * @example
  * const filter = await withFolds(await createMatcher(['bad']), [foldCompatibility, foldLeet]);
  * filter.maskText('so ｂ4ｄ').text; // 'so ***'
  */
 export function withFolds<Data = unknown>(
-  source: Matcher<Data> | LiveSearcher<Data>,
+  source: Matcher<Data> | LiveSearcher<Data> | FoldedSearcher<Data>,
   folds: Iterable<Fold>,
   options?: { signal?: AbortSignal },
 ): Promise<FoldedSearcher<Data>>;
@@ -107,24 +149,5 @@ export async function withFolds(
   folds: Iterable<Fold>,
   { signal }: { signal?: AbortSignal } = {},
 ): Promise<Searcher> {
-  if (!(source instanceof Matcher || source instanceof LiveSearcher || source instanceof Combination)) {
-    throw new TypeError('source must be a matcher or a dictionary, or a combination of them');
-  }
-  signal?.throwIfAborted();
-  const chosen = requireFolds(folds);
-  if (source instanceof Combination) {
-    return new Combination(
-      await Promise.all(source.layers.map((layer) => withFolds(layer, chosen, { signal }))),
-    );
-  }
-  const known = foldedSearchersOf<FoldedSearcher>(source);
-  const key = chosen.map((fold) => fold.name).join();
-  const searcher = known.get(key) ?? new FoldedSearcher(source, chosen);
-  known.delete(key);
-  known.set(key, searcher);
-  // A dictionary goes on preparing each version for all of its searchers. A matcher can let go of old ones.
-  for (const [oldest] of known)
-    if (source instanceof Matcher && known.size > KEPT_SEARCHERS) known.delete(oldest);
-  await searcher.start(signal);
-  return searcher;
+  return withFoldsSync(source, folds, signal);
 }

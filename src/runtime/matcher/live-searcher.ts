@@ -1,6 +1,6 @@
 import { recognizeAcrossCopies } from '../../support/across-copies.js';
 import type { PaceOptions } from '../../support/pacer.js';
-import { INDEX, type SearchIndex } from '../search/search-index.js';
+import { PLAN, type Plan } from '../plan/plan.js';
 import { Searcher } from '../searcher.js';
 import type { Matcher } from './matcher.js';
 
@@ -18,7 +18,7 @@ export abstract class LiveSearcher<Data = unknown> extends Searcher<Data> {
   abstract get preparers(): Set<Preparer>;
 
   /** @internal */
-  [INDEX](): SearchIndex {
-    return this.matcher[INDEX]();
+  [PLAN](usesPolicy: boolean): Plan {
+    return this.matcher[PLAN](usesPolicy);
   }
 }

@@ -1,5 +1,5 @@
+import type { Details } from '../../format/details.js';
 import {
-  DETAILS_FORMAT,
   DETAILS_LENGTH_BYTES,
   damagedFile,
   decodeHeader,
@@ -9,23 +9,25 @@ import {
   MAX_FILE_BYTES,
   MAX_VERSION_BYTES,
   PLAIN_FORMAT,
+  POLICY_FORMAT,
   requireMagic,
   type SnapshotHeader,
   STORED_PRESETS,
 } from '../../format/snapshot-file.js';
 import { abortable } from '../../support/abort.js';
-import { AcorError } from '../../support/errors.js';
+import { AcorError, newerFormat } from '../../support/errors.js';
 import { type OptionNames, requireKnownOptions, requireLimit } from '../../support/options.js';
 import { type PaceOptions, Pacer, runNow, runPaced, type Steps } from '../../support/pacer.js';
 import { MAX_KEYWORDS } from '../engine/builder.js';
 import { engineRevision } from '../engine/checksum.js';
 import { Image, imageSlot } from '../engine/image.js';
 import { PRESETS, type Preset, requirePreset } from '../engine/presets.js';
-import { BaseBuilder, describedBase } from './compile.js';
-import { Describer } from './describer.js';
-import { Matcher } from './matcher.js';
+import { describedPart, KeywordsBuilder } from '../parts/compile.js';
+import { Describer } from '../parts/describer.js';
+import type { KeywordPart } from '../parts/keyword-part.js';
+import { buildVersion, type Version } from '../parts/version.js';
+import { type Matcher, matcherOf } from './matcher.js';
 import { SnapshotInput, type SnapshotSource } from './snapshot-input.js';
-import { type Base, VersionIndex } from './version-index.js';
 
 export interface LoadOptions {
   /** Default: the file's. Another one is built from the file's keywords. */
@@ -68,7 +70,7 @@ export async function loadMatcher<Data = unknown>(
   return readSnapshot(awaited, options) as Promise<Matcher<Data>>;
 }
 
-/** `loadMatcher`, for a file that is in memory. */
+/** `loadMatcher`, for a file that is in memory. Patterns, and a policy's folds, need `preload` first. */
 export function loadMatcherSync<Data = unknown>(
   bytes: Uint8Array | ArrayBuffer,
   options: LoadOptions = {},
@@ -76,7 +78,7 @@ export function loadMatcherSync<Data = unknown>(
   requireKnownOptions(options, LOAD_OPTIONS);
   if (typeof bytes?.byteLength !== 'number')
     throw new TypeError('loadMatcherSync takes a Uint8Array or an ArrayBuffer');
-  return runNow(readFile(new SnapshotInput(bytes, undefined), options), options.signal) as Matcher<Data>;
+  return runNow(matcherOf<Data>(readFile(new SnapshotInput(bytes, undefined), options)), options.signal);
 }
 
 /** @internal */
@@ -84,13 +86,13 @@ export async function readSnapshot(source: SnapshotSource, options: ReadSnapshot
   const input = new SnapshotInput(source, options.signal, options.onProgress);
   try {
     options.signal?.throwIfAborted();
-    return await runPaced(readFile(input, options), new Pacer(options));
+    return await runPaced(matcherOf(readFile(input, options)), new Pacer(options));
   } finally {
     input.close();
   }
 }
 
-function* readFile(input: SnapshotInput, options: ReadSnapshotOptions): Steps<Matcher> {
+function* readFile(input: SnapshotInput, options: ReadSnapshotOptions): Steps<Version> {
   const maxBytes = Math.min(requireLimit('maxBytes', options.maxBytes, MAX_FILE_BYTES), MAX_FILE_BYTES);
   const [header, detailBytes] = yield* readHeader(input, maxBytes);
   const storedPreset = STORED_PRESETS[header.preset];
@@ -111,18 +113,18 @@ function* readFile(input: SnapshotInput, options: ReadSnapshotOptions): Steps<Ma
   if (!slot || detailBytes > 0) options.onBuild?.(usesTables);
   const caseSensitive = header.caseSensitive === 1;
   const image = slot ? new Image(slot) : (yield* buildKeywords(keywords, caseSensitive, preset)).image;
-  const describer = new Describer(image);
-  yield* describer.addText(details);
-  const base = yield* describedBase(describer, PRESETS[preset]);
-  const matcher = new Matcher(new VersionIndex(base), preset, new TextDecoder().decode(version) || undefined);
-  if (matcher.size !== header.keywordCount || matcher.caseSensitive !== caseSensitive) {
+  if (image.keywordCount !== header.keywordCount || image.caseSensitive !== caseSensitive) {
     throw damagedFile('disagrees with its header');
   }
-  return matcher;
+  const describer = new Describer(image);
+  const others = new Map<string, Details>();
+  yield* describer.addText(details, others);
+  const part = yield* describedPart(describer, PRESETS[preset]);
+  return yield* buildVersion(part, others, preset, new TextDecoder().decode(version) || undefined);
 }
 
-function* buildKeywords(section: Uint8Array, caseSensitive: boolean, preset: Preset): Steps<Base> {
-  const builder = new BaseBuilder(caseSensitive);
+function* buildKeywords(section: Uint8Array, caseSensitive: boolean, preset: Preset): Steps<KeywordPart> {
+  const builder = new KeywordsBuilder(caseSensitive);
   try {
     yield* builder.image.addKeywords(decodeKeywords(section), true);
   } catch (cause) {
@@ -143,16 +145,16 @@ function* readHeader(input: SnapshotInput, maxBytes: number): Steps<[SnapshotHea
   yield* input.verify();
   const header = decodeHeader(bytes);
   const detailsLength = new Uint8Array(DETAILS_LENGTH_BYTES);
-  if (header.formatVersion === DETAILS_FORMAT) yield* input.takeExactly(DETAILS_LENGTH_BYTES, detailsLength);
-  else if (header.formatVersion !== PLAIN_FORMAT) {
-    throw damagedFile(`has format ${header.formatVersion}, which needs a newer acor-wasm`);
-  }
+  if (header.formatVersion > POLICY_FORMAT)
+    throw newerFormat(`the snapshot file has format ${header.formatVersion}`);
+  if (header.formatVersion > PLAIN_FORMAT) yield* input.takeExactly(DETAILS_LENGTH_BYTES, detailsLength);
   const detailBytes = new DataView(detailsLength.buffer).getUint32(0, true);
   const claimed = fileLength(header, detailBytes);
   if (claimed > maxBytes) {
     throw new AcorError('INPUT_LIMIT', `the snapshot file claims ${claimed} bytes; the limit is ${maxBytes}`);
   }
   if (
+    header.formatVersion === 0 ||
     header.caseSensitive > 1 ||
     header.preset >= STORED_PRESETS.length ||
     header.keywordCount > MAX_KEYWORDS ||

@@ -78,7 +78,8 @@ export class SnapshotInput {
   *take(length: number, target?: Uint8Array): Steps<number> {
     let taken = 0;
     while (taken < length) {
-      while (this.#chunk.length === 0 && this.#reader && !this.#hasEnded) yield this.#pull(this.#reader);
+      const reader = this.#reader;
+      while (this.#chunk.length === 0 && reader && !this.#hasEnded) yield () => this.#pull(reader);
       if (this.#chunk.length === 0) break;
       const piece = this.#chunk.subarray(0, length - taken);
       this.#chunk = this.#chunk.subarray(piece.length);

@@ -1,4 +1,4 @@
-import { type Details, encodeDetailsText } from '../../format/details.js';
+import { type Details, encodeDetailsText, needsNewFormat } from '../../format/details.js';
 import {
   DETAILS_FORMAT,
   DETAILS_LENGTH_BYTES,
@@ -7,6 +7,7 @@ import {
   fileLength,
   MAX_FILE_BYTES,
   PLAIN_FORMAT,
+  POLICY_FORMAT,
   type SnapshotHeader,
   STORED_PRESETS,
 } from '../../format/snapshot-file.js';
@@ -14,10 +15,8 @@ import { AcorError } from '../../support/errors.js';
 import { type PaceOptions, Pacer, runPaced, type Steps } from '../../support/pacer.js';
 import { inRuns } from '../../support/tasks.js';
 import { Checksum, engineRevision } from '../engine/checksum.js';
-import type { Preset } from '../engine/presets.js';
-import { INDEX } from '../search/search-index.js';
-import { rebuildIndex } from './overlay.js';
-import type { VersionIndex } from './version-index.js';
+import { rebuildKeywords } from '../parts/change-version.js';
+import type { Version } from '../parts/version.js';
 
 export interface WriteSnapshotOptions extends PaceOptions {
   keywordsOnly?: boolean;
@@ -27,9 +26,7 @@ export interface WriteSnapshotOptions extends PaceOptions {
 
 /** What a file is written from. */
 interface Written {
-  readonly preset: Preset;
-  readonly version: string | undefined;
-  [INDEX](): VersionIndex;
+  readonly layer: { readonly version: Version };
 }
 
 /** Pacer work for a byte of the keywords or the details. */
@@ -40,25 +37,43 @@ export function writeSnapshot(
   matcher: Written,
   options: WriteSnapshotOptions,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  return runPaced(writeFile(matcher, options), new Pacer(options));
+  return runPaced(writeFile(matcher.layer.version, options), new Pacer(options));
 }
 
-function* writeFile(matcher: Written, options: WriteSnapshotOptions): Steps<Uint8Array<ArrayBuffer>> {
-  const { keywordsOnly, version = matcher.version } = options;
-  let index = matcher[INDEX]();
-  if (index.overlay.patch && !keywordsOnly) index = yield* rebuildIndex(index.base, index.overlay.changes);
-  const { image } = index.base;
+function* writeFile(list: Version, options: WriteSnapshotOptions): Steps<Uint8Array<ArrayBuffer>> {
+  const { keywordsOnly, version = list.name } = options;
+  const held = list.contents.keywords;
+  const { base, patch, changes } = held;
+  const { image } =
+    changes.size > 0 && !keywordsOnly ? (yield* rebuildKeywords(base, changes)).keywords.base : base;
   // Sorting saves bytes but holds every keyword as a string, which only the small form is worth.
-  const sorted = keywordsOnly ? [...index.keywords()].sort() : undefined;
-  const keywords = yield* collect(encodeKeywords(sorted ?? index.keywords()));
-  const details = yield* collect(index.hasExtras ? encodeDetailsPieces(index, sorted) : []);
+  const sorted = keywordsOnly ? [...held.keys()].sort() : undefined;
+  const keywords = yield* collect(encodeKeywords(sorted ?? held.keys()));
+  let formatVersion = PLAIN_FORMAT;
+  function* described(): Generator<[string, Details]> {
+    const records = sorted?.map((keyword): [string, Details] => [keyword, held.find(keyword) as Details]);
+    const others = [...list.otherRecords()].sort(([a], [b]) => (a < b ? -1 : 1));
+    for (const kind of base.hasDetails || patch?.hasDetails
+      ? [records ?? held.records(), others]
+      : [others]) {
+      for (const record of kind) {
+        if (record[1])
+          formatVersion = Math.max(
+            formatVersion,
+            needsNewFormat(record[0], record[1]) ? POLICY_FORMAT : DETAILS_FORMAT,
+          );
+        yield record;
+      }
+    }
+  }
+  const details = yield* collect(encodeDetailsPieces(described()));
 
   const versionText = new TextEncoder().encode(version);
   const header: SnapshotHeader = {
-    formatVersion: details.length > 0 ? DETAILS_FORMAT : PLAIN_FORMAT,
+    formatVersion,
     caseSensitive: Number(image.caseSensitive),
-    preset: STORED_PRESETS.indexOf(matcher.preset),
-    keywordCount: index.size,
+    preset: STORED_PRESETS.indexOf(list.contents.preset),
+    keywordCount: held.size,
     engineRevision: keywordsOnly ? 0 : engineRevision(),
     versionBytes: versionText.length,
     tableBytes: keywordsOnly ? 0 : image.byteLength,
@@ -89,11 +104,9 @@ function* writeFile(matcher: Written, options: WriteSnapshotOptions): Steps<Uint
   return file;
 }
 
-function* encodeDetailsPieces(index: VersionIndex, sorted: string[] | undefined): Generator<Uint8Array> {
-  const records = sorted?.map((keyword): [string, Details] => [keyword, index.find(keyword) as Details]);
+function* encodeDetailsPieces(records: Iterable<[string, Details]>): Generator<Uint8Array> {
   const weigh = ([keyword, details]: [string, Details]): number => keyword.length + details.length;
-  for (const run of inRuns(records ?? index.records(), DETAILS_PIECE_UNITS, weigh))
-    yield encodeDetailsText(run);
+  for (const run of inRuns(records, DETAILS_PIECE_UNITS, weigh)) yield encodeDetailsText(run);
 }
 
 function* collect(section: Iterable<Uint8Array>): Steps<{ pieces: Uint8Array[]; length: number }> {

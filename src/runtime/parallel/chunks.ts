@@ -5,7 +5,7 @@ import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } fro
 import { codePointLength, utf8Length } from '../../support/text-length.js';
 import type { Automaton } from '../engine/automaton.js';
 import { MatchList } from '../engine/match-list.js';
-import type { SearchIndex } from '../search/search-index.js';
+import type { Plan } from '../plan/plan.js';
 import type { OffsetUnit, ParallelOptions, SearchText } from '../search/types.js';
 import { coreCount, type Reply, searchOnThread } from './threads.js';
 
@@ -87,21 +87,21 @@ async function deal(
 
 /** Hands every occurrence to `take`, in order. Undefined, with nothing done, when a plain search is better. */
 export function searchInChunks(
-  index: SearchIndex,
+  plan: Plan,
   text: SearchText,
   take: TakePart,
   options: ParallelOptions = {},
 ): Promise<void> | undefined {
   requireKnownOptions(options, PARALLEL_OPTIONS);
   const workers = Math.min(requireLimit('workers', options.workers, 0) || coreCount(), MAX_THREADS);
-  const overlap = Math.max(requireLimit('overlap', options.overlap, 0), index.longestMatch);
+  const overlap = Math.max(requireLimit('overlap', options.overlap, 0), plan.longestKeyword);
   const chunkSize = Math.max(requireLimit('chunkSize', options.chunkSize, 0), MIN_CHUNK_UNITS, overlap);
   const boundary = requireOneOf('boundary', options.boundary, ['word', 'sentence', 'line'] as const);
   options.signal?.throwIfAborted();
   const chunkCount = Math.floor(text.length / chunkSize);
-  if (workers < 2 || chunkCount < 2 || typeof text !== 'string' || !index.bareAutomaton) return undefined;
+  if (workers < 2 || chunkCount < 2 || typeof text !== 'string' || !plan.bareAutomaton) return undefined;
   return deal(
-    index.bareAutomaton,
+    plan.bareAutomaton,
     cut(text, chunkCount, overlap, BOUNDARIES[boundary]),
     workers,
     take,

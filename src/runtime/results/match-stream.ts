@@ -1,8 +1,8 @@
 import { abortable } from '../../support/abort.js';
 import type { MatchList } from '../engine/match-list.js';
-import type { SearchOptions } from '../search/rules.js';
+import type { Plan } from '../plan/plan.js';
+import type { SearchOptions } from '../search/options.js';
 import { Search } from '../search/search.js';
-import type { SearchIndex } from '../search/search-index.js';
 import { requireText } from '../search/search-text.js';
 import type { Match, SearchText } from '../search/types.js';
 import { ChunkJoiner } from './chunk-joiner.js';
@@ -12,23 +12,21 @@ export type Chunks = AsyncIterable<SearchText> | Iterable<SearchText> | Readable
 
 /** A search over a text that arrives in chunks. In each method, no chunk means that the text has ended. */
 export class MatchStream {
-  readonly #index: SearchIndex;
   readonly #search: Search;
   readonly #joiner = new ChunkJoiner();
 
-  constructor(index: SearchIndex, options: SearchOptions | undefined) {
-    this.#index = index;
-    this.#search = Search.open(index, options, false);
+  constructor(plan: Plan, options: SearchOptions | undefined) {
+    this.#search = Search.open(plan, options, 0);
   }
 
   /** No match that is still to come starts before this offset. */
   get settled(): number {
-    return this.#search.history.offsetOf(this.#search.frontier, this.#search.rules.offsets);
+    return this.#search.history.offsetOf(this.#search.frontier, this.#search.settings.offsets);
   }
 
   /** The matches that the chunk decides, a window at a time. */
   *batches(chunk: SearchText | undefined): Generator<Match[]> {
-    for (const found of this.#windows(chunk)) yield matchesOf(found, this.#index);
+    for (const found of this.#windows(chunk)) yield matchesOf(found, this.#search.plan);
   }
 
   write(chunk: SearchText | undefined): Match[] {

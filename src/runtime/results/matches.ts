@@ -1,9 +1,10 @@
 // Makes JavaScript values of a reader's integers. On text that is dense with matches, this is half of the time.
 import type { Reader } from '../engine/cursor.js';
 import type { MatchList } from '../engine/match-list.js';
+import type { Plan } from '../plan/plan.js';
 import type { Search } from '../search/search.js';
-import type { SearchIndex } from '../search/search-index.js';
-import type { Extras, Match, SearchText, SourceMatch } from '../search/types.js';
+import { asString } from '../search/search-text.js';
+import type { Extras, Match, ScanResult, SearchText, SourceMatch } from '../search/types.js';
 
 /** Well below what a call can take. */
 const CONCAT_ARGUMENTS = 8192;
@@ -30,40 +31,42 @@ const DataMatch = function (this: Match, keyword: string, start: number, end: nu
 } as unknown as MatchConstructor;
 DataMatch.prototype = Object.prototype;
 
-/** Adds `data` and `layer`, each only where there is one. */
-export function withExtras<Result extends Extras>(result: Result, index: SearchIndex, id: number): Result {
-  if (!index.hasExtras) return result;
-  const { data } = index.entry(id);
-  const layer = index.layerOf(id);
+/** Adds `isPattern`, `data` and `layer`, each only where there is one. */
+export function withExtras<Result extends Extras>(result: Result, plan: Plan, id: number): Result {
+  if (!plan.hasExtras) return result;
+  const { part, firstId, layerIndex } = plan.partOf(id);
+  const { pattern, data } = part.entry(id - firstId);
+  if (pattern !== undefined) result.isPattern = true;
   if (data !== undefined) result.data = data;
-  if (layer !== undefined) result.layer = layer;
+  if (layerIndex !== undefined) result.layer = layerIndex;
   return result;
 }
 
-export function keywordsOf(found: MatchList, index: SearchIndex): string[] {
+export function keywordsOf(found: MatchList, plan: Plan): string[] {
   const keywords = new Array<string>(found.count);
-  for (let i = 0; i < keywords.length; i++) keywords[i] = index.keyword(found.id(i));
+  for (let i = 0; i < keywords.length; i++) keywords[i] = plan.keyword(found.id(i));
   return keywords;
 }
 
-export function matchesOf(found: MatchList, index: SearchIndex): Match[] {
+export function matchesOf(found: MatchList, plan: Plan): Match[] {
   const matches = new Array<Match>(found.count);
-  if (!index.hasExtras) {
+  if (!plan.hasExtras) {
     for (let i = 0; i < matches.length; i++) {
       const end = found.end(i);
       const start = end - found.length(i);
-      matches[i] = new PlainMatch(index.keyword(found.id(i)), start, end);
+      matches[i] = new PlainMatch(plan.keyword(found.id(i)), start, end);
     }
     return matches;
   }
   for (let i = 0; i < matches.length; i++) {
-    const { keyword, data } = index.entry(found.id(i));
-    const layer = index.layerOf(found.id(i));
+    const { part, firstId, layerIndex } = plan.partOf(found.id(i));
+    const { keyword, pattern, data } = part.entry(found.id(i) - firstId);
     matches[i] =
       data === undefined
         ? new PlainMatch(keyword, found.start(i), found.end(i))
         : new DataMatch(keyword, found.start(i), found.end(i), data);
-    if (layer !== undefined) matches[i].layer = layer;
+    if (pattern !== undefined) matches[i].isPattern = true;
+    if (layerIndex !== undefined) matches[i].layer = layerIndex;
   }
   return matches;
 }
@@ -81,17 +84,17 @@ export function concatAll<Item>(parts: Item[][]): Item[] {
 export function readAll<Item>(
   text: SearchText,
   reader: Reader,
-  index: SearchIndex,
-  itemsOf: (found: MatchList, index: SearchIndex) => Item[],
+  plan: Plan,
+  itemsOf: (found: MatchList, plan: Plan) => Item[],
 ): Item[] {
   const { found } = reader;
   let at = reader.read(text, 0, true);
-  let items = found.count === 0 ? [] : itemsOf(found, index);
+  let items = found.count === 0 ? [] : itemsOf(found, plan);
   if (at < text.length) {
     const parts = [items];
     while (at < text.length) {
       at = reader.read(text, at, true);
-      if (found.count > 0) parts.push(itemsOf(found, index));
+      if (found.count > 0) parts.push(itemsOf(found, plan));
     }
     items = concatAll(parts);
   }
@@ -125,27 +128,55 @@ export function readSpans(text: SearchText, reader: Reader): Uint32Array {
   return spans.length > length * 2 ? spans.slice(0, length) : spans.subarray(0, length);
 }
 
-export function appendStarts(starts: Map<string, number[]>, found: MatchList, index: SearchIndex): void {
+export function appendStarts(starts: Map<string, number[]>, found: MatchList, plan: Plan): void {
   for (let i = 0; i < found.count; i++) {
-    const keyword = index.keyword(found.id(i));
+    const keyword = plan.keyword(found.id(i));
     const known = starts.get(keyword);
     if (known === undefined) starts.set(keyword, [found.start(i)]);
     else known.push(found.start(i));
   }
 }
 
-/** The search's match number `i`, which it reported in positions. */
-export function sourceMatch(search: Search, index: SearchIndex, i: number, text: string): SourceMatch {
-  const { history, found, rules } = search;
-  const start = found.start(i);
-  const end = found.end(i);
+/** `start` and `end` are positions, and `text` is what lies between them. */
+export function sourceMatch(
+  search: Search,
+  id: number,
+  start: number,
+  end: number,
+  text: string,
+): SourceMatch {
+  const { history, plan, settings } = search;
   const match = {
-    keyword: index.keyword(found.id(i)),
+    keyword: plan.keyword(id),
     text,
-    start: history.offsetOf(start, rules.offsets),
-    end: history.offsetOf(end, rules.offsets),
+    start: history.offsetOf(start, settings.offsets),
+    end: history.offsetOf(end, settings.offsets),
     byteStart: history.offsetOf(start, 'utf8'),
     byteEnd: history.offsetOf(end, 'utf8'),
   };
-  return withExtras<SourceMatch>(match, index, found.id(i));
+  return withExtras<SourceMatch>(match, plan, id);
+}
+
+export interface SourceScan extends ScanResult {
+  /** The text as a string, and where each match starts in it. */
+  source: string;
+  starts: number[];
+}
+
+/** Runs the search, and closes it. Undefined for a text with no match, which so costs no allocation. */
+export function readSourceMatches(text: SearchText, search: Search): SourceScan | undefined {
+  const { found } = search.reportPositions(true);
+  let result: SourceScan | undefined;
+  for (let at = 0; at < text.length && !search.isTruncated; ) {
+    at = search.read(text, at, true);
+    for (let i = 0; i < found.count; i++) {
+      result ??= { matches: [], truncated: false, source: asString(text), starts: [] };
+      const [start, end] = [found.start(i), found.end(i)];
+      result.matches.push(sourceMatch(search, found.id(i), start, end, result.source.slice(start, end)));
+      result.starts.push(start);
+    }
+  }
+  if (result) result.truncated = search.isTruncated;
+  search.close();
+  return result;
 }

@@ -1,15 +1,13 @@
 // Masking and replacing, of a whole text and of one that comes in pieces.
 import { AcorError } from '../../support/errors.js';
-import { requireLimit } from '../../support/options.js';
 import { codePointLength, utf8Length } from '../../support/text-length.js';
-import type { SearchOptions } from '../search/rules.js';
+import type { Plan } from '../plan/plan.js';
+import { IS_LIMITED, REWRITES, type SearchOptions } from '../search/options.js';
 import { Search } from '../search/search.js';
-import type { SearchIndex } from '../search/search-index.js';
 import { asString } from '../search/search-text.js';
 import type { Replacement, RewriteResult, Rewriter, SearchText, SourceMatch } from '../search/types.js';
 import { ChunkJoiner } from './chunk-joiner.js';
-import { scanWithinLimits } from './limited-scan.js';
-import { sourceMatch } from './matches.js';
+import { readSourceMatches, sourceMatch } from './matches.js';
 
 const ONE_CHARACTER = /^\P{Surrogate}$/u;
 const LONGEST_KEPT_RUN = 32;
@@ -27,13 +25,21 @@ function requireReplacement(replacement: Replacement, isMask: boolean): void {
 /** By length, for the mask that was last used. */
 let maskRuns = ['', '*'];
 
-function fill(replacement: string, isMask: boolean, matched: string): string {
-  if (!isMask) return replacement;
+/** `mask` once for each code point of `matched`. */
+export function maskFor(mask: string, matched: string): string {
   const length = codePointLength(matched);
-  if (length > LONGEST_KEPT_RUN) return replacement.repeat(length);
-  if (maskRuns[1] !== replacement) maskRuns = ['', replacement];
-  while (maskRuns.length <= length) maskRuns.push(replacement.repeat(maskRuns.length));
+  if (length > LONGEST_KEPT_RUN) return mask.repeat(length);
+  if (maskRuns[1] !== mask) maskRuns = ['', mask];
+  while (maskRuns.length <= length) maskRuns.push(mask.repeat(maskRuns.length));
   return maskRuns[length];
+}
+
+function fill(replacement: string, isMask: boolean, matched: string): string {
+  return isMask ? maskFor(replacement, matched) : replacement;
+}
+
+function tooLong(maxOutputBytes: number): AcorError {
+  return new AcorError('OUTPUT_LIMIT', `the result is longer than maxOutputBytes (${maxOutputBytes})`);
 }
 
 function call(replacement: (match: SourceMatch) => string, match: SourceMatch): string {
@@ -43,21 +49,19 @@ function call(replacement: (match: SourceMatch) => string, match: SourceMatch): 
 }
 
 export function rewriteText(
-  index: SearchIndex,
+  plan: Plan,
   input: SearchText,
   replacement: Replacement,
   isMask: boolean,
   options: SearchOptions | undefined,
 ): RewriteResult {
   requireReplacement(replacement, isMask);
-  const search = Search.open(index, options, true);
-  const maxOutputBytes = requireLimit('maxOutputBytes', options?.maxOutputBytes, 4 << 20);
-  const scanned = scanWithinLimits(search, index, input, options);
+  const search = Search.open(plan, options, REWRITES | IS_LIMITED);
+  const { maxOutputBytes } = search.settings;
+  const scanned = readSourceMatches(input, search);
   let text = scanned?.source ?? asString(input);
   if (scanned !== undefined) {
-    const { matches, truncated, source, starts } = scanned;
-    if (truncated)
-      throw new AcorError('MATCH_LIMIT', `the text has more matches than maxMatches (${matches.length})`);
+    const { matches, source, starts } = scanned;
     text = '';
     let copied = 0;
     // Each unit is a byte at least, so the output stops growing as soon as it is surely too long.
@@ -77,19 +81,19 @@ export function rewriteText(
     text.length > maxOutputBytes ||
     (text.length * 3 > maxOutputBytes && utf8Length(text) > maxOutputBytes)
   ) {
-    throw new AcorError('OUTPUT_LIMIT', `the result is longer than maxOutputBytes (${maxOutputBytes})`);
+    throw tooLong(maxOutputBytes);
   }
   return { text, matches: scanned?.matches ?? [] };
 }
 
 export class TextRewriter implements Rewriter {
-  readonly #serving: () => SearchIndex;
+  readonly #serving: () => Plan;
   readonly #replacement: Replacement;
   readonly #isMask: boolean;
   readonly #options: SearchOptions | undefined;
   /** Undefined between two texts. */
   #search: Search | undefined;
-  #index!: SearchIndex;
+  #writtenBytes = 0;
   #joiner = new ChunkJoiner();
   /** The text that is not yet written out, and its position. */
   #held = '';
@@ -97,12 +101,7 @@ export class TextRewriter implements Rewriter {
   /** After a failure, what is held may be half of a match, so nothing more goes out. */
   #failure: { error: unknown } | undefined;
 
-  constructor(
-    serving: () => SearchIndex,
-    replacement: Replacement,
-    isMask: boolean,
-    options?: SearchOptions,
-  ) {
+  constructor(serving: () => Plan, replacement: Replacement, isMask: boolean, options?: SearchOptions) {
     requireReplacement(replacement, isMask);
     this.#serving = serving;
     this.#replacement = replacement;
@@ -122,13 +121,12 @@ export class TextRewriter implements Rewriter {
     this.#search?.close();
     this.#search = undefined;
     this.#joiner = new ChunkJoiner();
-    this.#heldStart = 0;
+    this.#heldStart = this.#writtenBytes = 0;
     return text;
   }
 
   #open(): Search {
-    this.#index = this.#serving();
-    this.#search = Search.open(this.#index, this.#options, true).reportPositions(
+    this.#search = Search.open(this.#serving(), this.#options, REWRITES).reportPositions(
       typeof this.#replacement !== 'string',
     );
     return this.#search;
@@ -158,10 +156,14 @@ export class TextRewriter implements Rewriter {
         text +=
           typeof replacement === 'string'
             ? fill(replacement, this.#isMask, matched)
-            : call(replacement, sourceMatch(search, this.#index, i, matched));
+            : call(replacement, sourceMatch(search, found.id(i), found.start(i), found.end(i), matched));
       }
     } while (at < piece.length);
-    return text + this.#release(isLast ? search.position : search.frontier);
+    text += this.#release(isLast ? search.position : search.frontier);
+    const { maxOutputBytes } = search.settings;
+    if (maxOutputBytes < Infinity) this.#writtenBytes += utf8Length(text);
+    if (this.#writtenBytes > maxOutputBytes) throw tooLong(maxOutputBytes);
+    return text;
   }
 
   #release(position: number): string {

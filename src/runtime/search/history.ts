@@ -1,6 +1,7 @@
 // The text that a search has read and may still need: for the neighbours of a match, and for its offsets.
-import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
+import { isHighSurrogate, isLowSurrogate, pastPair } from '../../format/unicode.js';
 import { unitsToString } from '../../support/units.js';
+import { WINDOW_UNITS } from '../engine/interface.generated.js';
 import { sharedScanner } from '../engine/wasm/program.js';
 import type { OffsetUnit } from './types.js';
 
@@ -50,7 +51,17 @@ export class TextHistory {
 
   /** Adds the units of `text` from `from` to `to`. */
   record(text: string | Uint16Array, from: number, to: number): void {
-    if (to === from) return;
+    let at = from;
+    // A stretch is measured in the engine's window, so it must fit that.
+    while (to - at > WINDOW_UNITS + 1) {
+      const next = pastPair(text, at + WINDOW_UNITS);
+      this.#addStretch(text, at, next);
+      at = next;
+    }
+    if (to > at) this.#addStretch(text, at, to);
+  }
+
+  #addStretch(text: string | Uint16Array, from: number, to: number): void {
     const start = this.end;
     this.end += to - from;
     this.#stretches.push({

@@ -1,60 +1,55 @@
-// Turns occurrences into matches: an entry's own rules, word boundaries and allowed phrases, then the choice among
-// those that overlap. Each stage holds a match back only while text that is still to come could change its fate.
-import { isWordCharacter } from '../../format/unicode.js';
-import type { Cursor, Reader } from '../engine/cursor.js';
-import { WINDOW_UNITS, WORD_END, WORD_START } from '../engine/interface.generated.js';
+// One search, from a text to its matches as integers: a reading finds occurrences, the judge says which are matches,
+// and the choice among those that overlap is made here. Whole texts and streams run the same code.
+import { AcorError } from '../../support/errors.js';
+import { utf8Length } from '../../support/text-length.js';
+import type { Reader } from '../engine/cursor.js';
+import { WINDOW_UNITS } from '../engine/interface.generated.js';
 import { MatchList } from '../engine/match-list.js';
 import { sharedScanner } from '../engine/wasm/program.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
-import { Boundaries, isInsideAsciiWord } from './boundaries.js';
+import { PLAN, type Plan } from '../plan/plan.js';
 import { chooseLongest, mergeRun } from './choice.js';
-import { TextHistory } from './history.js';
-import { Phrases } from './phrases.js';
-import { NO_OPTIONS, type SearchOptions, SearchRules } from './rules.js';
-import type { SearchIndex } from './search-index.js';
+import type { TextHistory } from './history.js';
+import { Judge, type MatchSink } from './judge.js';
+import { NO_OPTIONS, type SearchOptions, Settings, TRUNCATES } from './options.js';
+import { Reading } from './reading.js';
 import { SpanQueue } from './span-queue.js';
 import type { OffsetUnit } from './types.js';
 
-/** Asking for the next possible start walks a failure chain, so refining the frontier is cut off here. */
-const MAX_REFINEMENTS = 32;
-/** A search whose queues grew past this is not kept for the next. */
-const MAX_KEPT_SPANS = 1 << 14;
+/** A stream holds at most this many units, and twice its longest keyword, for a match that is not yet decided. */
+const MAX_HELD_UNITS = 1 << 20;
 const NO_UNITS = new Uint16Array(0);
 
 let spare: Search | undefined;
 
 /** The bare cursor when nothing asks for more. */
-export function openReader(index: SearchIndex, options: SearchOptions | undefined): Reader {
-  if (options === undefined && index.bareAutomaton !== undefined) return index.open();
-  const search = Search.open(index, options, false);
-  if (index.bareAutomaton === undefined || !search.rules.arePlain) return search;
+export function openReader(plan: Plan, options: SearchOptions | undefined, kind = 0): Reader {
+  if (options === undefined && plan.bareAutomaton !== undefined) return plan.bareAutomaton.open();
+  const search = Search.open(plan, options, kind);
+  const { bareAutomaton } = search.plan;
+  if (bareAutomaton === undefined || !search.settings.arePlain) return search;
   search.close();
-  return index.open();
+  return bareAutomaton.open();
 }
 
-export class Search implements Reader {
+export class Search implements Reader, MatchSink {
   readonly found = new MatchList();
-  readonly rules = new SearchRules();
-  readonly history = new TextHistory();
+  readonly settings = new Settings();
+  readonly #reading = new Reading();
+  readonly history: TextHistory = this.#reading.history;
+  readonly #judge = new Judge(this.history, this.settings, this);
+  plan!: Plan;
   /** Every match that starts before this position has been reported. */
   frontier = 0;
-  /** The end of the first occurrence beyond `candidatesLeft`. It and all later ones are ignored. */
-  exhaustedAt = Infinity;
-  candidatesLeft = Infinity;
+  /** There was a match beyond `maxMatches`. Read no further. */
+  isTruncated = false;
 
-  #index!: SearchIndex;
-  #cursor!: Cursor;
-  readonly #boundaries = new Boundaries(this.history);
-  /** By list of exceptions, and for the allowed list. Opened when the first occurrence or the second piece comes. */
-  #exceptions: Map<SearchIndex, Phrases> | undefined;
-  #allowed: Phrases | undefined;
+  #kind = 0;
+  #matchesLeft = 0;
+  #bytesLeft = 0;
   #reportedUnit: OffsetUnit = 'utf16';
   #measuredUnits: readonly Exclude<OffsetUnit, 'utf16'>[] | undefined;
   #needsBytes = false;
-  /** The ends at which every entry needs a boundary, by the usual word characters. */
-  #wordEdges = 0;
-  /** Occurrences that wait on the filters. */
-  readonly #undecided = new SpanQueue();
   /** The choice so far. A later, longer occurrence may yet replace its last entries. */
   readonly #chosen = new SpanQueue();
   /** The window of UTF-8 that is being read, how far, and where it ends in the bytes. */
@@ -62,37 +57,39 @@ export class Search implements Reader {
   #decodedAt = 0;
   #bytesEnd = 0;
 
-  static open(index: SearchIndex, options: SearchOptions | undefined, isRewrite: boolean): Search {
+  /** `kind` has the bits of options.ts. A live `allow` dictionary is fixed at its present version. */
+  static open(plan: Plan, options: SearchOptions | undefined, kind: number): Search {
     const search = spare ?? new Search();
+    const { settings } = search;
     spare = undefined;
-    search.rules.read(options === undefined ? NO_OPTIONS : options, isRewrite);
-    search.#index = index;
-    const { boundary, isWordChar } = search.rules;
-    const isOneRule = boundary !== false && isWordChar === undefined && !index.hasRules;
-    search.#wordEdges = isOneRule
-      ? (boundary === 'suffix' ? 0 : WORD_START) | (boundary === 'prefix' ? 0 : WORD_END)
-      : 0;
-    search.#cursor = index.open(search.#wordEdges);
-    search.#reportedUnit = search.rules.offsets;
+    settings.read(options === undefined ? NO_OPTIONS : options, kind);
+    search.plan = options?.allow === undefined ? plan : plan.allowing(options.allow[PLAN](true));
+    search.#kind = kind;
+    search.#matchesLeft = settings.maxMatches;
+    search.#bytesLeft = settings.maxInputBytes;
+    search.#reportedUnit = settings.offsets;
+    search.#reading.start(search.plan, search.plan.passes, settings);
     return search;
   }
 
   get position(): number {
-    return this.#cursor.position;
+    return this.#reading.position;
   }
 
   /** For a caller that cuts the text at the matches. It converts their offsets through `history`, if it needs them. */
   reportPositions(needsOffsets: boolean): this {
     this.#reportedUnit = 'utf16';
     this.#needsBytes = needsOffsets;
-    if (!needsOffsets) this.rules.offsets = 'utf16';
+    if (!needsOffsets) this.settings.offsets = 'utf16';
     return this;
   }
 
   read(text: WindowSource, from: number, isLast: boolean): number {
-    if (typeof text === 'string' || text.BYTES_PER_ELEMENT === 2)
-      return this.#read(text as string, from, isLast);
-    if (this.#decodedAt === this.#decoded.length) {
+    const isUnits = typeof text === 'string' || text.BYTES_PER_ELEMENT === 2;
+    const isNewWindow = this.#decodedAt === this.#decoded.length;
+    if (from === 0 && isNewWindow && this.#bytesLeft < Infinity) this.#countInput(text, isLast);
+    if (isUnits) return this.#read(text as string, from, isLast);
+    if (isNewWindow) {
       const { window } = sharedScanner();
       this.#bytesEnd = window.fill(text, from, Math.min(from + WINDOW_UNITS, text.length));
       this.#decoded = window.units().slice();
@@ -108,53 +105,90 @@ export class Search implements Reader {
     return Math.max(this.frontier, notBefore);
   }
 
+  accept(start: number, end: number, id: number): void {
+    const { choice } = this.settings;
+    if (choice === 'overlapping') this.#report(start, end, id);
+    else if (choice === 'merge') mergeRun(this.#chosen, start, end, id);
+    else chooseLongest(this.#chosen, start, end, id);
+  }
+
   close(): void {
-    this.#cursor.close();
-    if (this.history.end > 0) {
-      if (this.#undecided.starts.length + this.#chosen.starts.length > MAX_KEPT_SPANS) return;
-      this.#allowed?.close();
-      for (const phrases of this.#exceptions?.values() ?? []) phrases.close();
-      this.#allowed = this.#exceptions = this.#measuredUnits = undefined;
-      this.history.clear();
-      this.#undecided.clear();
+    const hasKeptText = this.history.end > 0;
+    this.#reading.close();
+    if (hasKeptText) {
+      if (this.#reading.isLarge || this.#judge.isLarge || this.#chosen.isLarge) return;
+      this.#judge.clear();
       this.#chosen.clear();
-      this.#boundaries.isWordChar = isWordCharacter;
+      this.#measuredUnits = undefined;
       this.#decoded = NO_UNITS;
       this.#decodedAt = this.frontier = 0;
-      this.exhaustedAt = Infinity;
+      this.isTruncated = false;
     }
-    this.candidatesLeft = Infinity;
     this.#needsBytes = false;
-    this.rules.clear();
+    this.settings.clear();
     // A spare search must not keep a version alive.
-    this.#index = this.#cursor = undefined as never;
+    this.plan = undefined as never;
     spare = this;
   }
 
-  #read(piece: string | Uint16Array, from: number, isLast: boolean): number {
-    const { history, found } = this;
-    const cursor = this.#cursor;
-    const next = cursor.read(piece, from, isLast);
-    const isEnd = isLast && next === piece.length;
-    found.count = 0;
-    if (isEnd && cursor.found.count === 0 && history.end === 0) return next;
+  /** The last piece is measured only if it may be too long. */
+  #countInput(piece: WindowSource, isLast: boolean): void {
+    const left = this.#bytesLeft;
+    const mustMeasure =
+      typeof piece === 'string' && piece.length <= left && (!isLast || piece.length * 3 > left);
+    this.#bytesLeft -= mustMeasure ? utf8Length(piece) : piece.length;
+    if (this.#bytesLeft < 0)
+      throw new AcorError(
+        'INPUT_LIMIT',
+        `the text is longer than maxInputBytes (${this.settings.maxInputBytes})`,
+      );
+  }
 
-    const shift = next - cursor.position;
-    if (history.end < cursor.position) history.record(piece, from, next);
+  #read(piece: string | Uint16Array, from: number, isLast: boolean): number {
+    const { history, found, plan } = this;
+    const reading = this.#reading;
+    const judge = this.#judge;
+    const next = reading.read(piece, from, isLast);
+    found.count = 0;
     if (history.end === 0) return next;
-    // First, as the occurrences lie in engine memory, and the steps below may search or call the user.
-    this.#takeOccurrences(typeof piece === 'string' ? piece : '', shift);
+
+    const isEnd = isLast && next === piece.length;
     // A whole string is in memory anyway, and forgetting it would take measuring it.
-    if (!isLast || typeof piece !== 'string') history.forget(this.frontier, this.#unitsToMeasure());
+    if (!isLast || typeof piece !== 'string') {
+      judge.forget(plan);
+      history.forget(judge.floor, this.#unitsToMeasure());
+    }
     found.clear(history.offsetOf(this.frontier, this.#reportedUnit));
-    this.#followPhrases(piece, from, next, isLast);
-    if (!this.#undecided.isEmpty) this.#filter(isEnd);
+    const pending = isEnd || !plan.hasPhrases ? Infinity : reading.pendingStart(0);
+    judge.take(plan, reading.found, pending);
     this.#advanceFrontier(isEnd);
+    judge.floor = reading.floor = Math.max(
+      judge.floor,
+      Math.min(this.frontier, pending, judge.earliestAllowed),
+    );
+    if (!this.isTruncated) this.#requireWithinLimits(isLast, pending);
     return next;
   }
 
+  #requireWithinLimits(isLast: boolean, pending: number): void {
+    if (this.#reading.ignoredFrom < Infinity) {
+      throw new AcorError(
+        'WORK_LIMIT',
+        `the text has more occurrences than maxCandidates (${this.settings.maxCandidates})`,
+      );
+    }
+    const most = MAX_HELD_UNITS + 2 * this.plan.longestKeyword;
+    // A run of merged matches is held for as long as it goes on.
+    if (isLast || this.position - this.#judge.floor <= most) return;
+    if (this.position - Math.min(pending, this.#earliestOpenStart(false)) > most)
+      throw new AcorError(
+        'INPUT_LIMIT',
+        `a stream holds at most ${most} UTF-16 units that may be part of a match`,
+      );
+  }
+
   #unitsToMeasure(): readonly Exclude<OffsetUnit, 'utf16'>[] {
-    const { offsets } = this.rules;
+    const { offsets } = this.settings;
     this.#measuredUnits ??= [
       ...(offsets === 'utf8' || this.#needsBytes ? (['utf8'] as const) : []),
       ...(offsets === 'codePoint' ? [offsets] : []),
@@ -162,97 +196,11 @@ export class Search implements Reader {
     return this.#measuredUnits;
   }
 
-  /** `shift` leads from a position to its index in `text`. Most occurrences in prose lie inside a word, and stop here. */
-  #takeOccurrences(text: string, shift: number): void {
-    const { found } = this.#cursor;
-    const { isWordChar } = this.rules;
-    this.#boundaries.isWordChar = isWordChar ?? this.#index.isWordChar ?? isWordCharacter;
-    this.#boundaries.isCustom = isWordChar !== undefined;
-    this.#boundaries.endsTakeMarks = this.#index.isWordChar !== undefined;
-    const checksStart = (this.#wordEdges & WORD_START) !== 0;
-    const checksEnd = (this.#wordEdges & WORD_END) !== 0;
-    const taken = Math.min(found.count, this.candidatesLeft);
-    for (let i = 0; i < taken; i++) {
-      const start = found.start(i);
-      const end = found.end(i);
-      if (checksEnd && isInsideAsciiWord(text, end + shift)) continue;
-      if (checksStart && isInsideAsciiWord(text, start + shift)) continue;
-      this.#undecided.push(start, end, found.id(i));
-    }
-    this.candidatesLeft -= taken;
-    if (taken < found.count) this.exhaustedAt = Math.min(this.exhaustedAt, found.end(taken));
-  }
-
-  #followPhrases(piece: string | Uint16Array, from: number, next: number, isLast: boolean): void {
-    const { allowed } = this.rules;
-    const { exceptions } = this.#index;
-    const isUnneeded = isLast && next === piece.length && this.#undecided.isEmpty;
-    if (isUnneeded) return;
-    if (allowed !== undefined) {
-      this.#allowed ??= new Phrases(
-        allowed.hasRules ? Search.open(allowed, undefined, false) : allowed.open(),
-      );
-      this.#allowed.follow(piece, from, next, isLast, this.frontier);
-    }
-    if (exceptions.length === 0) return;
-    this.#exceptions ??= new Map(exceptions.map((list) => [list, new Phrases(list.open(), list)]));
-    for (const phrases of this.#exceptions.values()) phrases.follow(piece, from, next, isLast, this.frontier);
-  }
-
-  /** An occurrence stays at the head of the queue until each entry of its keyword has been judged. */
-  #filter(isEnd: boolean): void {
-    const queue = this.#undecided;
-    const index = this.#index;
-    const { choice } = this.rules;
-    while (!queue.isEmpty) {
-      const start = queue.starts[queue.head];
-      const end = queue.ends[queue.head];
-      const id = queue.ids[queue.head];
-      // The frontier passes only starts that are ruled out, and their text may be forgotten.
-      const isMatch = start >= this.frontier && this.#judge(start, end, id, isEnd);
-      if (isMatch === undefined) break;
-      if (isMatch) {
-        if (choice === 'overlapping') this.#report(start, end, id);
-        else if (choice === 'merge') mergeRun(this.#chosen, start, end, id);
-        else chooseLongest(this.#chosen, start, end, id);
-      }
-      const nextEntry = index.hasRules ? index.nextEntry(id) : 0;
-      if (nextEntry === 0) queue.head++;
-      else queue.ids[queue.head] = nextEntry;
-    }
-    queue.compact();
-  }
-
-  /** Whether the entry matches there, or undefined while that depends on text to come. */
-  #judge(start: number, end: number, id: number, isEnd: boolean): boolean | undefined {
-    const index = this.#index;
-    const { where } = this.rules;
-    const entry = index.hasRules ? index.entry(id) : undefined;
-    const isParticular = entry?.caseSensitive || entry?.folds === false;
-    if (isParticular && !index.isSpelledAs(id, this.history.slice(start, end))) return false;
-    const boundary = entry?.wholeWord ?? this.rules.boundary;
-    if (boundary !== false) {
-      const isWord =
-        this.#boundaries.mayStartAt(boundary, start) && this.#boundaries.mayEndAt(boundary, end, isEnd);
-      if (isWord !== true) return isWord;
-    }
-    let isExcused = this.#allowed === undefined ? false : this.#allowed.covers(start, end);
-    if (entry?.except !== undefined) {
-      for (const list of index.exceptionsOf(id)) {
-        const covers = this.#exceptions?.get(list)?.covers(start, end, entry.except);
-        if (covers !== false && isExcused !== true) isExcused = covers;
-      }
-    }
-    if (isExcused !== false) return isExcused === undefined ? undefined : false;
-    // Last, so that it is asked once for each match.
-    return where === undefined || Boolean(where(entry ?? index.entry(id)));
-  }
-
   /** Reports the choices that nothing can replace or prolong any more. Each rules out the starts that it spans. */
   #advanceFrontier(isEnd: boolean): void {
     const chosen = this.#chosen;
-    const merges = this.rules.choice === 'merge';
-    let open = isEnd ? Infinity : this.#earliestOpenStart();
+    const merges = this.settings.choice === 'merge';
+    let open = this.#earliestOpenStart(isEnd);
     for (; !chosen.isEmpty; chosen.head++) {
       const start = chosen.starts[chosen.head];
       const end = chosen.ends[chosen.head];
@@ -262,30 +210,28 @@ export class Search implements Reader {
       }
       this.frontier = end;
       this.#report(start, end, chosen.ids[chosen.head]);
-      if (end > open) open = this.#earliestOpenStart();
+      if (end > open) open = this.#earliestOpenStart(isEnd);
     }
     chosen.compact();
-    this.frontier = Math.min(open, this.#cursor.position);
+    this.frontier = Math.min(open, this.position);
   }
 
   /** The earliest start, from the frontier on, of a match that is undecided or not yet complete. */
-  #earliestOpenStart(): number {
-    const cursor = this.#cursor;
-    const rule = !this.#index.hasRules && this.rules.boundary;
-    let open = cursor.pendingStart(this.frontier);
-    for (let i = 0; rule && i < MAX_REFINEMENTS && open < cursor.position; i++) {
-      if (this.#boundaries.mayStartAt(rule, open)) break;
-      open = cursor.pendingStart(open + 1);
-    }
-    const { starts, head, tail } = this.#undecided;
-    for (let i = head; i < tail; i++) {
-      if (starts[i] < open && starts[i] >= this.frontier) open = starts[i];
-    }
-    return open;
+  #earliestOpenStart(isEnd: boolean): number {
+    const { frontier } = this;
+    if (isEnd) return Math.max(frontier, this.#reading.ignoredFrom);
+    return Math.min(this.#reading.pendingStart(frontier, true), this.#judge.earliestEntry(frontier));
   }
 
   #report(start: number, end: number, id: number): void {
     const unit = this.#reportedUnit;
-    this.found.push(this.history.offsetOf(start, unit), this.history.offsetOf(end, unit), id);
+    if (--this.#matchesLeft >= 0)
+      this.found.push(this.history.offsetOf(start, unit), this.history.offsetOf(end, unit), id);
+    else if (this.#kind & TRUNCATES) this.isTruncated = true;
+    else
+      throw new AcorError(
+        'MATCH_LIMIT',
+        `the text has more matches than maxMatches (${this.settings.maxMatches})`,
+      );
   }
 }

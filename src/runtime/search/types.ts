@@ -11,6 +11,8 @@ export interface Extras<Data = unknown> {
   data?: Data;
   /** From `combine`: the index of the list that matched. */
   layer?: number;
+  /** The entry is a pattern, and `keyword` is its source. */
+  isPattern?: true;
 }
 
 export interface Match<Data = unknown> extends Extras<Data> {
@@ -34,7 +36,7 @@ export interface Segment<Data = unknown> extends Extras<Data> {
   keyword: string | undefined;
 }
 
-/** For each limit, 0 means the default and `Infinity` none. */
+/** For each limit, 0 means the default and `Infinity` none. Only `scan`, `maskText` and `replaceText` have defaults. */
 export interface Limits {
   /** In UTF-8 bytes. Default 1 MiB. */
   maxInputBytes?: number;

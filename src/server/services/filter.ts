@@ -2,7 +2,7 @@
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
 import { requireFolds } from '../../runtime/folds/folds.js';
 import { FoldedSearcher, withFolds } from '../../runtime/folds/with-folds.js';
-import { OVERLAPS } from '../../runtime/search/rules.js';
+import { OVERLAPS } from '../../runtime/search/options.js';
 import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
 import { requireOneOf } from '../../support/options.js';

@@ -1,6 +1,6 @@
 // The V3 operations that only search, and so need no more than a matcher.
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
-import { OVERLAPS } from '../../runtime/search/rules.js';
+import { OVERLAPS } from '../../runtime/search/options.js';
 import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
 import { MIB } from '../options.js';
 import { type Fields, invalid } from '../wire/fields.js';

@@ -9,7 +9,7 @@ import { sizeOf } from '../../../format/v3/generation.js';
 import type { Headroom, Ledger } from '../../../format/v3/ledger.js';
 import type { Generation } from '../../../format/v3/manifest.js';
 import { MAX_TOTAL_UNITS } from '../../../runtime/engine/builder.js';
-import { BucketedMatcher } from '../../../runtime/matcher/bucketed-matcher.js';
+import { loadBuckets } from '../../../runtime/matcher/buckets.js';
 import { AcorError } from '../../../support/errors.js';
 import type { StoredVersion, Task } from '../../read/contents.js';
 import { bucketsAfter, type Draft, rewrittenBuckets } from './draft.js';
@@ -107,7 +107,7 @@ async function requireCompiles(
     for await (const stored of buckets) yield [{ ...stored, count: stored.entry.count }];
   }
   try {
-    await BucketedMatcher.build(batches(), { caseSensitive, signal, background: true });
+    await loadBuckets(batches(), { caseSensitive, signal, background: true });
   } catch (cause) {
     if (!(cause instanceof AcorError) || cause.code !== 'INPUT_LIMIT') throw cause;
     throw new AcorError('INPUT_LIMIT', `No reader could load the new version: ${cause.message}`, { cause });

@@ -1,4 +1,4 @@
-import { isHighSurrogate, isLowSurrogate } from '../../../format/unicode.js';
+import { pastPair } from '../../../format/unicode.js';
 import { HOST_SCRATCH, OFFSETS, RAW_TEXT } from '../interface.generated.js';
 import type { Instance } from './instance.js';
 
@@ -21,9 +21,8 @@ export class TextWindow {
 
   /** Takes the source up to `end`, or just past it so as not to split a code point. Returns where it stopped. */
   fill(source: WindowSource, from: number, end: number): number {
-    if (typeof source === 'string') return this.#copyString(source, from, end);
-    return source.BYTES_PER_ELEMENT === 2
-      ? this.#copyUnits(source as Uint16Array, from, end)
+    return typeof source === 'string' || source.BYTES_PER_ELEMENT === 2
+      ? this.#copy(source as string | Uint16Array, from, end)
       : this.#decode(source as Uint8Array, from, end);
   }
 
@@ -46,23 +45,10 @@ export class TextWindow {
     return this.#wasm.units.subarray(first, first + this.length + 1);
   }
 
-  #copyString(text: string, from: number, limit: number): number {
-    const splitsPair =
-      limit < text.length &&
-      isHighSurrogate(text.charCodeAt(limit - 1)) &&
-      isLowSurrogate(text.charCodeAt(limit));
-    const end = splitsPair ? limit + 1 : limit;
-    this.#wasm.writeString(RAW_TEXT, text, from, end);
-    this.#isDecoded = false;
-    this.length = end - from;
-    return end;
-  }
-
-  #copyUnits(units: Uint16Array, from: number, limit: number): number {
-    const splitsPair =
-      limit < units.length && isHighSurrogate(units[limit - 1]) && isLowSurrogate(units[limit]);
-    const end = splitsPair ? limit + 1 : limit;
-    this.#wasm.units.set(units.subarray(from, end), RAW_TEXT >> 1);
+  #copy(text: string | Uint16Array, from: number, limit: number): number {
+    const end = pastPair(text, limit);
+    if (typeof text === 'string') this.#wasm.writeString(RAW_TEXT, text, from, end);
+    else this.#wasm.units.set(text.subarray(from, end), RAW_TEXT >> 1);
     this.#isDecoded = false;
     this.length = end - from;
     return end;

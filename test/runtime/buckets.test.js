@@ -1,7 +1,10 @@
 import { expect, test } from 'vitest';
-import { BucketedMatcher } from '../../dist/runtime/matcher/bucketed-matcher.js';
+import { compactMatcher, loadBuckets } from '../../dist/runtime/matcher/buckets.js';
+import { patchedKeywords, wantsCompaction } from '../../dist/runtime/matcher/changes.js';
 import { bucketOf } from '../support/engine-paths.js';
 import { naiveMatches, seededRandom } from '../support/naive.js';
+
+const update = (previous, batches) => loadBuckets(batches, { caseSensitive: false, previous });
 
 const BUCKETS = 32;
 const bucketFor = (keyword) =>
@@ -20,7 +23,7 @@ test.each([1, 2, 3])('each version keeps its results through patches and rebuild
   const word = (shortest = 4) =>
     random.word([...'abcdefghi한'], shortest + random.below(random.pick([3, 22])));
   const keywords = new Set(random.list(600, () => word()));
-  let current = await BucketedMatcher.build(bucketsOf(keywords, Array(BUCKETS).keys()), {
+  let current = await loadBuckets(bucketsOf(keywords, Array(BUCKETS).keys()), {
     caseSensitive: false,
   });
   const versions = [];
@@ -30,10 +33,10 @@ test.each([1, 2, 3])('each version keeps its results through patches and rebuild
       random.below(2) ? random.pick([...keywords]) : word(random.pick([2, 4, 4])),
     );
     for (const keyword of changed) if (!keywords.delete(keyword)) keywords.add(keyword);
-    current = await current.update(bucketsOf(keywords, new Set(changed.map(bucketFor))));
-    routes.add(current.patchedKeywords > 0 ? 'patch' : 'rebuild');
-    if (current.wantsCompaction && random.below(2)) current = await current.compact();
-    versions.push({ matcher: current.matcher, keywords: [...keywords], changed });
+    current = await update(current, bucketsOf(keywords, new Set(changed.map(bucketFor))));
+    routes.add(patchedKeywords(current) > 0 ? 'patch' : 'rebuild');
+    if (wantsCompaction(current) && random.below(2)) current = await compactMatcher(current);
+    versions.push({ matcher: current, keywords: [...keywords], changed });
   }
   expect([...routes].sort()).toEqual(['patch', 'rebuild']);
 
@@ -53,9 +56,9 @@ test.each([
   ['cut short', '["a","b', 2],
   ['not an array', '{"a":"b"}', 2],
 ])('a bucket that is %s is corrupt, and the old version serves on', async (_, json, count) => {
-  const current = await BucketedMatcher.build([[bucketOf(0, ['cat'])]], { caseSensitive: false });
-  await expect(current.update([[{ bucket: 0, count, chunks: [Buffer.from(json)] }]])).rejects.toMatchObject({
+  const current = await loadBuckets([[bucketOf(0, ['cat'])]], { caseSensitive: false });
+  await expect(update(current, [[{ bucket: 0, count, chunks: [Buffer.from(json)] }]])).rejects.toMatchObject({
     code: 'CORRUPT',
   });
-  expect(current.matcher.find('a cat')).toEqual(['cat']);
+  expect(current.find('a cat')).toEqual(['cat']);
 });

@@ -31,8 +31,10 @@ export class DetailsTable {
   /** A bit for each id that has details, and for each word of them, the bits that are set before it. */
   readonly #bits: Int32Array;
   readonly #ranks: Int32Array;
-  /** By rank. Until `seal`, pairs of id and place. */
-  #places = new Int32Array(16);
+  /** By rank. Until `seal`, triples of id, place and rules. */
+  #places = new Int32Array(12);
+  /** By rank, if `hasRules`: the rules of each keyword's first entry. */
+  #rules = new Uint16Array(0);
   #count = 0;
   #openPage = new Uint16Array(FIRST_PAGE_UNITS);
   #openLength = 0;
@@ -42,13 +44,13 @@ export class DetailsTable {
     this.#ranks = new Int32Array(this.#bits.length);
   }
 
-  /** Of the details that were added. `#count` has two for each. */
+  /** Of the details that were added. `#count` has three for each. */
   get meanLength(): number {
-    return Math.ceil((this.#totalLength * 2) / this.#count);
+    return Math.ceil((this.#totalLength * 3) / this.#count);
   }
 
   /** Takes the details that lie in `text` from `start` to `end`. The last that are added for an id are the ones that it has. */
-  add(id: number, text: string, start: number, end: number): void {
+  add(id: number, text: string, start: number, end: number, rules: number): void {
     const length = end - start;
     this.#first ||= ownCopy(text.slice(start, end));
     this.#totalLength += length;
@@ -71,6 +73,8 @@ export class DetailsTable {
     }
     this.#places[this.#count++] = id;
     this.#places[this.#count++] = (this.#pages.length << PAGE_BITS) | this.#openLength;
+    this.#places[this.#count++] = rules;
+    this.hasRules ||= rules !== 0;
     this.#bits[id >>> 5] |= 1 << id;
     let at = this.#openLength;
     if (at + length + 3 > this.#openPage.length) {
@@ -93,20 +97,34 @@ export class DetailsTable {
     let total = 0;
     for (let word = 0; word < this.#bits.length; total += countBits(this.#bits[word++]))
       this.#ranks[word] = total;
-    const pairs = this.#places;
+    const triples = this.#places;
     this.#places = new Int32Array(total);
-    for (let at = 0; at < this.#count; at += 2) this.#places[this.#rankOf(pairs[at])] = pairs[at + 1];
-    this.memoryBytes += this.#places.byteLength + this.#bits.byteLength * 2 + this.#first.length * 2;
+    if (this.hasRules) this.#rules = new Uint16Array(total);
+    for (let at = 0; at < this.#count; at += 3) {
+      const rank = this.#rankOf(triples[at]);
+      this.#places[rank] = triples[at + 1];
+      if (this.hasRules) this.#rules[rank] = triples[at + 2];
+    }
+    this.memoryBytes +=
+      this.#places.byteLength + this.#rules.byteLength + this.#bits.byteLength * 2 + this.#first.length * 2;
+  }
+
+  rulesOf(id: number): number {
+    return this.hasRules && this.#has(id) ? this.#rules[this.#rankOf(id)] : 0;
   }
 
   get(id: number): Details {
-    if ((this.#bits[id >>> 5] & (1 << id)) === 0) return NO_DETAILS;
+    if (!this.#has(id)) return NO_DETAILS;
     const place = this.#places[this.#rankOf(id)];
     const page = this.#pages[place >>> PAGE_BITS];
     const at = place & PAGE_MASK;
     const first = this.#first;
     const rest = page.slice(at + 2, page.indexOf('\n', at + 2));
     return first.slice(0, page.charCodeAt(at)) + rest + first.slice(first.length - page.charCodeAt(at + 1));
+  }
+
+  #has(id: number): boolean {
+    return (this.#bits[id >>> 5] & (1 << id)) !== 0;
   }
 
   #rankOf(id: number): number {

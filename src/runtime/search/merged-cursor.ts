@@ -1,0 +1,125 @@
+// Several passes over one text, as one. Their occurrences come in the one order: by end, then longest first, then
+// the later layer first.
+import type { Cursor } from '../engine/cursor.js';
+import { MatchList } from '../engine/match-list.js';
+import type { WindowSource } from '../engine/wasm/text-window.js';
+import type { Pass, Plan } from '../plan/plan.js';
+import { SpanQueue } from './span-queue.js';
+
+const MAX_SPARES = 4;
+const spares: MergedCursor[] = [];
+
+export function openPasses(plan: Plan, passes: readonly Pass[], wordEdges: number, behind?: string): Cursor {
+  const first = passes[0];
+  if (passes.length === 1 && first.firstId === 0) return first.scan.open(wordEdges, behind);
+  return (spares.pop() ?? new MergedCursor()).start(plan, passes, wordEdges, behind);
+}
+
+class MergedCursor implements Cursor {
+  readonly found = new MatchList();
+  position = 0;
+  settledEnd = 0;
+  #plan!: Plan;
+  #passes!: readonly Pass[];
+  #wordEdges = 0;
+  #behind: string | undefined;
+  /** By pass, for the first `#openCount`. A queue holds what one pass has found and another may still precede. */
+  readonly #cursors: Cursor[] = [];
+  readonly #queues: SpanQueue[] = [];
+  #openCount = 0;
+  #queuedCount = 0;
+
+  start(plan: Plan, passes: readonly Pass[], wordEdges: number, behind: string | undefined): this {
+    this.#plan = plan;
+    this.#passes = passes;
+    this.#wordEdges = wordEdges;
+    this.#behind = behind;
+    return this;
+  }
+
+  read(text: WindowSource, from: number, isLast: boolean, to?: number): number {
+    const passes = this.#passes;
+    const cursors = this.#cursors;
+    const next = this.#readPass(0, text, from, isLast, to);
+    const isWholeText = isLast && next === text.length && this.position === 0;
+    this.found.clear(this.position);
+    this.position = cursors[0].position;
+    this.settledEnd = cursors[0].settledEnd;
+    for (let i = 1; i < passes.length; i++) {
+      if (isWholeText && this.#queuedCount === 0 && passes[i].isAside) break;
+      let at = from;
+      do at = this.#readPass(i, text, at, isLast, next);
+      while (at < next);
+      this.settledEnd = Math.min(this.settledEnd, cursors[i].settledEnd);
+    }
+    if (this.#queuedCount > 0) this.#reportSettled();
+    return next;
+  }
+
+  pendingStart(notBefore: number, ofEntries?: boolean): number {
+    let pending = this.position;
+    for (let i = 0; i < this.#openCount; i++) {
+      if (ofEntries && this.#passes[i].isAside) break;
+      pending = Math.min(
+        pending,
+        this.#cursors[i].pendingStart(notBefore, ofEntries),
+        this.#queues[i].earliestStart(notBefore),
+      );
+    }
+    return pending;
+  }
+
+  close(): void {
+    let isKept = spares.length < MAX_SPARES;
+    for (let i = 0; i < this.#openCount; i++) {
+      this.#cursors[i].close();
+      // A spare cursor must not keep a version alive.
+      this.#cursors[i] = this;
+      this.#queues[i].clear();
+      isKept &&= !this.#queues[i].isLarge;
+    }
+    this.#plan = this.#passes = undefined as never;
+    this.position = this.settledEnd = this.#openCount = this.#queuedCount = 0;
+    if (isKept) spares.push(this);
+  }
+
+  #readPass(pass: number, text: WindowSource, from: number, isLast: boolean, to: number | undefined): number {
+    const { scan, firstId, removedIds } = this.#passes[pass];
+    if (pass === this.#openCount) {
+      this.#cursors[this.#openCount++] = scan.open(this.#wordEdges, this.#behind);
+      this.#queues[pass] ??= new SpanQueue();
+    }
+    const cursor = this.#cursors[pass];
+    const next = cursor.read(text, from, isLast, to);
+    const { found } = cursor;
+    for (let i = 0; i < found.count; i++) {
+      if (removedIds?.has(found.id(i))) continue;
+      this.#queues[pass].push(found.start(i), found.end(i), found.id(i) + firstId);
+      this.#queuedCount++;
+    }
+    return next;
+  }
+
+  #reportSettled(): void {
+    for (; this.#queuedCount > 0; this.#queuedCount--) {
+      let best: SpanQueue | undefined;
+      for (let i = 0; i < this.#openCount; i++) {
+        const queue = this.#queues[i];
+        if (!queue.isEmpty && (best === undefined || this.#precedes(queue, best))) best = queue;
+      }
+      const { starts, ends, ids, head } = best as SpanQueue;
+      if (ends[head] > this.settledEnd) break;
+      this.found.push(starts[head], ends[head], ids[(best as SpanQueue).head++]);
+    }
+    for (let i = 0; i < this.#openCount; i++) this.#queues[i].compact();
+  }
+
+  #precedes(a: SpanQueue, b: SpanQueue): boolean {
+    const plan = this.#plan;
+    const order =
+      a.ends[a.head] - b.ends[b.head] ||
+      a.starts[a.head] - b.starts[b.head] ||
+      plan.partOf(b.ids[b.head]).layerOrder - plan.partOf(a.ids[a.head]).layerOrder;
+    return order < 0;
+  }
+}

@@ -1,0 +1,175 @@
+// The occurrences in one text that are spelled as their entries ask, and have the word boundaries that they need.
+import { WHOLE_WORD_RULES, type WholeWord } from '../../format/entry.js';
+import { isWordCharacter } from '../../format/unicode.js';
+import type { Cursor } from '../engine/cursor.js';
+import { ANY_EDGES, BOUNDARY_SHIFT, EXACT_CASE, OWN_BOUNDARY } from '../engine/interface.generated.js';
+import { MatchList } from '../engine/match-list.js';
+import type { KeywordPart } from '../parts/keyword-part.js';
+import { edgesOf } from '../parts/part.js';
+import { ENTRIES, type PlacedPart } from '../plan/placed-part.js';
+import type { Pass, Plan } from '../plan/plan.js';
+import { Boundaries, isInsideAsciiWord } from './boundaries.js';
+import { TextHistory } from './history.js';
+import { openPasses } from './merged-cursor.js';
+import type { Settings } from './options.js';
+import { SpanQueue } from './span-queue.js';
+
+/** Asking for the next possible start walks a failure chain, so refining it is cut off here. */
+const MAX_REFINEMENTS = 32;
+
+/** The boundary that an entry with these rules needs. */
+export function boundaryOf(placed: PlacedPart, rules: number, settings: Settings): WholeWord {
+  if (rules & OWN_BOUNDARY) return WHOLE_WORD_RULES[rules >> BOUNDARY_SHIFT];
+  return placed.takesOptions ? (settings.boundary ?? placed.boundary) : placed.boundary;
+}
+
+export class Reading implements Cursor {
+  readonly found = new MatchList();
+  readonly history = new TextHistory();
+  /** Its owner wants no occurrence that starts before this, and may have had the text before it forgotten. */
+  floor = 0;
+  /** Once there have been more occurrences than `maxCandidates`: the earliest start of those that are ignored. */
+  ignoredFrom = Infinity;
+  #candidatesLeft = 0;
+  #plan!: Plan;
+  #settings!: Settings;
+  #cursor!: Cursor;
+  readonly #boundaries = new Boundaries(this.history);
+  /** An id below zero stands for whichever case-sensitive entry of that keyword the text spells. */
+  readonly #undecided = new SpanQueue();
+
+  start(plan: Plan, passes: readonly Pass[], settings: Settings, behind?: string): this {
+    const { boundary, isWordChar } = settings;
+    const edges = isWordChar ? ANY_EDGES : boundary === undefined ? plan.wordEdges : edgesOf(boundary);
+    this.#plan = plan;
+    this.#settings = settings;
+    this.#candidatesLeft = settings.maxCandidates;
+    this.#cursor = openPasses(plan, passes, edges, behind);
+    return this;
+  }
+
+  get position(): number {
+    return this.#cursor.position;
+  }
+
+  get settledEnd(): number {
+    const { isEmpty, ends, head } = this.#undecided;
+    return isEmpty ? this.#cursor.settledEnd : ends[head] - 1;
+  }
+
+  get isLarge(): boolean {
+    return this.#undecided.isLarge;
+  }
+
+  read(piece: string | Uint16Array, from: number, isLast: boolean, to?: number): number {
+    const { history } = this;
+    const cursor = this.#cursor;
+    const next = cursor.read(piece, from, isLast, to);
+    const isEnd = isLast && next === piece.length;
+    this.found.count = 0;
+    if (isEnd && cursor.found.count === 0 && history.end === 0) return next;
+
+    if (history.end < cursor.position) history.record(piece, from, next);
+    // First, as the occurrences may lie in engine memory, which the next step can use.
+    this.#take(cursor.found, typeof piece === 'string' ? piece : '', next - cursor.position);
+    this.found.clear(cursor.position);
+    if (!this.#undecided.isEmpty) this.#decide(isEnd);
+    return next;
+  }
+
+  pendingStart(notBefore: number, ofEntries?: boolean): number {
+    const plan = this.#plan;
+    const cursor = this.#cursor;
+    const rule =
+      ofEntries && !plan.hasRules && plan.layers.length === 1 && boundaryOf(plan.parts[0], 0, this.#settings);
+    let open = cursor.pendingStart(notBefore, ofEntries);
+    for (let i = 0; rule && i < MAX_REFINEMENTS && open < cursor.position; i++) {
+      if (this.#boundariesFor(plan.parts[0]).mayStartAt(rule, open)) break;
+      open = cursor.pendingStart(open + 1, ofEntries);
+    }
+    return Math.min(open, this.#undecided.earliestStart(notBefore), Math.max(notBefore, this.ignoredFrom));
+  }
+
+  close(): void {
+    this.#cursor.close();
+    if (this.history.end > 0) {
+      this.history.clear();
+      this.#undecided.clear();
+      this.#boundaries.isWordChar = isWordCharacter;
+      this.floor = 0;
+      this.ignoredFrom = Infinity;
+    }
+    // A spare search must not keep a version alive.
+    this.#plan = this.#cursor = undefined as never;
+  }
+
+  /** `shift` leads from a position to its index in `text`. Most occurrences in prose lie inside a word, and stop here. */
+  #take(found: MatchList, text: string, shift: number): void {
+    const settings = this.#settings;
+    const queue = this.#undecided;
+    for (let i = 0; i < found.count; i++) {
+      const start = found.start(i);
+      const end = found.end(i);
+      const id = found.id(i);
+      const placed = this.#plan.partOf(id);
+      const { part, firstId } = placed;
+      if (placed.role === ENTRIES && --this.#candidatesLeft < 0) {
+        this.ignoredFrom = Math.min(this.ignoredFrom, start);
+        continue;
+      }
+      if (placed.layer.folds !== undefined) {
+        queue.push(start, end, id);
+        continue;
+      }
+      const rules = part.hasRules ? part.rulesOf(id - firstId) : 0;
+      if (rules & EXACT_CASE) {
+        const inAnyCase = (part as KeywordPart).entryInAnyCase(id - firstId);
+        queue.push(start, end, -id);
+        if (inAnyCase !== 0) queue.push(start, end, firstId + inAnyCase);
+        continue;
+      }
+      const rule = settings.isWordChar === undefined && boundaryOf(placed, rules, settings);
+      const isInsideWord =
+        rule !== false &&
+        ((rule !== 'prefix' && isInsideAsciiWord(text, end + shift)) ||
+          (rule !== 'suffix' && isInsideAsciiWord(text, start + shift)));
+      if (!isInsideWord) queue.push(start, end, id);
+    }
+  }
+
+  /** Occurrences go on in order, so one that waits for more text holds back those behind it. */
+  #decide(isEnd: boolean): void {
+    const queue = this.#undecided;
+    for (; !queue.isEmpty; queue.head++) {
+      const start = queue.starts[queue.head];
+      const end = queue.ends[queue.head];
+      let id = queue.ids[queue.head];
+      if (start < this.floor) continue;
+      const placed = this.#plan.partOf(Math.abs(id));
+      const { part, firstId } = placed;
+      if (id < 0) {
+        id = firstId + (part as KeywordPart).spelledAs(-id - firstId, this.history.slice(start, end));
+        if (id === firstId) continue;
+      }
+      const rule = boundaryOf(placed, part.hasRules ? part.rulesOf(id - firstId) : 0, this.#settings);
+      if (rule !== false) {
+        const boundaries = this.#boundariesFor(placed);
+        const isWord = boundaries.mayStartAt(rule, start) && boundaries.mayEndAt(rule, end, isEnd);
+        if (isWord === undefined) break;
+        if (!isWord) continue;
+      }
+      this.found.push(start, end, id);
+    }
+    queue.compact();
+  }
+
+  /** Each layer has its own word characters. */
+  #boundariesFor({ layer: { folds }, takesOptions }: PlacedPart): Boundaries {
+    const boundaries = this.#boundaries;
+    const custom = takesOptions ? this.#settings.isWordChar : undefined;
+    boundaries.isWordChar = custom ?? folds?.table.isWordChar ?? isWordCharacter;
+    boundaries.isCustom = custom !== undefined;
+    boundaries.endsTakeMarks = folds !== undefined;
+    return boundaries;
+  }
+}
