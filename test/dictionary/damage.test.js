@@ -54,7 +54,7 @@ const EITHER_LAYOUT = {
   'a lone surrogate': edit(({ forge }) => forge('["\\ud800"]', 1)),
   'a chunk that is not UTF-8': edit(({ forge }) => forge(Buffer.from('["\xff"]', 'latin1'), 1)),
   'a chunk that is not an array': edit(({ forge }) => forge('{"a":"b"}', 1)),
-  'an unknown layout': edit(({ root }) => (root.Layout = { Version: 3, ShardCount: 4 })),
+  'an invalid layout': edit(({ root }) => (root.Layout = { Version: 2, ShardCount: 3 })),
   'a truncated manifest': async ({ admin, listKey }) =>
     admin.set(listKey, await admin.getrange(listKey, 0, 60)),
 };
@@ -83,7 +83,7 @@ const HEAD = {
   'a pointer that is no version': ({ admin, active }) => admin.set(active, 'latest'),
   "another collection's pointer": ({ admin, active }) => admin.set(active, `${OTHER_ID}.${OTHER_ID}`),
   'no case policy': ({ admin, meta }) => admin.hdel(meta, 'case'),
-  'an unknown layout in meta': ({ admin, meta }) => admin.hset(meta, 'layout', '3'),
+  'an invalid layout in meta': ({ admin, meta }) => admin.hset(meta, 'layout', 'x'),
 };
 
 describe.each(['ioredis 6', '@upstash/redis 1.41'])('%s', (backendName) => {

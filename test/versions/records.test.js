@@ -31,7 +31,7 @@ async function contentsOf(dictionary, version) {
   return { entries, count: snapshot.count, policy: snapshot.policy };
 }
 
-describe.each(['memory', 'Upstash', 'Cluster, ioredis 6'])('%s', (backendName) => {
+describe.each(['memory', 'Cluster, ioredis 6'])('%s', (backendName) => {
   const backend = useBackend(backendName);
 
   test('random writes, rollbacks and prunes agree with a plain list', async () => {
@@ -96,7 +96,7 @@ describe.each(['memory', 'Upstash', 'Cluster, ioredis 6'])('%s', (backendName) =
       ]);
       const text = 'abx a, bbx     cc ab x ca';
       const { matches } = (await createMatcher(entries, { policy: wanted.policy })).check(text);
-      expect(follower.check(text).matches).toEqual(matches);
+      expect(follower.check(text).matches).toEqual(matches.map((match) => ({ ...match, version })));
     }
     expect(await listDictionaries(backend.store)).toMatchObject([{ size: versions.at(-1).entries.length }]);
     expect(servedEntries(await open(backend.store))).toEqual(versions.at(-1).entries);

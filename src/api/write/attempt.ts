@@ -22,6 +22,7 @@ import { withCorrectedDetails } from '../read/inherited-details.js';
 import type { StoredDictionary } from '../read/stored-dictionary.js';
 import type { Drafter } from './draft/drafts.js';
 import { headroomAfter } from './draft/engine-limits.js';
+import { patternSizeAfter } from './draft/pattern-limits.js';
 import { checkRules } from './draft/rule-fits.js';
 import type { Lease } from './lease.js';
 import type { Plan } from './plans.js';
@@ -136,6 +137,12 @@ export class Write {
     const roots = rootsAfter(previous, ledger, generation.details.root as string);
     const next = { ...generation, version, sequence, namesDetails: roots.length > 0 };
     const headroom = await headroomAfter({ ...leased, ledger, caseSensitive }, draft, next, task);
+    const patternSize = await patternSizeAfter(
+      { ...leased, ledger, caseSensitive },
+      draft,
+      next,
+      task.signal,
+    );
     const missed = await this.#recordsOfOthers(previous, ledger);
     await this.#staging.store(lease, next, objects, task);
 
@@ -151,7 +158,15 @@ export class Write {
       summary,
     };
     const counts = { count: next.count, unlisted: rootTally(next.details)?.unlisted };
-    const nextLedger = { version, sequence, ...counts, headroom, roots, witnesses: rules.witnesses };
+    const nextLedger = {
+      version,
+      sequence,
+      ...counts,
+      headroom,
+      patternSize,
+      roots,
+      witnesses: rules.witnesses,
+    };
     return [toCommit(next, toRecords(record, missed, nextLedger)), remarks];
   }
 

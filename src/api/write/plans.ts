@@ -35,7 +35,7 @@ export function editPlan(add: Entries, remove: Entries, options: PlanOptions, po
   const [added, removed] = [new KeywordInput(add, policy), new KeywordInput(remove)];
   return async (caseSensitive, task) =>
     drafting(
-      editing(await added.toBuckets(caseSensitive, task), await removed.toBuckets(caseSensitive, task)),
+      editing(await added.toBuckets(caseSensitive, task), await removed.toBuckets(caseSensitive, task, true)),
     );
 }
 

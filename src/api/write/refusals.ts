@@ -65,10 +65,7 @@ function toError(refusal: Refusal): AcorError {
     case 'pruned':
       return versionGone(refusal.version);
     case 'unscannable':
-      return new AcorError(
-        'UNAVAILABLE',
-        'Deleting a dictionary needs SCAN, which the store refuses',
-      );
+      return new AcorError('UNAVAILABLE', 'Deleting a dictionary needs SCAN, which the store refuses');
     case 'fenced':
       return new AcorError(
         'MAINTENANCE',

@@ -1,6 +1,6 @@
 // The ledger is one small value that each of our commits rewrites, and that Go never touches. It carries from one
 // of our commits to the next what Go's commits in between would drop from a manifest. It is a JSON object
-// with the fields of `Ledger` below, as `encodeLedger` names them. `Unlisted` and `Witnesses` come only with format 2.
+// with the fields of `Ledger` below, as `encodeLedger` names them. The last three come only with format 2.
 import { isCount, isHash, parseObjectIfSound, toUtf8 } from '../stored-json.js';
 import { dictionaryIdOf, isVersion } from '../version.js';
 import { NO_ROOT } from './details-index.js';
@@ -26,13 +26,15 @@ export interface Ledger {
   readonly unlisted?: number;
   /** For each rule of its policy, a bucket with an entry that the rule fits, or -1 if there is none. */
   readonly witnesses?: readonly number[];
+  /** At least the compiled size of all its patterns. */
+  readonly patternSize?: number;
   readonly headroom: Headroom;
   /** In ascending order. Empty until the dictionary first has details. */
   readonly roots: readonly RootSpan[];
 }
 
 export function encodeLedger(ledger: Ledger): Uint8Array {
-  const { version, sequence, count, headroom, roots, unlisted, witnesses } = ledger;
+  const { version, sequence, count, headroom, roots, unlisted, witnesses, patternSize } = ledger;
   return toUtf8(
     JSON.stringify({
       Version: version,
@@ -43,13 +45,14 @@ export function encodeLedger(ledger: Ledger): Uint8Array {
       Roots: roots,
       Unlisted: unlisted || undefined,
       Witnesses: witnesses,
+      PatternSize: patternSize,
     }),
   );
 }
 
 /** `undefined` if it is absent or damaged, or was left by an earlier dictionary than that of `version`. */
 export function decodeLedger(bytes: Uint8Array | undefined, version: string): Ledger | undefined {
-  const { Version, Sequence, Count, Headroom, AbsentUnit, Roots, Unlisted, Witnesses } =
+  const { Version, Sequence, Count, Headroom, AbsentUnit, Roots, Unlisted, Witnesses, PatternSize } =
     parseObjectIfSound(bytes);
   if (!isVersion(Version) || dictionaryIdOf(Version) !== dictionaryIdOf(version)) return undefined;
   if (!isCount(Sequence) || !isCount(Count) || !isCount(Headroom)) return undefined;
@@ -60,6 +63,7 @@ export function decodeLedger(bytes: Uint8Array | undefined, version: string): Le
     count: Count,
     headroom: { bytes: Headroom, absentUnit: AbsentUnit },
     roots: Roots,
+    patternSize: isCount(PatternSize) ? PatternSize : undefined,
     unlisted: isCount(Unlisted) ? Unlisted : 0,
     witnesses: Array.isArray(Witnesses) && Witnesses.every(Number.isInteger) ? Witnesses : undefined,
   };

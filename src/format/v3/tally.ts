@@ -5,7 +5,7 @@ import type { Entry } from '../entry.js';
 import { isCount } from '../stored-json.js';
 
 /** In the order in which they are stored. */
-const FIELDS = ['unlisted', 'nearKeywords', 'patterns', 'patternUnits'] as const;
+const FIELDS = ['unlisted', 'nearKeywords', 'patterns'] as const;
 
 export interface Tally {
   /** Patterns and keywords that no chunk holds, and so that no manifest counts. */
@@ -14,8 +14,6 @@ export interface Tally {
   readonly nearKeywords: number;
   /** Those of `near` and `unless` too. */
   readonly patterns: number;
-  /** The length of their sources. */
-  readonly patternUnits: number;
 }
 
 /** Of one record. The policy has no entries. */
@@ -30,7 +28,6 @@ export function tallyOf(entries: readonly Entry[], isInChunks: boolean): Tally {
     unlisted: Number(!isInChunks && entries.length > 0),
     nearKeywords: Number(entries.some(({ pattern, near }) => pattern === undefined && near)),
     patterns: sources.length,
-    patternUnits: sources.reduce((sum, { length }) => sum + length, 0),
   };
 }
 
@@ -46,6 +43,6 @@ export function encodeTally(tally: Tally | undefined): number[] {
 
 export function decodeTally(values: readonly unknown[]): Tally | undefined {
   if (values.length !== FIELDS.length || !values.every(isCount)) return undefined;
-  const [unlisted, nearKeywords, patterns, patternUnits] = values;
-  return { unlisted, nearKeywords, patterns, patternUnits };
+  const [unlisted, nearKeywords, patterns] = values;
+  return { unlisted, nearKeywords, patterns };
 }

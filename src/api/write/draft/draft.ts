@@ -45,9 +45,10 @@ export async function* keptBuckets(
   { storedDictionary }: StoredVersion,
   draft: Draft,
   signal: AbortSignal,
+  isWanted: (generation: Generation, bucket: number) => boolean = () => true,
 ): AsyncGenerator<StoredBucket> {
   const generation = await storedDictionary.complete(draft.kept, signal);
-  const kept = allBuckets().filter((bucket) => !isRewritten(draft, bucket));
+  const kept = allBuckets().filter((bucket) => !isRewritten(draft, bucket) && isWanted(generation, bucket));
   yield* readBuckets({ storedDictionary, generation }, kept, { signal });
 }
 

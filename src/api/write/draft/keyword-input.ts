@@ -18,9 +18,11 @@ import { normalizeKeywordAt } from '../../../format/keyword.js';
 import { encodePolicy, normalizePolicy, type Policy } from '../../../format/policy.js';
 import { bucketOf } from '../../../format/v3/bucket.js';
 import { MAX_KEYWORD_UNITS, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../../../runtime/engine/builder.js';
+import { patternsOf } from '../../../runtime/parts/validate.js';
 import { AcorError } from '../../../support/errors.js';
 import { Pacer, SLICE_WORK } from '../../../support/pacer.js';
 import { KEYWORD_WORK, KEYWORDS_PER_SLICE, type Task } from '../../read/contents.js';
+import { requireValidPatterns } from './pattern-limits.js';
 
 /** What a list gives for one bucket, normalised. Strings and objects mean different things in a write. */
 export interface BucketInput {
@@ -62,8 +64,12 @@ export class KeywordInput {
     return this.#items.length === 0;
   }
 
-  /** One bad keyword or entry fails them all. */
-  async toBuckets(caseSensitive: boolean, { signal, onProgress }: Task): Promise<BucketedInput> {
+  /** One bad keyword or entry fails them all. A pattern that is only to be removed need not compile. */
+  async toBuckets(
+    caseSensitive: boolean,
+    { signal, onProgress }: Task,
+    isRemoval = false,
+  ): Promise<BucketedInput> {
     const buckets = new Map<number, BucketInput>();
     const inputOf = (key: string): BucketInput => {
       const bucket = bucketOf(key);
@@ -72,6 +78,7 @@ export class KeywordInput {
     };
     // The entries of a key after its first. They are merged at the end, since there may be thousands.
     const later = new Map<string, Entry[]>();
+    const withPatterns = new Map<string, [index: number, entry: Entry]>();
     let setsDetails = false;
     const pacer = new Pacer({ signal, background: true });
     const total = this.#items.length;
@@ -87,12 +94,15 @@ export class KeywordInput {
         setsDetails = true;
         const entry = normalizeEntry(item, caseSensitive, completed);
         const key = storedKeywordOf(entry);
+        if ((entry.pattern ?? entry.near ?? entry.unless) !== undefined && patternsOf(entry).length > 0)
+          withPatterns.set(`${key}\n${entry.caseSensitive}${entry.keyword}`, [completed, entry]);
         const { objects } = inputOf(key);
         if (!objects.has(key)) objects.set(key, encodeDetails([entry]));
         else if (!later.get(key)?.push(entry)) later.set(key, [entry]);
       }
       onProgress?.({ phase: 'prepare', completed, total });
     }
+    if (!isRemoval) await requireValidPatterns([...withPatterns.values()], caseSensitive, pacer);
     for (const [key, entries] of later) {
       const { objects } = inputOf(key);
       objects.set(key, encodeDetails(withEntries(decodeDetails(key, objects.get(key) as Details), entries)));
