@@ -3,6 +3,8 @@ import { storedKeywordOf } from '../../format/details.js';
 import { type Entry, normalizeEntry } from '../../format/entry.js';
 import { normalizeKeyword } from '../../format/keyword.js';
 import type { Policy } from '../../format/policy.js';
+import type { AcorError } from '../../support/errors.js';
+import { Pacer, runPaced } from '../../support/pacer.js';
 import { hostOf } from '../formats/host-rules.js';
 import type { Line, ListFile } from '../list-file.js';
 import { quote } from '../problems.js';
@@ -114,6 +116,7 @@ export class Collector {
       const settled = settleForms(indexes.map((index) => this.#entries[index] as Entry));
       for (const [i, index] of indexes.entries()) this.#entries[index] = settled[i];
     }
+    await this.#compilePatterns();
     return { entries: this.#entries.filter((entry) => entry !== undefined), fields: [...fields] };
   }
 
@@ -169,6 +172,21 @@ export class Collector {
     const reason = `${quote(rows[0].keyword)} comes again with other rules${this.#gather ? '' : ' or data'}${others}`;
     const fixes = this.#gather ? [] : [{ action: 'keep the data of every row', options: { gather: true } }];
     this.#file.warn(this.#lineOf(place), `${reason}. The last of each counts`, { fixes });
+  }
+
+  /** The pattern compiler is loaded only for a list that may have work for it. */
+  async #compilePatterns(): Promise<void> {
+    const placed: [place: number, entry: Entry][] = [];
+    for (const [i, entry] of this.#entries.entries()) {
+      if (typeof entry === 'object' && (entry.pattern ?? entry.near ?? entry.unless) !== undefined)
+        placed.push([this.#places[i], this.#normalize(entry)]);
+    }
+    if (placed.length === 0) return;
+    const { validateEntries } = await import('../../runtime/parts/validate.js');
+    await runPaced(validateEntries(placed, this.#caseSensitive), new Pacer({})).catch((error: AcorError) => {
+      if (error.code !== 'INVALID_KEYWORD') throw error;
+      throw this.#file.error(this.#lineOf(error.index as number), error.message.replace(/ at index \d+/, ''));
+    });
   }
 
   #normalize(entry: Entry): Entry {
