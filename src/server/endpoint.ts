@@ -17,6 +17,7 @@ import { collectionService } from './services/collection.js';
 import { dictionaryService } from './services/dictionary.js';
 import { Filters } from './services/filter.js';
 import type { Operation, Reply, Service } from './services/service.js';
+import { verdictsIn } from './services/verdicts.js';
 import { Fields } from './wire/fields.js';
 import { Allowance, ValueBudget } from './wire/value-budget.js';
 
@@ -111,6 +112,7 @@ export class Endpoint {
         status,
         durationMs,
         matches: matchCountOf(reply),
+        verdicts: reply && verdictsIn(reply),
       });
     };
   }
@@ -151,7 +153,8 @@ function whoAmI({ signOutUrl }: Gate): Operation {
   };
 }
 
-function matchCountOf({ matches }: Reply = {}): number | undefined {
+function matchCountOf({ matches, verdicts }: Reply = {}): number | undefined {
+  if (Array.isArray(verdicts)) return verdicts.reduce((count, verdict) => count + verdict.matches.length, 0);
   if (!(matches instanceof Map)) return (matches as unknown[] | undefined)?.length;
   return [...matches.values()].reduce((count, starts) => count + starts.length, 0);
 }

@@ -3,6 +3,7 @@ import type { DictionaryPool } from '../api/pool/dictionary-pool.js';
 import type { Collection } from '../legacy.js';
 import type { Fold } from '../runtime/folds/folds.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
+import type { Verdict } from '../runtime/policy/verdict.js';
 import type { FilterOptions, RewriteOptions } from '../runtime/types.js';
 import { type OptionNames, requireInteger } from '../support/options.js';
 import type { Person } from './access/people.js';
@@ -44,6 +45,12 @@ export interface ClientLimits {
   maxBufferedBytes: number;
 }
 
+export interface VerdictRecord {
+  readonly action: Verdict['action'];
+  /** The rules that applied to any of its listed matches. */
+  readonly rules: readonly string[];
+}
+
 /** A request that has been answered. It holds none of the request's text. */
 export interface RequestRecord {
   readonly protocol: 'http' | 'grpc';
@@ -56,6 +63,8 @@ export interface RequestRecord {
   readonly durationMs: number;
   /** How many matches a search replied with. */
   readonly matches?: number;
+  /** One for each text of a check. */
+  readonly verdicts?: readonly VerdictRecord[];
 }
 
 /** Who may do what. With none of `token`, `people` and `userHeader`, the server only searches. */

@@ -1,4 +1,6 @@
 import { afterAll, afterEach, beforeAll, expect, it, onTestFinished } from 'vitest';
+import { openDictionary } from '../../dist/index.js';
+import { ioredisStore } from '../../dist/ioredis.js';
 import { grpcClient, httpClient } from '../server/clients.js';
 import { startRedis } from '../support/redis-server.js';
 import { startUpstashBridge } from '../support/upstash-bridge.js';
@@ -133,6 +135,33 @@ it('gives metrics behind its token, and logs each request without its text', asy
     { ...common, protocol: 'grpc', operation: 'VersionedScan', status: 'OK', matches: 1 },
     { ...common, protocol: 'http', operation: 'unknown', status: 404 },
   ]);
+});
+
+it('checks a word list under --policy, and counts the verdicts by action and rule', async () => {
+  const policy = folder.write(
+    'policy.yaml',
+    'wholeWord: true\nrules: [{ name: all, action: mask }]\notherwise: log',
+  );
+  const server = await serve(['--words', words, '--policy', policy, '--log-requests']);
+  await server.call('VersionedCheckMany', { inputs: ['spam spam', 'spammer', 'spam'] });
+  expect(await samplesOf(server)).toMatchObject({
+    'acor_verdicts_total{action="mask"}': 2,
+    'acor_verdicts_total{action="pass"}': 1,
+    'acor_rule_verdicts_total{rule="all",action="mask"}': 2,
+  });
+  expect(JSON.parse(await server.line(1))).toMatchObject({ matches: 3, verdicts: { mask: 2, pass: 1 } });
+});
+
+it('with --report-hits, leaves its hits in the store when it stops', async () => {
+  const addr = ['--addr', bridge.redis.address];
+  const dictionary = await openDictionary({ store: ioredisStore(bridge.redis.admin), subscribe: false });
+  onTestFinished(() => dictionary.close());
+  await dictionary.update({ add: ['spam'] });
+  const { call, child, exited } = await serve([...addr, '--read-only', '--report-hits']);
+  await call('VersionedCheck', { input: 'spam spam' });
+  child.kill('SIGTERM');
+  await exited;
+  expect((await dictionary.hits()).count).toBe(2);
 });
 
 it('moderates as scan does, and follows a dictionary of allowed phrases', async () => {

@@ -105,10 +105,10 @@ function idOfStore(flags: ConsoleFlags): string {
 }
 
 async function sampleStore(): Promise<Store> {
-  const { name, add, message } = JSON.parse(await readFile(`${CONSOLE_FOLDER}sample.json`, 'utf8'));
+  const { name, add, policy, message } = JSON.parse(await readFile(`${CONSOLE_FOLDER}sample.json`, 'utf8'));
   const store = memoryStore();
   const pool = dictionaryPool({ store, create: true });
-  await (await pool.get(name)).update({ add }, { message });
+  await (await pool.get(name)).update({ add, policy }, { message });
   await pool.close();
   return store;
 }

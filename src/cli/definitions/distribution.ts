@@ -82,7 +82,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
   });
   defineCommand<ServeFlags>(program, context, {
     name: 'serve',
-    summary: "answer Go ACOR's HTTP routes and gRPC methods",
+    summary: "check and search texts over HTTP and gRPC, as Go ACOR's servers do",
     details: 'Listens on loopback unless a host is given. Drains on SIGTERM or Ctrl-C.',
     flags: [
       flag('--http <[host:]port>', 'serve HTTP (default: 8080, when --grpc is not given)'),
@@ -99,6 +99,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
       keepVersions(),
       overlapsFlag(),
       flag('--allow-origin <origin>', 'let pages of this web origin call; may be repeated', repeated),
+      flag('--report-hits', "add the matches of check to the dictionary's hits"),
       flag('--log-requests', 'print a line of JSON for each request, without its text'),
       flag('--max-body-bytes <number>', 'the largest request (default: 1 MiB; gRPC 4 MiB)', wholeNumber(1)),
       flag(
@@ -144,6 +145,7 @@ export function defineDistributionCommands(program: Command, context: Context): 
       'acor serve --addr localhost:6379 --name banned --http 8080 --grpc 9090',
       'ACOR_SERVER_TOKEN=secret acor serve --addr localhost:6379 --name banned --http 0.0.0.0:8080',
       'acor serve --addr localhost:6379 --pool',
+      'acor serve --words banned.csv --entries --policy policy.yaml',
       'acor serve --snapshot banned.acor --word-boundary auto --fold moderation --allow places.txt',
     ],
     run: async (_, flags) => (await import('../commands/serve.js')).serve(flags),

@@ -9,11 +9,14 @@ import { toJson } from '../output.js';
 
 /** A search takes microseconds, and a large write a minute. */
 const SECONDS = [0.0001, 0.00025, 0.001, 0.0025, 0.01, 0.025, 0.1, 0.25, 1, 2.5, 10, 60];
+/** Editors name the rules, and each name is a few series for as long as the process lives. */
+const MAX_RULE_LABELS = 500;
 
 /** No label names a dictionary, since a pool of thousands would then give thousands of series. */
 export class Monitor {
   readonly registry = new Registry();
   readonly #logsRequests: boolean;
+  readonly #ruleLabels = new Set<string>();
   #changedAt = Date.now();
 
   readonly #requests = new Counter({
@@ -28,6 +31,14 @@ export class Monitor {
   readonly #matches = new Counter({
     ...this.#metric('acor_matches_total', 'Matches in replies.'),
     labelNames: ['operation'],
+  });
+  readonly #verdicts = new Counter({
+    ...this.#metric('acor_verdicts_total', 'Texts checked, by the action of their verdict.'),
+    labelNames: ['action'],
+  });
+  readonly #ruleVerdicts = new Counter({
+    ...this.#metric('acor_rule_verdicts_total', "Verdicts in which a rule applied, by the verdict's action."),
+    labelNames: ['rule', 'action'],
   });
   readonly #activities = new Histogram({
     ...this.#metric('acor_activity_duration_seconds', 'Time taken by refreshes and writes.'),
@@ -44,12 +55,23 @@ export class Monitor {
   }
 
   readonly onRequest = (request: RequestRecord): void => {
-    const { protocol, operation, status, durationMs, matches } = request;
+    const { protocol, operation, status, durationMs, matches, verdicts } = request;
     this.#requests.inc({ protocol, operation, status });
     this.#latency.observe({ protocol, operation }, durationMs / 1000);
     if (matches !== undefined) this.#matches.inc({ operation }, matches);
+    const byAction: Record<string, number> = {};
+    for (const { action, rules } of verdicts ?? []) {
+      byAction[action] = (byAction[action] ?? 0) + 1;
+      this.#verdicts.inc({ action });
+      for (const rule of rules) this.#ruleVerdicts.inc({ rule: this.#labelOf(rule), action });
+    }
     if (!this.#logsRequests) return;
-    const line = { time: new Date(), ...request, durationMs: Number(durationMs.toFixed(3)) };
+    const line = {
+      time: new Date(),
+      ...request,
+      durationMs: Number(durationMs.toFixed(3)),
+      verdicts: verdicts && byAction,
+    };
     process.stdout.write(`${toJson(line)}\n`);
   };
 
@@ -112,6 +134,12 @@ export class Monitor {
         },
       });
     }
+  }
+
+  /** No rule's name is empty, so that label is free for all those past the limit. */
+  #labelOf(rule: string): string {
+    if (this.#ruleLabels.size < MAX_RULE_LABELS) this.#ruleLabels.add(rule);
+    return this.#ruleLabels.has(rule) ? rule : '';
   }
 
   #metric(name: string, help: string) {

@@ -22,6 +22,7 @@ export interface ServedFlags extends FollowFlags, MatchFlags {
   maxShrink?: number;
   poolBytes?: number;
   keepVersions?: number;
+  reportHits?: boolean;
 }
 
 interface Context {
@@ -62,7 +63,8 @@ async function withSource(
   if (flags.maxShrink !== undefined && kind !== 'dictionary' && kind !== 'published') {
     throw new UsageError('--max-shrink needs a V3 dictionary or a published folder');
   }
-  const { keepVersions } = flags;
+  const { keepVersions, reportHits } = flags;
+  if (reportHits && kind !== 'dictionary') throw new UsageError('--report-hits needs a V3 dictionary');
   if (keepVersions !== undefined && (readOnly || kind !== 'dictionary')) {
     throw new UsageError('--keep-versions needs a V3 dictionary that the server may write');
   }
@@ -76,7 +78,7 @@ async function withSource(
   const autoPrune = keepVersions === undefined ? undefined : { keepVersions };
   const access = {
     ...{ readOnly, allowEmpty: flags.allowEmpty, accept: acceptShrink(flags.maxShrink) },
-    ...{ autoPrune, onActivity, onRefreshError },
+    ...{ autoPrune, reportHits, onActivity, onRefreshError },
   };
   if (!flags.pool) return withLiveSource(flags, { ...access, signal }, work);
   return withStore(flags, signal, async ({ store, name }) => {

@@ -5,6 +5,7 @@ import { type Details, decodeDetails } from '../../format/details.js';
 import { changeMatcher, detailsIn } from '../../runtime/matcher/changes.js';
 import { createMatcher, type Matcher } from '../../runtime/matcher/matcher.js';
 import { writeSnapshot } from '../../runtime/matcher/snapshot-writer.js';
+import { unusedRules } from '../../runtime/policy/unused-rules.js';
 import { TurnQueue } from '../../support/turn-queue.js';
 import type { Ceilings } from '../options.js';
 import { RequestError } from '../request-error.js';
@@ -62,6 +63,14 @@ export function contentOperations(ceilings: Ceilings): OperationOn<Source>[] {
         ...{ total: found.length, entries },
       };
     }),
+    listing('VersionedPolicy', 'policy', ['version'], async (source, request, io) => {
+      const matcher = await matcherAt(source, request.version('version'), io.signal as AbortSignal);
+      return {
+        version: matcher.version ?? '',
+        policy: matcher.policy ?? null,
+        unused_rules: unusedRules(matcher),
+      };
+    }),
     listing('VersionedSnapshot', 'snapshot', ['version', 'keywords_only'], async (source, request, io) => {
       const signal = io.signal as AbortSignal;
       const keywordsOnly = request.boolean('keywords_only');
@@ -76,7 +85,7 @@ export function contentOperations(ceilings: Ceilings): OperationOn<Source>[] {
 
 /** Applies the differences to the serving version, which is mostly a small patch. */
 async function compile(dictionary: Dictionary, target: Snapshot, signal: AbortSignal): Promise<Matcher> {
-  const { version, caseSensitive } = target;
+  const { version, caseSensitive, policy } = target;
   const matcher = dictionary.servingMatcher;
   const serving = await dictionary.snapshot({ version: matcher.version, signal }).catch((error) => {
     // The serving version was pruned, or belongs to a dictionary that has been deleted since.
@@ -86,7 +95,7 @@ async function compile(dictionary: Dictionary, target: Snapshot, signal: AbortSi
     const changes = serving ? await changedDetails(serving, target, { signal }) : new Map();
     const base = serving
       ? matcher
-      : await createMatcher(await allEntriesOf(target, { signal }), { caseSensitive, signal });
+      : await createMatcher(await allEntriesOf(target, { signal }), { caseSensitive, policy, signal });
     return await changeMatcher(base, changes, { version, signal, background: true });
   } finally {
     await serving?.close();

@@ -10,6 +10,7 @@ import { historyOperations } from './history.js';
 import { poolOperations } from './pool.js';
 import { SEARCH_OPERATIONS } from './searches.js';
 import { bindOperations, type Health, type Io, type OperationOn, type Service } from './service.js';
+import { VERDICT_OPERATIONS } from './verdicts.js';
 import { WRITE_OPERATIONS } from './writes.js';
 
 const FAILURES: FailuresByCode = {
@@ -73,7 +74,9 @@ export function dictionaryService(options: ServerOptions, filters: Filters): Ser
     },
     operations: [
       ...bindOperations([status, ...contentOperations(filters.ceilings)], open),
-      ...bindOperations(SEARCH_OPERATIONS, async (name, io) => filters.of(await open(name, io))),
+      ...bindOperations([...SEARCH_OPERATIONS, ...VERDICT_OPERATIONS], async (name, io) =>
+        filters.of(await open(name, io)),
+      ),
       ...bindOperations(inStore, async (name, io) => requireDictionary(await open(name, io))),
       ...(pool ? poolOperations(pool) : []),
     ],

@@ -1,7 +1,7 @@
 // Searches under the operator's settings: what counts as a match, and what a request may cost.
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
-import { requireFolds } from '../../runtime/folds/folds.js';
-import { FoldedSearcher, withFolds } from '../../runtime/folds/with-folds.js';
+import { type Fold, foldsNamed, requireFolds } from '../../runtime/folds/folds.js';
+import { withFolds } from '../../runtime/folds/with-folds.js';
 import { OVERLAPS } from '../../runtime/search/options.js';
 import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
@@ -9,8 +9,6 @@ import { requireOneOf } from '../../support/options.js';
 import { type Ceilings, type MatchSettings, readCeilings } from '../options.js';
 import { RequestError } from '../request-error.js';
 import { BYTES_PER_STRING, replyTooLarge } from '../wire/reply-size.js';
-
-type Foldable = Parameters<typeof withFolds>[0];
 
 export class Filter {
   constructor(
@@ -47,7 +45,7 @@ export class Filter {
 export class Filters {
   readonly ceilings: Ceilings;
   readonly #settings: MatchSettings;
-  readonly #prepared = new WeakMap<Foldable, Filter>();
+  readonly #prepared = new WeakMap<Searcher, { filter: Filter; policyFolds: string }>();
 
   constructor(options: MatchSettings & Partial<Ceilings>) {
     const { folds = [], allow, wholeWord } = options;
@@ -61,24 +59,25 @@ export class Filters {
   }
 
   /** Keeps results and not promises, since a Worker's request must not wait on the work of another. */
-  async of(source: Foldable): Promise<Filter> {
-    let filter = this.#prepared.get(source);
-    if (filter) return filter;
+  async of(source: Searcher): Promise<Filter> {
     const { folds = [], allow, wholeWord, overlaps } = this.#settings;
-    const fold = (searcher: Searcher) =>
-      folds.length === 0 || searcher instanceof FoldedSearcher
-        ? searcher
-        : withFolds(searcher as Foldable, folds);
-    // An allowed phrase must be folded too, or in disguise it would not cover the keyword that is found in it.
-    filter = new Filter(
-      await fold(source),
-      { wholeWord, allow: allow && (await fold(allow)) },
-      this.ceilings,
-      overlaps,
-    );
-    this.#prepared.set(source, filter);
+    // An allowed phrase needs all the folds that the keywords have, or in disguise it would not cover the one inside it.
+    const named = (allow && source.policy?.folds) ?? [];
+    const policyFolds = named.join();
+    const known = this.#prepared.get(source);
+    if (known?.policyFolds === policyFolds) return known.filter;
+    const options = {
+      wholeWord,
+      allow: allow && (await folded(allow, [...folds, ...named.flatMap(foldsNamed)])),
+    };
+    const filter = new Filter(await folded(source, folds), options, this.ceilings, overlaps);
+    this.#prepared.set(source, { filter, policyFolds });
     return filter;
   }
+}
+
+function folded(searcher: Searcher, folds: readonly Fold[]): Searcher | Promise<Searcher> {
+  return folds.length === 0 ? searcher : withFolds(searcher, folds);
 }
 
 export function tooManyMatches(ceiling: number): RequestError {

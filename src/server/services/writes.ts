@@ -13,6 +13,8 @@ const OPERATION_ID_LENGTH = 32;
 const SHARED_FIELDS = ['expected_version', 'author', 'message', 'operation_id'];
 
 const expectedOf = (request: Fields) => request.requiredVersion('expected_version');
+/** The library checks it. Null clears the policy, and a missing field keeps it. */
+const policyOf = (request: Fields) => request.nullable('policy') as Policy | null | undefined;
 
 export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
   write('VersionedAdd', 'add', ['keyword'], (dictionary, request, options) =>
@@ -27,10 +29,10 @@ export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
   write('VersionedRemoveMany', 'remove-many', ['keywords'], (dictionary, request, options) =>
     dictionary.removeMany(expectedOf(request), request.entries('keywords') ?? [], options),
   ),
-  write('VersionedReplace', 'replace', ['keywords'], (dictionary, request, options) => {
+  write('VersionedReplace', 'replace', ['keywords', 'policy'], (dictionary, request, options) => {
     const entries = request.entries('keywords');
     if (!entries) throw invalid('keywords', 'given; [] empties the dictionary');
-    return dictionary.replace(expectedOf(request), entries, options);
+    return dictionary.replace(expectedOf(request), entries, { ...options, policy: policyOf(request) });
   }),
   {
     isStrict: true,
@@ -40,7 +42,7 @@ export const WRITE_OPERATIONS: OperationOn<Dictionary>[] = [
       ['add', 'remove', 'replace', 'policy'],
       (dictionary, request, options) => {
         const [add, remove, replace] = ['add', 'remove', 'replace'].map((name) => request.entries(name));
-        const policy = request.nullable('policy') as Policy | null | undefined;
+        const policy = policyOf(request);
         if (!add && !remove && !replace && policy === undefined)
           throw invalid('add, remove, replace or policy', 'given');
         // A change to named keywords cannot undo another writer's change to others. A replacement can.

@@ -63,6 +63,13 @@ export class Fields {
     return value;
   }
 
+  /** Undefined for a missing one. */
+  object(name: string): Record<string, unknown> | undefined {
+    const value = this.get(name);
+    if (value !== undefined && !isEntryObject(value)) throw invalid(name, 'an object');
+    return value as Record<string, unknown> | undefined;
+  }
+
   boolean(name: string): boolean {
     const value = this.get(name) ?? false;
     if (typeof value !== 'boolean') throw invalid(name, 'true or false');

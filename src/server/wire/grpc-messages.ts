@@ -26,7 +26,17 @@ const NESTED_FIELDS = [
 ];
 
 export function fromGrpcRequest(rpc: string, request: Message, allowance: Allowance): Message {
-  if (rpc !== 'VersionedUpdate') return request;
+  const toQuestion = (message: Message): Message => ({
+    ...fromGrpcMessage(message, allowance),
+    input: message.input,
+  });
+  if (rpc === 'VersionedUpdate') return fromGrpcUpdate(request, allowance);
+  if (rpc === 'VersionedCheck') return toQuestion(request);
+  if (rpc !== 'VersionedCheckMany') return request;
+  return { ...fromGrpcMessage(request, allowance), inputs: (request.inputs as Message[]).map(toQuestion) };
+}
+
+function fromGrpcUpdate(request: Message, allowance: Allowance): Message {
   const { add, remove, replace, add_keywords, remove_keywords, ...rest } = request as Record<string, never[]>;
   const toEntry = (message: Message, index: number): Message => {
     const entry = fromGrpcMessage(message, allowance, ` of the entry at index ${index}`);

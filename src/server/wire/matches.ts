@@ -6,8 +6,8 @@ import { jsonBytes, stringBytes } from './reply-size.js';
 export const BYTES_PER_MATCH = 80;
 
 export function toWireMatch(match: SourceMatch): Record<string, unknown> {
-  const { keyword, text, start, end, byteStart, byteEnd, data } = match;
-  return { keyword, text, start, end, byte_start: byteStart, byte_end: byteEnd, data };
+  const { keyword, isPattern, text, start, end, byteStart, byteEnd, data } = match;
+  return { keyword, is_pattern: isPattern, text, start, end, byte_start: byteStart, byte_end: byteEnd, data };
 }
 
 export function matchBytes({ keyword, byteStart, byteEnd, data }: SourceMatch): number {
