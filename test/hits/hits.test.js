@@ -168,7 +168,7 @@ describe('in Redis', () => {
     (await withFolds(reader, [foldLeet])).check('private sc4m, card 4111');
     await reader.close();
     const [day, reporter] = (await redis.admin.keys('*:hits:*')).sort();
-    expect(await redis.admin.hgetall(day)).toEqual({ t: '2', ekscam: '1', 'ek /card \\d+/': '1' });
+    expect(await redis.admin.hgetall(day)).toEqual({ t: '2', ekscam: '1', 'ek /card \\d+/c': '1' });
     expect(Math.ceil((await redis.admin.pttl(day)) / DAY_MS)).toBe(31);
     expect(Math.ceil((await redis.admin.pttl(reporter)) / 60_000)).toBe(60);
   });

@@ -309,7 +309,7 @@ export class Refresher {
 
   #swap(loaded: LoadedVersion): void {
     const { deltaKeywords = 0 } = loaded.facts;
-    if (this.#hitReporter) Object.assign(loaded.matcher, { countHit: this.#hitReporter.count });
+    if (this.#hitReporter) loaded.matcher.countHit = this.#hitReporter.count;
     this.#serving = loaded;
     Object.assign(this.#status, loaded.facts, {
       servingVersion: loaded.version,
