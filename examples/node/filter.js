@@ -1,4 +1,4 @@
-// Masks each line of standard input with a dictionary in Redis, and follows its changes without a restart.
+// Gives a verdict on each line of standard input from a dictionary in Redis, and follows its changes without a restart.
 import { createInterface } from 'node:readline';
 import { openDictionary } from 'acor-wasm';
 import { ioredisStore } from 'acor-wasm/ioredis';
@@ -14,7 +14,8 @@ try {
     onRefreshError: (error) => console.error(`Still serving the old version: ${error.message}`),
   });
   for await (const line of createInterface({ input: process.stdin })) {
-    console.log(dictionary.maskText(line).text);
+    const { action, text } = dictionary.check(line);
+    console.log(`${action}: ${text}`);
   }
   await dictionary.close();
 } finally {

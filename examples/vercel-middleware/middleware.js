@@ -19,9 +19,10 @@ export const config = { matcher: '/comments' };
 export default async function middleware(request, event) {
   try {
     const matcher = await banned.ready(event);
-    const keywords = matcher.findSet(await request.text(), { wholeWord: true });
+    const { action } = matcher.check(await request.text());
     const headers = { 'x-filter-runtime': process.env.NEXT_RUNTIME };
-    if (keywords.length > 0) return NextResponse.json({ keywords }, { status: 422, headers });
+    // The route gets the body as it was sent, so a comment that needs masking is refused too.
+    if (action !== 'pass') return NextResponse.json({ action }, { status: 422, headers });
     return NextResponse.next({ headers });
   } catch (error) {
     if (!(error instanceof AcorError)) throw error;

@@ -13,11 +13,12 @@ const pathOf = (file) => fileURLToPath(new URL(`../../examples/node/${file}`, im
 const run = async (file, args = [], env = process.env) =>
   (await promisify(execFile)(process.execPath, [pathOf(file), ...args], { env })).stdout;
 
-test('start.js shows a live change, with no server', async () => {
-  const [before, after] = (await run('start.js')).split('A live change added 1 keyword and removed 1.');
-  expect(before).toContain('16-21 prize');
-  expect(before).toContain('Claim your **** *****: ************* or gift card, ** 배송!');
-  expect(after).toContain('Claim your **** prize: ************* or *********, ** 배송!');
+test('start.js shows keywords, a pattern and a verdict that changes while live, with no server', async () => {
+  const [before, after] = (await run('start.js')).split('An editor');
+  expect(before).toContain('"FR33" is free: mask');
+  expect(before).toContain('"$500" fits /\\$\\d+/: mask');
+  expect(before).toContain('mask: Claim your **** ****: pay by gift card, ** 배송!');
+  expect(after).toContain('block: Claim your FR33 ****: pay by *********, ** 배송!');
 });
 
 test('tenants.js masks each customer with its own lists and the shared one', async () => {
@@ -70,5 +71,8 @@ test('filter.js follows what edit.js writes', async () => {
   await waitUntil(() => output.stderr);
   filter.stdin.end('Spam and ham\n');
   expect(await once(filter, 'close')).toEqual([0, null]);
-  expect(output).toEqual({ stdout: '**** and ***\n**** and ham\n', stderr: 'Now serving 1 keywords\n' });
+  expect(output).toEqual({
+    stdout: 'block: **** and ***\nblock: **** and ham\n',
+    stderr: 'Now serving 1 keywords\n',
+  });
 });

@@ -69,8 +69,9 @@ describe('examples/cloudflare-worker', () => {
     expect(await filter(`${WORDS[1]} Spam`)).toEqual({
       status: 200,
       text: '******* Spam',
-      keywords: [WORDS[1]],
+      action: 'block',
     });
+    expect(await filter('a'.repeat(1_000_001))).toEqual({ status: 413, error: 'INPUT_LIMIT' });
     await upstash.writer.update({ add: ['spam'] });
     await waitUntil(async () => (await filter('Spam')).text === '****');
 
@@ -90,7 +91,7 @@ describe('examples/cloudflare-worker', () => {
     );
     await worker.restart();
     upstash.bridge.intercept = () => 'drop-request';
-    expect(await filter(WORDS[1])).toMatchObject({ status: 200, keywords: [WORDS[1]] });
+    expect(await filter(WORDS[1])).toMatchObject({ status: 200, action: 'block' });
   });
 
   test('lets nothing through without a dictionary', async () => {
@@ -137,7 +138,7 @@ describe('examples/vercel-middleware', () => {
       await waitUntil(async () => (await answerOf(post('No Spam here'))).status === 422);
       const refused = await post('No Spam here');
       expect(refused.headers.get('x-filter-runtime')).toBe('edge');
-      expect(await refused.json()).toEqual({ keywords: ['spam'] });
+      expect(await refused.json()).toEqual({ action: 'block' });
     },
   );
 });
