@@ -84,7 +84,7 @@ export async function outcomesBySource(acor, upstash, { folder, file }, cache) {
   const offline = { reader: () => ({ readHead: fail, read: fail }) };
   return {
     upstash: await follow(upstash, { cache }),
-    cache: await follow(offline, { cache, onError() {} }),
+    cache: await follow(offline, { cache, onRefreshError() {} }),
     folder: await follow(acor.publishedStore(folder)),
     file: outcomesOf(await acor.loadMatcher(fetch(file))),
   };

@@ -96,7 +96,7 @@ describe.each(['memory', 'Cluster, ioredis 6'])('%s', (backendName) => {
       ]);
       const text = 'abx a, bbx     cc ab x ca';
       const { matches } = (await createMatcher(entries, { policy: wanted.policy })).check(text);
-      expect(follower.check(text).matches).toEqual(matches.map((match) => ({ ...match, version })));
+      expect(follower.check(text).matches).toEqual(matches);
     }
     expect(await listDictionaries(backend.store)).toMatchObject([{ size: versions.at(-1).entries.length }]);
     expect(servedEntries(await open(backend.store))).toEqual(versions.at(-1).entries);
