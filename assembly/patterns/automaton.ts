@@ -145,10 +145,10 @@ function numberAsciiColumns(columns: usize, sets: usize, setCount: u32): u32 {
   }
   for (let half: usize = 0; classes + (half << 3) < end; half++) {
     for (let bits = load<u64>(classes + (half << 3)); bits !== 0; bits &= bits - 1) {
-      store<u8>(columns + ((half & 1) << 6) + usize(ctz(bits)), FIRST_ASCII_COLUMN + (half >> 1));
+      store<u8>(columns + ((half & 1) << 6) + usize(ctz(bits)), FIRST_ASCII_COLUMN + u32(half >> 1));
     }
   }
-  return FIRST_ASCII_COLUMN + ((end - classes) >> 4);
+  return FIRST_ASCII_COLUMN + (u32(end - classes) >> 4);
 }
 
 export function asciiColumn(automaton: Automaton, unit: u32): u32 {

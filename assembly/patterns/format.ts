@@ -71,8 +71,6 @@ export class Pattern {
   /** The characters that can stand there, and those that can begin a match. */
   reachSet: u32;
   firstSet: u32;
-  /** Every match begins with its literal. */
-  startsWithLiteral: u32;
   /** From here on the host writes zeros. Every start before this place has been tried: see `windowBase`. */
   scannedTo: u64;
   /** Each automaton is valid while its era is that of its cache. */
@@ -92,8 +90,13 @@ export class Gate {
   /** 1, 2, 4, 8 or 16. */
   length: u32;
   /** All bits if characters beyond ASCII pass, or else none. */
-  wideMask: u32;
+  wideMask: i32;
+  /** The host writes 0. While a text is read: how many of its characters the last block ended with. */
+  carried: u32;
 }
+
+/** A literal that a pattern's matches begin with: MAX_LITERAL_UNITS u16, padded with 0, then the pattern's index. */
+export const OPENING_UNITS: u32 = MAX_LITERAL_UNITS + 1;
 
 @unmanaged
 export class Program {
@@ -112,8 +115,12 @@ export class Program {
   imageOffset: u32;
   /** By literal's id: the offset of a list of pattern indexes, which -1 ends. */
   ownersOffset: u32;
-  /** Such a list of the patterns that have a literal and a long reach. */
+  /** Such lists of the patterns that have a literal and a long reach, and of the others that read before their literal. */
   longReachOffset: u32;
+  prefixedOffset: u32;
+  /** The Openings, sorted. */
+  openingsOffset: u32;
+  openingCount: u32;
   /** Pairs of a letter that lowercasing leaves apart from its other cases, and the letter that literals have for it. */
   aliasesOffset: u32;
   aliasCount: u32;

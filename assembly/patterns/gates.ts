@@ -2,68 +2,82 @@
 import { Gate } from './format';
 import { inProgram, program } from './program';
 import { windowEnd, windowStart } from './window';
-import { gateMarks, narrowed, text } from './workspace';
+import { gateMarks, text } from './workspace';
 
-function narrowWindow(length: u32): void {
-  const source = text + (windowStart << 1);
-  const target = narrowed;
-  const marks = gateMarks;
-  const beyondAscii = i16x8.splat(128);
-  for (let at: u32 = 0; at < length; at += 16) {
-    const first = i16x8.min_u(v128.load(source + (at << 1)), beyondAscii);
-    const second = i16x8.min_u(v128.load(source + (at << 1), 16), beyondAscii);
-    v128.store(target + at, i8x16.narrow_i16x8_u(first, second));
-    store<u16>(marks + (at >> 3), 0);
-  }
+/** Sixteen units as bytes, with 128 for whatever is beyond ASCII. */
+function narrow(address: usize, beyondAscii: v128): v128 {
+  return i8x16.narrow_i16x8_u(
+    i16x8.min_u(v128.load(address), beyondAscii),
+    i16x8.min_u(v128.load(address, 16), beyondAscii),
+  );
 }
 
-/** Returns 0 if it marked nothing. */
-function markGate(gate: Gate, length: u32): u32 {
-  const bytes = narrowed;
-  const marks = gateMarks;
-  const nibbles = v128.load(changetype<usize>(gate));
-  const bitByHighNibble = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
-  const lowNibble = i8x16.splat(15);
-  const wideMask = gate.wideMask;
-  // Each shift doubles the length of the runs that are left. One of 0 changes nothing.
-  const shifts = gate.length - 1;
-  let members: u32 = 0;
-  let any: u32 = 0;
-  for (let at: u32 = 0; at < length; at += 16) {
-    const block = v128.load(bytes + at);
-    const row = i8x16.swizzle(nibbles, v128.and(block, lowNibble));
-    const bit = i8x16.swizzle(bitByHighNibble, v128.and(i16x8.shr_u(block, 4), lowNibble));
-    const absent = i8x16.bitmask(i8x16.eq(v128.and(row, bit), i8x16.splat(0)));
-    members = (members >> 16) | ((~absent | (i8x16.bitmask(block) & wideMask)) << 16);
-    let runs = members & (members << (shifts & 1));
-    runs &= runs << (shifts & 2);
-    runs &= runs << (shifts & 4);
-    runs = (runs & (runs << (shifts & 8))) >> 16;
-    store<u16>(marks + (at >> 3), load<u16>(marks + (at >> 3)) | runs);
-    any |= runs;
-  }
-  return any;
+/** A bit for each byte that is not in the gate's table. `rows` has the bit of each byte's high nibble. */
+function absentFrom(nibbles: v128, columns: v128, rows: v128): u64 {
+  return u64(i8x16.bitmask(i8x16.eq(v128.and(i8x16.swizzle(nibbles, columns), rows), i8x16.splat(0))));
 }
 
-/** Fills `gateMarks` for the new text. False if no gate passes. */
+/** Fills `gateMarks` for the new text, 64 units at a time. False if no gate passes. */
 export function markGates(): bool {
+  const source = text + (windowStart << 1);
   const length = u32(windowEnd - windowStart);
-  // What an earlier text left after the end would only cost time.
-  v128.store(text + (windowEnd << 1), i16x8.splat(0));
-  v128.store(text + (windowEnd << 1), i16x8.splat(0), 16);
-  narrowWindow(length);
-  let any: u32 = 0;
-  for (let i: u32 = 0; i < program.gateCount; i++) {
-    any |= markGate(changetype<Gate>(inProgram(program.gatesOffset) + i * offsetof<Gate>()), length);
+  const marks = gateMarks;
+  const gates = inProgram(program.gatesOffset);
+  const gatesEnd = gates + program.gateCount * offsetof<Gate>();
+  const beyondAscii = i16x8.splat(128);
+  const lowNibble = i8x16.splat(15);
+  const bitByHighNibble = i8x16(1, 2, 4, 8, 16, 32, 64, -128, 0, 0, 0, 0, 0, 0, 0, 0);
+  let any: u64 = 0;
+  for (let at: u32 = 0; at < length; at += 64) {
+    const address = source + (at << 1);
+    const bytes0 = narrow(address, beyondAscii);
+    const bytes1 = narrow(address + 32, beyondAscii);
+    const bytes2 = narrow(address + 64, beyondAscii);
+    const bytes3 = narrow(address + 96, beyondAscii);
+    const wide =
+      (u64(i8x16.bitmask(bytes0) | (i8x16.bitmask(bytes1) << 16)) & 0xffffffff) |
+      (u64(i8x16.bitmask(bytes2) | (i8x16.bitmask(bytes3) << 16)) << 32);
+    const rows0 = i8x16.swizzle(bitByHighNibble, v128.and(i16x8.shr_u(bytes0, 4), lowNibble));
+    const rows1 = i8x16.swizzle(bitByHighNibble, v128.and(i16x8.shr_u(bytes1, 4), lowNibble));
+    const rows2 = i8x16.swizzle(bitByHighNibble, v128.and(i16x8.shr_u(bytes2, 4), lowNibble));
+    const rows3 = i8x16.swizzle(bitByHighNibble, v128.and(i16x8.shr_u(bytes3, 4), lowNibble));
+    const columns0 = v128.and(bytes0, lowNibble);
+    const columns1 = v128.and(bytes1, lowNibble);
+    const columns2 = v128.and(bytes2, lowNibble);
+    const columns3 = v128.and(bytes3, lowNibble);
+    let passed: u64 = 0;
+    for (let next = gates; next < gatesEnd; next += offsetof<Gate>()) {
+      const gate = changetype<Gate>(next);
+      const nibbles = v128.load(next);
+      const absent =
+        absentFrom(nibbles, columns0, rows0) |
+        (absentFrom(nibbles, columns1, rows1) << 16) |
+        (absentFrom(nibbles, columns2, rows2) << 32) |
+        (absentFrom(nibbles, columns3, rows3) << 48);
+      const members = ~absent | (wide & u64(i64(gate.wideMask)));
+      // Each shift doubles the length of the runs that are left. One of 0 changes nothing.
+      const shifts = u64(gate.length - 1);
+      let runs = members & (members << (shifts & 1));
+      runs &= runs << (shifts & 2);
+      runs &= runs << (shifts & 4);
+      passed |= runs & (runs << (shifts & 8));
+      // A run that began in the last block is marked from this one's start.
+      const carried: u32 = at === 0 ? 0 : gate.carried;
+      if (carried + u32(ctz(~members)) >= gate.length) passed |= members & ~(members + 1);
+      gate.carried = u32(clz(~members));
+    }
+    if (length - at < 64) passed &= (u64(1) << (length - at)) - 1;
+    store<u64>(marks + (at >> 3), passed);
+    any |= passed;
   }
   return any !== 0;
 }
 
 /** The first marked unit from `position` on, or the window's end. */
 export function nextMark(position: i32): i32 {
-  for (let at = position - windowStart; at < windowEnd - windowStart; at = (at | 31) + 1) {
-    const marks = load<u32>(gateMarks + ((at >> 5) << 2)) >> (at & 31);
-    if (marks !== 0) return min(windowStart + at + i32(ctz(marks)), windowEnd);
+  for (let at = position - windowStart; at < windowEnd - windowStart; at = (at | 63) + 1) {
+    const marks = load<u64>(gateMarks + ((at >> 6) << 3)) >> (at & 63);
+    if (marks !== 0) return windowStart + at + i32(ctz(marks));
   }
   return windowEnd;
 }

@@ -1,16 +1,15 @@
 // Patterns that have a literal. The keyword engine finds the literals, and each hit starts the patterns that own it.
-import { DeepState } from '../image';
-import { BASE_STATE, FILLER_UNIT, RAW, RAW_TEXT, TEXT_START, WINDOW_UNITS } from '../layout';
+import { RAW_TEXT, WINDOW_UNITS } from '../layout';
 import { matchAt } from '../scan/results';
 import { MAX_LITERAL_UNITS } from './format';
-import { pendingLength, scanWindow } from './imports';
+import { scanWindow } from './imports';
 import { inProgram, patternAt, program } from './program';
 import { tryStarts } from './run';
 import { floor, windowEnd, windowStart } from './window';
 import { literalHits, text } from './workspace';
 
 /** Copies text to the keyword engine, with each alias replaced. Up to 15 more units are written. */
-function copyText(target: usize, from: i32, end: i32): void {
+export function copyText(target: usize, from: i32, end: i32): void {
   const source = text + (from << 1);
   const bytes = usize(end - from) << 1;
   let all = i16x8.splat(0);
@@ -58,31 +57,5 @@ export function searchLiterals(): void {
       }
     }
     done = end;
-  }
-}
-
-function startBeforeEnd(index: u32, reach: i32): void {
-  tryStarts(index, max(windowEnd - reach, floor), windowEnd - 1, windowEnd);
-}
-
-/** Starts the patterns whose literal may come in a later window, too far on to look back from. */
-export function startLongReaches(): void {
-  for (let list = inProgram(program.longReachOffset); load<i32>(list) >= 0; list += 4) {
-    startBeforeEnd(load<u32>(list), patternAt(load<u32>(list)).reach);
-  }
-}
-
-/** Starts every pattern that may have begun to match, although its literal is not complete. */
-export function startUnfinished(): void {
-  const known = min(windowEnd, i32(TEXT_START));
-  v128.store(RAW, i16x8.splat(FILLER_UNIT));
-  v128.store(RAW, i16x8.splat(FILLER_UNIT), 16);
-  copyText(RAW_TEXT - (known << 1), windowEnd - known, windowEnd);
-  changetype<DeepState>(BASE_STATE).cell = 0;
-  const begun = i32(pendingLength(inProgram(program.imageOffset), 0, known));
-  for (let index = program.sharedCount; index < program.patternCount; index++) {
-    const pattern = patternAt(index);
-    if (pattern.startsWithLiteral === 0) startBeforeEnd(index, pattern.reach);
-    else if (begun > 0) startBeforeEnd(index, begun);
   }
 }

@@ -41,8 +41,9 @@ function containsWide(set: CharSet, codePoint: u32): bool {
 }
 
 export function contains(set: CharSet, codePoint: u32): bool {
-  if (codePoint >= 128) return containsWide(set, codePoint);
-  return ((u32(load<u8>(changetype<usize>(set) + (codePoint >> 3))) >> (codePoint & 7)) & 1) !== 0;
+  return codePoint >= 128
+    ? containsWide(set, codePoint)
+    : ((u32(load<u8>(changetype<usize>(set) + (codePoint >> 3))) >> (codePoint & 7)) & 1) !== 0;
 }
 
 /** A number that no instruction bears yet. */

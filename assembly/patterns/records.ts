@@ -26,12 +26,5 @@ export const RUN_WORDS: u32 = 5;
 /** Threads follow their run, by priority: the match's start, the group's start and end, and the instruction. */
 export const THREAD_WORDS: u32 = 4;
 
-// How a window ends.
-/** The host has more text at hand. */
-export const CONTINUES: u32 = 0;
-/** The host must wait for more, and wants to know exactly which text may still be part of a match. */
-export const PAUSES: u32 = 1;
-export const ENDS: u32 = 2;
-
 /** Holds a window and the text before it that patterns look back at. */
 export const TEXT_UNITS: u32 = 9216;

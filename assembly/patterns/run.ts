@@ -1,4 +1,5 @@
 // Runs one pattern over the text around a trigger. A pattern reads each unit at most once.
+import { isHighSurrogate, isLowSurrogate } from '../text/lowercase';
 import {
   asciiColumn,
   emptyState,
@@ -49,6 +50,13 @@ import { input, movedSlots, nextThreads, SLOT_BYTES, slots, text } from './works
 
 /** A stretch this short is read sooner than it is narrowed by `reachSet`. */
 const MAX_UNNARROWED: i32 = 4;
+
+/** The earliest start that a run has been suspended with since `forgetPending`, or else the window's end. */
+export let earliestPending: i32 = 0;
+
+export function forgetPending(): void {
+  earliestPending = windowEnd;
+}
 
 function filledSlot(source: u32, position: i32): v128 {
   let slot =
@@ -130,7 +138,10 @@ function suspend(index: u32, state: State, position: i32, lastStart: i32): void 
     reportMatch(index, v128.load(slots), position, true);
     count = 0;
   }
-  if (count !== 0) leaveOpen(load<i32>(slots));
+  if (count !== 0) {
+    leaveOpen(load<i32>(slots));
+    earliestPending = min(earliestPending, load<i32>(slots));
+  }
   const record = addRecord(index, RUN, RUN_WORDS + count * THREAD_WORDS);
   let heads: u32 = 0;
   for (let i: u32 = 0; i < count; i++) {
@@ -171,35 +182,37 @@ export function reachBack(set: CharSet, end: i32, limit: i32): i32 {
   while (position > limit) {
     let character = unitAt(position - 1);
     if (character >= 128) character = characterBefore(position);
-    if (!contains(set, character) || position - widthOf(character) < limit) break;
+    if (!inline.always(contains(set, character)) || position - widthOf(character) < limit) break;
     position -= widthOf(character);
   }
   return position;
 }
 
-/**
- * Tries the pattern at the starts from `firstStart` to `lastStart` from which it could read on to `end`. For each
- * pattern, calls must come in the order of `end`.
- */
-export function tryStarts(index: u32, firstStart: i32, lastStart: i32, end: i32): void {
+/** The first start up to `lastStart` that is untried and from which the pattern could read on to `end`, or one past it. */
+export function firstPossibleStart(index: u32, firstStart: i32, lastStart: i32, end: i32): i32 {
   const pattern = patternAt(index);
   let from = firstStart;
   if (pattern.scannedTo > windowBase) from = max(from, i32(pattern.scannedTo - windowBase));
-  if (from > lastStart) return;
+  if (from > lastStart) return from;
   if (lastStart - from > MAX_UNNARROWED) from = reachBack(setAt(pattern.reachSet), end, from);
-  else if (from > 0 && characterAt(from - 1) > 0xffff) from++;
+  else if (from > 0 && isLowSurrogate(unitAt(from)) && isHighSurrogate(unitAt(from - 1))) from++;
   const firstSet = setAt(pattern.firstSet);
   while (from <= lastStart) {
     let character = unitAt(from);
     if (character >= 128) character = characterAt(from);
-    if (contains(firstSet, character)) {
-      run(index, emptyState(pattern, SEARCHER, characterBefore(from)), from, lastStart);
-      return;
-    }
+    if (inline.always(contains(firstSet, character))) break;
     from += widthOf(character);
   }
   // So that the next trigger does not look back over the same text.
   pattern.scannedTo = windowBase + from;
+  return from;
+}
+
+/** Tries the pattern at those starts. For each pattern, calls must come in the order of `end`. */
+export function tryStarts(index: u32, firstStart: i32, lastStart: i32, end: i32): void {
+  const from = inline.always(firstPossibleStart(index, firstStart, lastStart, end));
+  if (from <= lastStart)
+    run(index, emptyState(patternAt(index), SEARCHER, characterBefore(from)), from, lastStart);
 }
 
 /**

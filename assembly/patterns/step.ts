@@ -69,7 +69,8 @@ export function step(automaton: Automaton, state: State, character: u32, positio
       if (instruction.stamp !== stamp) {
         instruction.stamp = stamp;
         if (operation === CHARACTER) {
-          if (contains(setAt(instruction.argument), character)) {
+          const set = setAt(instruction.argument);
+          if (inline.always(contains(set, character))) {
             if (!isShared && source !== lastSource) store<u32>(nextSources + (sourceCount++ << 2), source);
             lastSource = source;
             const thread = isShared ? next : ((next - firstPc) << SLOT_BITS) | (sourceCount - 1);

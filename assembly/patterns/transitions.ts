@@ -106,7 +106,7 @@ function entryOfStep(cache: Cache, next: State): u32 {
   const list = matchedCount !== 0 ? matchedPatterns : nextSources + (kept << 2);
   for (let at: u32 = 0; at < count << 2; at += 4)
     store<u32>(address + at, load<u32>(list + at), offsetof<Action>());
-  return address + ACTION;
+  return u32(address) + ACTION;
 }
 
 export function itemOf(action: Action, index: u32): u32 {

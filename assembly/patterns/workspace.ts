@@ -10,8 +10,6 @@ export const SLOT_BYTES: u32 = 16;
 
 /** u16: the text. */
 export let text: usize = 0;
-/** u8: the new text, with 128 for whatever is beyond ASCII. */
-export let narrowed: usize = 0;
 /** A bit for each unit of new text: whether a gate's run ends with it. */
 export let gateMarks: usize = 0;
 /** Records from the host, and for it. */
@@ -55,7 +53,6 @@ export function placeWorkspace(start: usize, patternSize: u32, sharedSize: u32, 
   const runBytes = (RUN_WORDS + patternSize * THREAD_WORDS) << 2;
   free = start;
   text = take(TEXT_UNITS << 1);
-  narrowed = take(TEXT_UNITS);
   gateMarks = take(TEXT_UNITS >> 3);
   input = take(runBytes);
   output = take(DRAIN_BYTES + ((TEXT_UNITS * MATCH_WORDS) << 2) + runBytes);

@@ -1,5 +1,5 @@
-// hyperscan KEYWORDS TEXT: compiles a keyword a line, prints the milliseconds that took, and then, for each line
-// that it reads, counts every occurrence in the text for a while and prints the count and the mean milliseconds.
+// hyperscan LIST TEXT keywords|patterns: compiles a list, one item a line, and prints the milliseconds that took. For each
+// line that it then reads, it counts every match in the text for a while and prints the count and the mean milliseconds.
 #include <hs/hs.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -46,7 +46,9 @@ int main(int argc, char **argv) {
   hs_compile_error_t *error;
   hs_scratch_t *scratch = NULL;
   double start = now_ms();
-  if (hs_compile_lit_multi(keywords, NULL, ids, lengths, size, HS_MODE_BLOCK, NULL, &database, &error)) {
+  if (strcmp(argv[3], "patterns") == 0
+          ? hs_compile_multi(keywords, NULL, ids, size, HS_MODE_BLOCK, NULL, &database, &error)
+          : hs_compile_lit_multi(keywords, NULL, ids, lengths, size, HS_MODE_BLOCK, NULL, &database, &error)) {
     fprintf(stderr, "%s\n", error->message);
     return 1;
   }

@@ -59,8 +59,38 @@ const CASES = {
   },
 };
 
+const onRun =
+  (pattern, unit, end = '') =>
+  (units) => ({
+    keywords: [{ pattern, caseSensitive: true }],
+    text: unit.repeat(units / unit.length) + end,
+  });
+
+/** Patterns that take a backtracker, a repeated search or a whole automaton more than linear time or memory. */
+const PATTERN_CASES = {
+  'nested-repeats': onRun('(a+)+$', 'a', '!'),
+  'overlapping-choices': onRun('(?:a|aa)+b', 'a'),
+  /** Each match is one letter, and is known only at the end of the text. */
+  'late-decision': onRun('.*[^A-Z]|[A-Z]', 'A'),
+  'three-wildcards': onRun('.*.*=.*;', 'x='),
+  'trailing-spaces': onRun('\\s+$', ' ', 'x'),
+  /** The literal is everywhere, and each hit could look back to the start. */
+  'literal-after-run': onRun('\\w+example\\d', 'example'),
+  'look-arounds': onRun('(?<=a{1,20})a(?!a{0,20}b)c', 'a'),
+  'failing-checks': (units) => ({
+    keywords: [{ pattern: '\\b(?:\\d[ -]?){12,18}\\d\\b', check: 'luhn' }],
+    text: '1 '.repeat(units / 2),
+  }),
+  /** Its whole automaton has 2^25 states. */
+  'state-explosion': (units, random) => ({
+    keywords: [{ pattern: '[ab]*a[ab]{24}' }],
+    text: randomText('ab', units, random),
+  }),
+};
+
 export const WORST_CASE_NAMES = Object.keys(CASES);
+export const PATTERN_CASE_NAMES = Object.keys(PATTERN_CASES);
 
 export function loadWorstCase(name, units = 1_000_000) {
-  return flatten(CASES[name](units, seededRandom(3)));
+  return flatten((CASES[name] ?? PATTERN_CASES[name])(units, seededRandom(3)));
 }

@@ -114,7 +114,7 @@ test('ten thousand patterns compile in slices, and each finds its own', () => {
 });
 
 test('too many patterns are refused', () => {
-  expect(() => runNow(compilePatterns(Array(40_001).fill(specOf('a'))))).toThrow(/at most 20000 patterns/);
+  expect(() => runNow(compilePatterns(Array(20_001).fill(specOf('a'))))).toThrow(/at most 20000 patterns/);
 });
 
 test('an empty set finds nothing', () => {

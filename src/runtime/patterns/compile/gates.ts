@@ -33,7 +33,8 @@ export function findGate(nodes: readonly Node[], first: number): Trigger<Gate> |
     characters += nodes[end].min;
     // Spaces come in long runs, and join words into them.
     const length = contains(set, 0x20) ? 1 : 1 << (31 - Math.clz32(Math.min(characters, MAX_LENGTH)));
-    const cost = shareOfSet(set) ** length + LEAST_COST;
+    // Words are short, so a long run of letters is rarer than chance would have it.
+    const cost = shareOfSet(set) ** (length < 8 ? length : length * 2) + LEAST_COST;
     if (best !== undefined && cost >= best.cost) continue;
     const items = [{ set, length }];
     best = {

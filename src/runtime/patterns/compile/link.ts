@@ -7,6 +7,7 @@ import { CHECKSUMS } from '../checksums.js';
 import {
   FAIL,
   INSTRUCTION_WORDS,
+  MAX_LITERAL_UNITS,
   MAX_SHORT_REACH,
   NO_CHARACTER,
   PATTERN_WORDS,
@@ -52,8 +53,6 @@ interface Planned extends ParsedPattern {
   gates?: Trigger<Gate>;
 }
 
-/** Writers keep to the limits. Readers allow more, since another release may count sizes a little differently. */
-const READER_SLACK = 2;
 /** Literals that cost more than the first are compared with a gate. Above the second, or with a gate below it, they lose. */
 const DOUBTFUL_COST = 2e-3;
 const COMMON_COST = 0.02;
@@ -110,13 +109,19 @@ class SetTable {
 function gateWords({ set, length }: Gate): number[] {
   const nibbles = new Uint8Array(16);
   for (let unit = 0; unit < 128; unit++) if (contains(set, unit)) nibbles[unit & 15] |= 1 << (unit >> 4);
-  return [...new Int32Array(nibbles.buffer), length, (set.at(-1) ?? 0) > 128 ? -1 : 0];
+  return [...new Int32Array(nibbles.buffer), length, (set.at(-1) ?? 0) > 128 ? -1 : 0, 0];
 }
 
 /** The words of a `Pattern`, from those that the host knows. */
 function patternWords(...known: number[]): number[] {
   while (known.length < PATTERN_WORDS) known.push(0);
   return known;
+}
+
+function wordsOfText(text: string): Int32Array {
+  const units = new Uint16Array(text.length);
+  for (let i = 0; i < text.length; i++) units[i] = text.charCodeAt(i);
+  return new Int32Array(units.buffer);
 }
 
 /** The block as it grows. Each part begins at a multiple of 64 bytes. */
@@ -170,7 +175,7 @@ function refuseList(what: string): never {
 }
 
 export function* linkPatterns(specs: readonly PatternSpec[]): Steps<LinkedPatterns> {
-  if (specs.length > MAX_PATTERNS * READER_SLACK) refuseList(`${MAX_PATTERNS} patterns`);
+  if (specs.length > MAX_PATTERNS) refuseList(`${MAX_PATTERNS} patterns`);
   const shared: Planned[] = [];
   const withLiterals: Planned[] = [];
   let totalSize = 0;
@@ -186,36 +191,33 @@ export function* linkPatterns(specs: readonly PatternSpec[]): Steps<LinkedPatter
   const patterns: number[] = [];
   const owners = new Map<string, number[]>();
   const longReaches: number[] = [];
+  const prefixed: number[] = [];
+  const openings: string[] = [];
   const linked = { patternSize: 0, sharedSize: 0, lookBehind: 0, lookAhead: 0, shortReach: 0 };
   let sharedEntry = list.write(FAIL, 0, 0);
   for (const [index, planned] of all.entries()) {
     const { root, literals } = planned;
     const { firstPc, endPc, entry, size } = emitPattern(planned, index, list);
     totalSize += size;
-    if (totalSize > MAX_TOTAL_SIZE * READER_SLACK)
-      refuseList(`patterns of a total size of ${MAX_TOTAL_SIZE}`);
+    if (totalSize > MAX_TOTAL_SIZE) refuseList(`patterns of a total size of ${MAX_TOTAL_SIZE}`);
     // The shared automaton finds the ends of whole matches.
     const { reach, minReach, nodes } = literals ?? { reach: root.max, minReach: root.min, nodes: [root] };
     const reachSet = sets.offsetOf(charactersOf(nodes));
     const firstSet = sets.offsetOf(charactersOf(edgeOf(root, false)));
-    const startsWithLiteral = Number(literals?.isFirst ?? false);
     patterns.push(
-      ...patternWords(
-        firstPc,
-        endPc,
-        entry,
-        Math.min(reach, UNBOUNDED),
-        minReach,
-        reachSet,
-        firstSet,
-        startsWithLiteral,
-      ),
+      ...patternWords(firstPc, endPc, entry, Math.min(reach, UNBOUNDED), minReach, reachSet, firstSet),
     );
     if (literals === undefined) {
       sharedEntry = list.write(SPLIT, entry, sharedEntry);
       linked.sharedSize = list.heads.length;
     } else if (reach > MAX_SHORT_REACH) longReaches.push(index);
-    else linked.shortReach = Math.max(linked.shortReach, reach);
+    else {
+      linked.shortReach = Math.max(linked.shortReach, reach);
+      if (!literals.isFirst) prefixed.push(index);
+      else
+        for (const literal of literals.items)
+          openings.push(literal.padEnd(MAX_LITERAL_UNITS, '\0') + String.fromCharCode(index));
+    }
     for (const literal of new Set(literals?.items)) {
       if (!owners.get(literal)?.push(index)) owners.set(literal, [index]);
     }
@@ -259,6 +261,9 @@ export function* linkPatterns(specs: readonly PatternSpec[]): Steps<LinkedPatter
     imageOffset,
     ownersOffset,
     block.add([...longReaches, -1]),
+    block.add([...prefixed, -1]),
+    block.add(wordsOfText(openings.sort().join(''))),
+    openings.length,
     block.add(aliases.flat()),
     aliases.length,
   ]);

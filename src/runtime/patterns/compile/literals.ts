@@ -12,9 +12,10 @@ const MAX_SET_STRINGS = 4;
 const CORRELATION = 0.8;
 /** What one more string costs the keyword engine, however rare it is. */
 const STRING_COST = 1e-8;
-/** A string shorter than this makes the keyword engine's filter take another pass over the text. */
-const SHORT_UNITS = 4;
-const SHORT_COST = 1e-4;
+/** By length: a short string makes the keyword engine's filter take another pass over the text. */
+const SHORT_COSTS = [1, 1e-3, 1e-3, 1e-4];
+/** What every address has is no rarer than one letter. */
+const URL_PARTS = /https?(?::\/\/)?|:\/\/|www\.|\.com/g;
 
 /**
  * Lowercase letters that ignoring case makes equal to another lowercase letter, such as `ſ` and `s`. The engine
@@ -111,15 +112,13 @@ const ASCII_SHARES = Array.from({ length: 128 }, (_, unit) => shareOf(unit));
 function costOf(strings: string[]): number {
   let cost = 0;
   for (const string of strings) {
+    const telling = cut(string).replace(URL_PARTS, '.');
     let share = 1;
-    for (let i = 0; i < Math.min(string.length, MAX_LITERAL_UNITS); i++) {
-      const unit = string.charCodeAt(i);
+    for (let i = 0; i < telling.length; i++) {
+      const unit = telling.charCodeAt(i);
       share *= unit < 128 ? ASCII_SHARES[unit] : shareOf(unit);
     }
-    cost +=
-      share ** CORRELATION +
-      STRING_COST +
-      (string.length < SHORT_UNITS ? SHORT_COST / (string.length || 1) : 0);
+    cost += share ** CORRELATION + STRING_COST + (SHORT_COSTS[string.length] ?? 0);
   }
   return cost;
 }

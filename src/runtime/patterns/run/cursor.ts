@@ -9,15 +9,12 @@ import type { Guest } from '../../engine/wasm/guest.js';
 import type { WindowSource } from '../../engine/wasm/text-window.js';
 import type { Rule } from '../compile/link.js';
 import {
-  CONTINUES,
-  ENDS,
   FINAL_MATCH,
   KIND_BITS,
   MATCH_END,
   MATCH_START,
   MATCH_WORDS,
   MAX_LITERAL_UNITS,
-  PAUSES,
   RUN,
   SPAN_END,
   SPAN_START,
@@ -103,7 +100,7 @@ export class PatternCursor implements Cursor, RecordSink {
     machine.place(program);
     machine.sink = this;
     if (this.#isFresh && isLast && end === text.length) this.#readWhole(text, from, end);
-    else this.#readWindow(text, from, end, end < text.length ? CONTINUES : isLast ? ENDS : PAUSES);
+    else this.#readWindow(text, from, end, isLast);
     machine.sink = undefined;
     return end;
   }
@@ -169,7 +166,8 @@ export class PatternCursor implements Cursor, RecordSink {
     this.#settle(true);
   }
 
-  #readWindow(text: string | Uint16Array, from: number, end: number, how: number): void {
+  #readWindow(text: string | Uint16Array, from: number, end: number, isLast: boolean): void {
+    const isEnd = isLast && end === text.length;
     const { machine, program, lookBehind, shortReach } = this.#set;
     const { exports, scanner } = machine;
     const tail = this.#tail;
@@ -181,18 +179,20 @@ export class PatternCursor implements Cursor, RecordSink {
     const origin = Math.max(tail.start, this.#firstNeeded(resumed) - lookBehind);
     const start = this.position - origin;
     const length = start + end - from;
-    const floor = how === CONTINUES ? Math.max(this.#floor, origin + length - shortReach) : origin + length;
+    let floor = isEnd ? length : Math.max(this.#floor - origin, length - shortReach);
     scanner.units.set(tail.view(origin, this.position), machine.text >>> 1);
     this.#copyIn(text, from, end, start);
     this.#origin = origin;
     this.#runs.clear(origin);
-    exports.beginWindow(program.address, start, length, how, this.#floor - origin, floor - origin);
+    exports.beginWindow(program.address, start, length, isEnd, this.#floor - origin, floor);
     resumed.resume(machine, origin);
-    machine.drain(exports.finishWindow());
+    exports.searchWindow();
+    if (end === text.length && !isLast) floor = exports.pause();
+    machine.drain(exports.outputWords());
     this.#keepText(start, length);
     this.position = origin + length;
-    this.#floor = floor;
-    this.#settle(how === ENDS);
+    this.#floor = origin + floor;
+    this.#settle(isEnd);
   }
 
   #copyIn(text: string | Uint16Array, from: number, end: number, at: number): void {

@@ -35,10 +35,10 @@ export class Machine {
     this.scanner = scanner;
     this.#cacheBytes = cacheBytes;
     patternModule ??= loadPatternModule();
-    const { memory, scanWindow, pendingLength } = scanner.exports;
+    const { memory, scanWindow } = scanner.exports;
     this.exports = new WebAssembly.Instance(patternModule, {
       env: { memory },
-      imports: { scanWindow, pendingLength, drain: (words: number) => this.drain(words) },
+      imports: { scanWindow, drain: (words: number) => this.drain(words) },
     }).exports as unknown as PatternExports;
     this.searchWhole = this.exports.searchWhole;
   }
