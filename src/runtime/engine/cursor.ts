@@ -33,8 +33,7 @@ export interface Cursor extends Reader {
 export interface Scan {
   /**
    * With NEEDS_START or NEEDS_END in `wordEdges`, the cursor may leave out the occurrences that start, or end, where no
-   * rule sees a word boundary. With ANY_EDGES it leaves none out, even for an entry's own rule. `behind` is text before
-   * the start, which patterns may look back at.
+   * rule sees a word boundary. With ANY_EDGES it leaves none out, even for an entry's own rule.
    */
-  open(wordEdges: number, behind?: string): Cursor;
+  open(wordEdges: number): Cursor;
 }

@@ -3,6 +3,7 @@ import type { Steps } from '../../support/pacer.js';
 import type { Scan } from '../engine/cursor.js';
 import { LETTER } from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
+import type { Decoding } from '../plan/view.js';
 import { type FoldTable, foldTable } from './fold-table.js';
 import { type FoldedPart, FoldedScan, type RivalOrder } from './folded-cursor.js';
 import { type Fold, requireFolds } from './folds.js';
@@ -11,6 +12,9 @@ import { compileLexicons, type Entries, type Lexicon } from './lexicon.js';
 export class FoldChoice {
   readonly folds: readonly Fold[];
   readonly table: FoldTable;
+  /** How keywords' texts are read a second time, if they are. */
+  readonly decoding: Decoding | undefined;
+  readonly hasDefangedDots: boolean = false;
 
   constructor(folds: Iterable<Fold>, caseSensitive: boolean) {
     this.folds = requireFolds(folds);
@@ -20,6 +24,10 @@ export class FoldChoice {
   /** No letter comes of the character. */
   readonly passesOver = (codePoint: number): boolean =>
     this.table.spell(codePoint, 0).tokens.every((token) => !(token & LETTER));
+
+  get patternDecoding(): Decoding | undefined {
+    return undefined;
+  }
 
   compile(entries: Entries, settings: PresetSettings): Steps<Lexicon[]> {
     return compileLexicons(entries, this.table, settings);

@@ -56,7 +56,9 @@ function* compileNamed(reader: RuleReader, caseSensitive: boolean): Steps<[Part 
 
 export function* compilePatterns(records: Records, caseSensitive: boolean): Steps<PatternPart> {
   const code = yield* codeFor('patterns');
-  const entries = Array.from(records, ([key, details]) => freezeDeeply(decodeDetails(key, details)[0]));
+  // In one order, however they came, since that decides between patterns that match the same span.
+  const sorted = [...records].sort(([a], [b]) => (a < b ? -1 : 1));
+  const entries = sorted.map(([key, details]) => freezeDeeply(decodeDetails(key, details)[0]));
   const reader = new RuleReader();
   const rules = entries.map((entry) => reader.read(entry));
   try {

@@ -16,6 +16,15 @@ const STRING_BYTES = 20;
 const ENTRY_BYTES = 64;
 const FURTHER_ENTRY_BYTES = 240;
 
+/** The other spellings of a part's hosts. */
+export interface HostAliases {
+  part: KeywordPart | undefined;
+  /** By an alias's id: the ids of its hosts. */
+  ids: ReadonlyMap<number, readonly number[]>;
+  /** One of them is plain ASCII, as `evil.com` is for `evil.com.`, so nothing in a text marks its place. */
+  hasPlain: boolean;
+}
+
 export class KeywordPart implements Part {
   readonly image: Image;
   readonly settings: PresetSettings;
@@ -28,6 +37,9 @@ export class KeywordPart implements Part {
   readonly keywords: IdCache<string>;
   /** Keywords that patches have entered in the image's prefilter, which never forgets one. */
   admitted = 0;
+  /** Some entry has `wholeWord: 'domain'`. */
+  readonly hasHosts: boolean;
+  hostAliases: HostAliases | undefined;
   readonly #table: DetailsTable | undefined;
   readonly #firstEntries: IdCache<Entry>;
   readonly #further: readonly FurtherEntry[];
@@ -42,6 +54,7 @@ export class KeywordPart implements Part {
     this.size = image.keywordCount;
     this.hasDetails = table !== undefined;
     this.hasRules = table?.hasRules ?? false;
+    this.hasHosts = described.reader.hasHosts;
     this.exceptions = exceptions;
     this.context = context;
     this.#table = table;
@@ -67,6 +80,7 @@ export class KeywordPart implements Part {
       this.#firstEntries,
       this.#table,
       this.exceptions,
+      this.hostAliases?.part,
       ...this.context,
     ];
     return weigh(held) + this.#further.length * FURTHER_ENTRY_BYTES;

@@ -37,9 +37,9 @@ export interface Part {
   keys(): Iterable<[id: number, key: string]>;
 }
 
-/** NEEDS_START and NEEDS_END, as a rule has them. */
+/** NEEDS_START and NEEDS_END, as a rule has them. A host may start right after an escape, as in `%2Fevil.com`. */
 export function edgesOf(rule: WholeWord): number {
-  return rule ? (rule === 'suffix' ? 0 : NEEDS_START) | (rule === 'prefix' ? 0 : NEEDS_END) : 0;
+  return rule ? (rule === 'suffix' || rule === 'domain' ? 0 : NEEDS_START) | (rule === 'prefix' ? 0 : NEEDS_END) : 0;
 }
 
 /** Turns entries' rules into bits, and gathers the phrases that they name. */
@@ -47,6 +47,7 @@ export class RuleReader {
   readonly exceptions = new Set<string>();
   /** By record key. */
   readonly context = new Set<string>();
+  hasHosts = false;
 
   read({ pattern, wholeWord, caseSensitive, folds, except, near, unless }: Entry): number {
     for (const phrase of except ?? []) this.exceptions.add(phrase);
@@ -54,6 +55,7 @@ export class RuleReader {
       for (const item of any) this.context.add(keyOf(item));
     // A pattern has its boundary and its case compiled into it.
     const boundary = pattern === undefined && wholeWord;
+    this.hasHosts ||= boundary === 'domain';
     return (
       (boundary === undefined
         ? 0

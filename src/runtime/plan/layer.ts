@@ -1,6 +1,7 @@
 import type { Steps } from '../../support/pacer.js';
 import type { FoldChoice } from '../folds/fold-choice.js';
 import type { Lexicon } from '../folds/lexicon.js';
+import { aliasesOf } from '../hosts/aliases.js';
 import { isKeywords } from '../parts/keyword-part.js';
 import { type Part, weigh } from '../parts/part.js';
 import type { CompiledPolicy, Version } from '../parts/version.js';
@@ -26,8 +27,11 @@ export function* prepareLayer(
   folds: FoldChoice | undefined,
   earlier: readonly (Layer | undefined)[],
 ): Steps<Layer> {
-  if (!folds) return { version, policy, folds, lexicons: undefined, memoryBytes: 0 };
   const { keywords, patterns } = version.contents;
+  for (const part of [keywords.base, keywords.patch]) {
+    if (part && (part.hasHosts || policy?.policy.wholeWord === 'domain')) yield* aliasesOf(part);
+  }
+  if (!folds) return { version, policy, folds, lexicons: undefined, memoryBytes: 0 };
   const parts = [keywords.base, keywords.patch, patterns?.base, patterns?.patch].flatMap((part) =>
     part ? [part, part.exceptions, ...part.context] : [],
   );

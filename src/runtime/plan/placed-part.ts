@@ -1,4 +1,5 @@
-import type { WholeWord } from '../../format/entry.js';
+import { WHOLE_WORD_RULES, type WholeWord } from '../../format/entry.js';
+import { BOUNDARY_SHIFT, OWN_BOUNDARY } from '../engine/interface.generated.js';
 import type { Part } from '../parts/part.js';
 import type { Layer } from './layer.js';
 
@@ -34,4 +35,15 @@ export interface PlacedPart {
   exceptions: PlacedPart | undefined;
   context: readonly PlacedPart[];
   rulePhrases: PlacedPart | undefined;
+}
+
+/** The rules of the entry that has this id in a search. */
+export function rulesOf({ part, firstId }: PlacedPart, id: number): number {
+  return part.hasRules ? part.rulesOf(id - firstId) : 0;
+}
+
+/** The boundary that an entry with these rules needs, in a search that was given `wholeWord`. */
+export function boundaryOf(placed: PlacedPart, rules: number, wholeWord: WholeWord | undefined): WholeWord {
+  if (rules & OWN_BOUNDARY) return WHOLE_WORD_RULES[rules >> BOUNDARY_SHIFT];
+  return placed.takesOptions ? (wholeWord ?? placed.boundary) : placed.boundary;
 }

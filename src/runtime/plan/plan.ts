@@ -1,16 +1,13 @@
 // All that a search needs to know of its lists, worked out once: which parts there are, what each is for, how they
 // are scanned, and which entry an id means.
-import { storedKeywordOf } from '../../format/details.js';
 import type { Entry, WholeWord } from '../../format/entry.js';
-import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import { AcorError } from '../../support/errors.js';
 import type { Automaton } from '../engine/automaton.js';
-import type { Scan } from '../engine/cursor.js';
 import type { IdCache } from '../parts/id-cache.js';
 import { isKeywords } from '../parts/keyword-part.js';
 import { edgesOf, type Part } from '../parts/part.js';
-import type { PatternPart } from '../parts/pattern-part.js';
 import type { Layer } from './layer.js';
+import { foldViews, hostView, planPasses } from './passes.js';
 import {
   ALLOWED_ENTRIES,
   ALLOWED_PHRASES,
@@ -19,22 +16,13 @@ import {
   EXCEPTIONS,
   type PlacedPart,
 } from './placed-part.js';
+import type { Pass, View } from './view.js';
 
 /** The method by which a searcher gives what it searches with at this moment. */
 export const PLAN: unique symbol = Symbol.for('acor-wasm.plan');
 
 export interface Searchable {
   [PLAN](usesPolicy: boolean): Plan;
-}
-
-/** One pass over a text. */
-export interface Pass {
-  readonly scan: Scan;
-  /** Added to the ids that it reports, of which these are dropped first. */
-  readonly firstId: number;
-  readonly removedIds?: ReadonlySet<number> | undefined;
-  /** What it finds matters only beside what other passes find. */
-  readonly isAside: boolean;
 }
 
 const MAX_ID = 2 ** 31 - 1;
@@ -61,6 +49,10 @@ export class Plan {
   readonly wordEdges: number;
   /** In UTF-16 units. Folds and patterns can make a match of any length. */
   readonly longestKeyword: number;
+  /** Some entry or policy has `wholeWord: 'domain'`. */
+  readonly hasHosts: boolean;
+  readonly #foldViews: readonly View[];
+  #viewsWithHosts: readonly View[] | undefined;
   #idCount = 0;
   /** An id below this names a keyword in this cache. Held here, since each match asks. */
   readonly #plainIds: number;
@@ -85,7 +77,9 @@ export class Plan {
     const { parts } = this;
     const { keywords, automaton } = layers[0].version.contents;
     const boundaries = entries.map(([{ boundary }]) => boundary);
-    this.passes = this.#planPasses();
+    this.passes = planPasses(parts, (id) => this.partOf(id));
+    this.#foldViews = foldViews(parts, this.passes, (id) => this.partOf(id));
+    this.hasHosts = parts.some(({ part, boundary }) => boundary === 'domain' || (isKeywords(part) && part.hasHosts));
     this.hasExtras = !!layerIndexes || entries[0].some(({ part }) => part.hasDetails);
     this.hasPhrases = parts.some(({ role }) => role !== ENTRIES);
     this.hasRules = entries.flat().some(({ part }) => part.hasRules);
@@ -109,6 +103,13 @@ export class Plan {
       this.#allowing.set(allowed, plan);
     }
     return plan;
+  }
+
+  /** The further readings of a text that a search needs. */
+  views(withHosts: boolean): readonly View[] {
+    if (!withHosts) return this.#foldViews;
+    this.#viewsWithHosts ??= [...this.#foldViews, hostView(this.parts, this.passes, (id) => this.partOf(id))];
+    return this.#viewsWithHosts;
   }
 
   partOf(id: number): PlacedPart {
@@ -189,40 +190,4 @@ export class Plan {
     }
   }
 
-  /** All that is folded shares one pass, and an unfolded patch shares its base's. */
-  #planPasses(): Pass[] {
-    const passes: Pass[] = [];
-    const folded = this.parts.filter(({ part, layer }) => layer.lexicons?.has(part));
-    const foldedScan = folded[0]?.layer.folds?.scan(
-      folded.map(({ part, layer, firstId, removedIds, role }) => {
-        return { lexicons: layer.lexicons?.get(part) ?? [], firstId, removedIds, isAside: role !== ENTRIES };
-      }),
-      (a, b, written) => this.#compareRivals(a, b, written),
-    );
-    if (foldedScan) passes.push({ scan: foldedScan, firstId: 0, isAside: folded[0].role !== ENTRIES });
-    for (const { part, layer, firstId, removedIds, role } of this.parts) {
-      const { keywords, automaton } = layer.version.contents;
-      const isAside = role !== ENTRIES;
-      if (!isKeywords(part)) {
-        const { set } = part as PatternPart;
-        passes.push({ scan: { open: (_, behind) => set.open(behind) }, firstId, removedIds, isAside });
-      } else if (!layer.folds && part !== keywords.patch) {
-        passes.push({ scan: part === keywords.base ? automaton : part.image.automaton, firstId, isAside });
-      }
-    }
-    return passes.sort((a, b) => Number(a.isAside) - Number(b.isAside));
-  }
-
-  /** Of two keywords that folds give one span, the later layer's comes first, then the one that the text spells. */
-  #compareRivals(a: number, b: number, written: string): number {
-    const { layer, layerOrder } = this.partOf(a);
-    const spelled = layer.version.caseSensitive ? written : toLowercase(written);
-    const [first, second] = [a, b].map((id) => storedKeywordOf(this.entry(id)));
-    return (
-      this.partOf(b).layerOrder - layerOrder ||
-      Number(second === spelled) - Number(first === spelled) ||
-      compareKeywords(first, second) ||
-      a - b
-    );
-  }
 }

@@ -12,7 +12,7 @@ export const MAX_CONTEXT = 64;
 
 const SHORT_STRETCH = 512;
 
-type MeasuredUnit = Exclude<OffsetUnit, 'utf16'>;
+export type MeasuredUnit = Exclude<OffsetUnit, 'utf16'>;
 
 /** The offsets of one stretch in one unit. */
 interface Ruler {

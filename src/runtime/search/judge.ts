@@ -4,8 +4,9 @@ import { type Condition, conditionsOf, keyOf } from '../../format/context.js';
 import type { Entry } from '../../format/entry.js';
 import { HAS_CONTEXT, HAS_EXCEPT } from '../engine/interface.generated.js';
 import type { MatchList } from '../engine/match-list.js';
+import { HostRule, isInsideLabel, URL_REACH } from '../hosts/rule.js';
 import type { Layer } from '../plan/layer.js';
-import { ALLOWED_ENTRIES, ALLOWED_PHRASES, CONTEXT, ENTRIES, type PlacedPart } from '../plan/placed-part.js';
+import { ALLOWED_ENTRIES, ALLOWED_PHRASES, boundaryOf, CONTEXT, ENTRIES, type PlacedPart } from '../plan/placed-part.js';
 import type { Plan } from '../plan/plan.js';
 import { Distances } from './distances.js';
 import type { TextHistory } from './history.js';
@@ -27,6 +28,8 @@ export class Judge {
   readonly #sink: MatchSink;
   readonly #settings: Settings;
   #plan!: Plan;
+  #isEnd = false;
+  #hostRule: HostRule | undefined;
   /** The occurrences that wait, of the search's entries and of those of its `allow`. */
   readonly #entries = new SpanQueue();
   readonly #allowedEntries = new SpanQueue();
@@ -45,9 +48,9 @@ export class Judge {
   }
 
   /** `pending` is the earliest start of an occurrence that is still to come. */
-  take(plan: Plan, found: MatchList, pending: number): void {
+  take(plan: Plan, found: MatchList, pending: number, isEnd: boolean, hasHosts: boolean): void {
     const { where, weigh } = this.#settings;
-    if (!plan.hasPhrases && where === undefined && weigh === undefined) {
+    if (!plan.hasPhrases && !hasHosts && where === undefined && weigh === undefined) {
       for (let i = 0; i < found.count; i++) {
         if (found.start(i) >= this.#sink.frontier)
           this.#sink.accept(found.start(i), found.end(i), found.id(i));
@@ -55,6 +58,7 @@ export class Judge {
       return;
     }
     this.#plan = plan;
+    this.#isEnd = isEnd;
     for (let i = 0; i < found.count; i++) this.#sort(found.start(i), found.end(i), found.id(i));
     if (!this.#allowedEntries.isEmpty) this.#decide(this.#allowedEntries, pending);
     if (!this.#entries.isEmpty) this.#decide(this.#entries, Math.min(pending, this.earliestAllowed));
@@ -74,10 +78,13 @@ export class Judge {
       if (role === CONTEXT) this.#distancesIn(layer)?.forget(this.floor);
   }
 
-  /** Whether one of `phrases`, which `placed` holds, covers the span. */
-  isCovered(placed: PlacedPart | undefined, phrases: readonly string[], start: number, end: number): boolean {
+  /** Whether one of `phrases`, which `placed` holds, covers the span. Over a host it must begin where a label does. */
+  isCovered(placed: PlacedPart | undefined, phrases: readonly string[], start: number, end: number, isHost = false): boolean {
     const sightings = placed && this.#sightings[placed.index];
-    if (sightings) for (const phrase of phrases) if (sightings.covers(phrase, start, end)) return true;
+    for (let i = 0; sightings && i < phrases.length; i++) {
+      const cover = sightings.coverOf(phrases[i], start, end);
+      if (cover >= 0 && (!isHost || start - cover > URL_REACH || !isInsideLabel(this.history, cover))) return true;
+    }
     return false;
   }
 
@@ -145,12 +152,19 @@ export class Judge {
   ): boolean | undefined {
     const { part, excusers } = placed;
     const rules = part.hasRules ? part.rulesOf(ownId) : 0;
+    const isHost = boundaryOf(placed, rules, this.#settings.boundary) === 'domain';
+    if (isHost) {
+      this.#hostRule ??= new HostRule(this.history);
+      const isWordChar = placed.takesOptions ? this.#settings.isWordChar : undefined;
+      const fits = this.#hostRule.fits(start, end, this.#isEnd, placed.layer.folds, isWordChar);
+      if (!fits) return fits;
+    }
     for (let i = 0; i < excusers.length; i++) {
-      if (this.#sightings[excusers[i].index]?.covers(ANY_PHRASE, start, end)) return false;
+      if (this.#sightings[excusers[i].index]?.coverOf(ANY_PHRASE, start, end) >= 0) return false;
     }
     if (
       rules & HAS_EXCEPT &&
-      this.isCovered(placed.exceptions, part.entry(ownId).except as string[], start, end)
+      this.isCovered(placed.exceptions, part.entry(ownId).except as string[], start, end, isHost)
     )
       return false;
     const mayBeExcused =

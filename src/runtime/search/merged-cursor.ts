@@ -3,16 +3,23 @@
 import type { Cursor } from '../engine/cursor.js';
 import { MatchList } from '../engine/match-list.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
-import type { Pass, Plan } from '../plan/plan.js';
+import { isKeywords } from '../parts/keyword-part.js';
+import type { PlacedPart } from '../plan/placed-part.js';
+import type { Plan } from '../plan/plan.js';
+import type { Pass } from '../plan/view.js';
 import { SpanQueue } from './span-queue.js';
 
 const MAX_SPARES = 4;
 const spares: MergedCursor[] = [];
 
-export function openPasses(plan: Plan, passes: readonly Pass[], wordEdges: number, behind?: string): Cursor {
+export function openPasses(plan: Plan, passes: readonly Pass[], wordEdges: number): Cursor {
   const first = passes[0];
-  if (passes.length === 1 && first.firstId === 0) return first.scan.open(wordEdges, behind);
-  return (spares.pop() ?? new MergedCursor()).start(plan, passes, wordEdges, behind);
+  if (passes.length === 1 && first.firstId === 0) return first.scan.open(wordEdges);
+  return (spares.pop() ?? new MergedCursor()).start(plan, passes, wordEdges);
+}
+
+export function mergeCursors(plan: Plan, cursors: readonly Cursor[]): Cursor {
+  return openPasses(plan, cursors.map((cursor) => ({ scan: { open: () => cursor }, firstId: 0, isAside: false })), 0);
 }
 
 class MergedCursor implements Cursor {
@@ -22,18 +29,16 @@ class MergedCursor implements Cursor {
   #plan!: Plan;
   #passes!: readonly Pass[];
   #wordEdges = 0;
-  #behind: string | undefined;
   /** By pass, for the first `#openCount`. A queue holds what one pass has found and another may still precede. */
   readonly #cursors: Cursor[] = [];
   readonly #queues: SpanQueue[] = [];
   #openCount = 0;
   #queuedCount = 0;
 
-  start(plan: Plan, passes: readonly Pass[], wordEdges: number, behind: string | undefined): this {
+  start(plan: Plan, passes: readonly Pass[], wordEdges: number): this {
     this.#plan = plan;
     this.#passes = passes;
     this.#wordEdges = wordEdges;
-    this.#behind = behind;
     return this;
   }
 
@@ -84,18 +89,22 @@ class MergedCursor implements Cursor {
   }
 
   #readPass(pass: number, text: WindowSource, from: number, isLast: boolean, to: number | undefined): number {
-    const { scan, firstId, removedIds } = this.#passes[pass];
+    const { scan, firstId, aliases, removedIds } = this.#passes[pass];
     if (pass === this.#openCount) {
-      this.#cursors[this.#openCount++] = scan.open(this.#wordEdges, this.#behind);
+      this.#cursors[this.#openCount++] = scan.open(this.#wordEdges);
       this.#queues[pass] ??= new SpanQueue();
     }
     const cursor = this.#cursors[pass];
     const next = cursor.read(text, from, isLast, to);
     const { found } = cursor;
     for (let i = 0; i < found.count; i++) {
-      if (removedIds?.has(found.id(i))) continue;
-      this.#queues[pass].push(found.start(i), found.end(i), found.id(i) + firstId);
-      this.#queuedCount++;
+      const ids = aliases?.get(found.id(i));
+      for (let each = 0; each < (ids?.length ?? 1); each++) {
+        const id = ids?.[each] ?? found.id(i);
+        if (removedIds?.has(id)) continue;
+        this.#queues[pass].push(found.start(i), found.end(i), id + firstId);
+        this.#queuedCount++;
+      }
     }
     return next;
   }
@@ -109,17 +118,29 @@ class MergedCursor implements Cursor {
       }
       const { starts, ends, ids, head } = best as SpanQueue;
       if (ends[head] > this.settledEnd) break;
-      this.found.push(starts[head], ends[head], ids[(best as SpanQueue).head++]);
+      (best as SpanQueue).head++;
+      if (!this.#isReported(starts[head], ends[head], ids[head])) this.found.push(starts[head], ends[head], ids[head]);
     }
     for (let i = 0; i < this.#openCount; i++) this.#queues[i].compact();
   }
 
-  #precedes(a: SpanQueue, b: SpanQueue): boolean {
-    const plan = this.#plan;
-    const order =
-      a.ends[a.head] - b.ends[b.head] ||
-      a.starts[a.head] - b.starts[b.head] ||
-      plan.partOf(b.ids[b.head]).layerOrder - plan.partOf(a.ids[a.head]).layerOrder;
-    return order < 0;
+  /** Two readings of a text, or two spellings of a host, can give the same occurrence. */
+  #isReported(start: number, end: number, id: number): boolean {
+    const { found } = this;
+    for (let i = found.count - 1; i >= 0 && found.end(i) === end && found.start(i) === start; i--) {
+      if (found.id(i) === id) return true;
+    }
+    return false;
   }
+
+  #precedes(a: SpanQueue, b: SpanQueue): boolean {
+    const order = a.ends[a.head] - b.ends[b.head] || a.starts[a.head] - b.starts[b.head];
+    return (order || compareAcrossPasses(this.#plan.partOf(a.ids[a.head]), a.ids[a.head], this.#plan.partOf(b.ids[b.head]), b.ids[b.head])) < 0;
+  }
+}
+
+/** The later layer's comes first, then keywords, then patterns by key, whichever part each is in. */
+function compareAcrossPasses(first: PlacedPart, a: number, second: PlacedPart, b: number): number {
+  const keyOf = ({ part, firstId }: PlacedPart, id: number): string => (isKeywords(part) ? '' : part.key(id - firstId));
+  return second.layerOrder - first.layerOrder || (keyOf(first, a) < keyOf(second, b) ? -1 : 0);
 }

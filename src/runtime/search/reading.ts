@@ -1,27 +1,21 @@
 // The occurrences in one text that are spelled as their entries ask, and have the word boundaries that they need.
-import { WHOLE_WORD_RULES, type WholeWord } from '../../format/entry.js';
 import { isWordCharacter } from '../../format/unicode.js';
 import type { Cursor } from '../engine/cursor.js';
-import { ANY_EDGES, BOUNDARY_SHIFT, EXACT_CASE, OWN_BOUNDARY } from '../engine/interface.generated.js';
+import { ANY_EDGES, EXACT_CASE } from '../engine/interface.generated.js';
 import { MatchList } from '../engine/match-list.js';
 import type { KeywordPart } from '../parts/keyword-part.js';
 import { edgesOf } from '../parts/part.js';
-import { ENTRIES, type PlacedPart } from '../plan/placed-part.js';
-import type { Pass, Plan } from '../plan/plan.js';
+import { boundaryOf, CONTEXT, ENTRIES, type PlacedPart, rulesOf } from '../plan/placed-part.js';
+import type { Plan } from '../plan/plan.js';
+import type { Pass } from '../plan/view.js';
 import { Boundaries, isInsideAsciiWord } from './boundaries.js';
-import { TextHistory } from './history.js';
+import { type MeasuredUnit, TextHistory } from './history.js';
 import { openPasses } from './merged-cursor.js';
 import type { Settings } from './options.js';
 import { SpanQueue } from './span-queue.js';
 
 /** Asking for the next possible start walks a failure chain, so refining it is cut off here. */
 const MAX_REFINEMENTS = 32;
-
-/** The boundary that an entry with these rules needs. */
-export function boundaryOf(placed: PlacedPart, rules: number, settings: Settings): WholeWord {
-  if (rules & OWN_BOUNDARY) return WHOLE_WORD_RULES[rules >> BOUNDARY_SHIFT];
-  return placed.takesOptions ? (settings.boundary ?? placed.boundary) : placed.boundary;
-}
 
 export class Reading implements Cursor {
   readonly found = new MatchList();
@@ -38,13 +32,13 @@ export class Reading implements Cursor {
   /** An id below zero stands for whichever case-sensitive entry of that keyword the text spells. */
   readonly #undecided = new SpanQueue();
 
-  start(plan: Plan, passes: readonly Pass[], settings: Settings, behind?: string): this {
+  start(plan: Plan, passes: readonly Pass[], settings: Settings, maxCandidates: number): this {
     const { boundary, isWordChar } = settings;
     const edges = isWordChar ? ANY_EDGES : boundary === undefined ? plan.wordEdges : edgesOf(boundary);
     this.#plan = plan;
     this.#settings = settings;
-    this.#candidatesLeft = settings.maxCandidates;
-    this.#cursor = openPasses(plan, passes, edges, behind);
+    this.#candidatesLeft = maxCandidates;
+    this.#cursor = openPasses(plan, passes, edges);
     return this;
   }
 
@@ -81,13 +75,18 @@ export class Reading implements Cursor {
     const plan = this.#plan;
     const cursor = this.#cursor;
     const rule =
-      ofEntries && !plan.hasRules && plan.layers.length === 1 && boundaryOf(plan.parts[0], 0, this.#settings);
+      ofEntries && !plan.hasRules && plan.layers.length === 1 && boundaryOf(plan.parts[0], 0, this.#settings.boundary);
     let open = cursor.pendingStart(notBefore, ofEntries);
-    for (let i = 0; rule && i < MAX_REFINEMENTS && open < cursor.position; i++) {
+    for (let i = 0; rule && rule !== 'domain' && i < MAX_REFINEMENTS && open < cursor.position; i++) {
       if (this.#boundariesFor(plan.parts[0]).mayStartAt(rule, open)) break;
       open = cursor.pendingStart(open + 1, ofEntries);
     }
     return Math.min(open, this.#undecided.earliestStart(notBefore), Math.max(notBefore, this.ignoredFrom));
+  }
+
+  /** Lets go of the text before `position`. Offsets in `units` can still be asked for. */
+  forget(position: number, units: readonly MeasuredUnit[]): void {
+    this.history.forget(position, units);
   }
 
   close(): void {
@@ -128,11 +127,11 @@ export class Reading implements Cursor {
         if (inAnyCase !== 0) queue.push(start, end, firstId + inAnyCase);
         continue;
       }
-      const rule = settings.isWordChar === undefined && boundaryOf(placed, rules, settings);
+      const rule = settings.isWordChar === undefined && boundaryOf(placed, rules, settings.boundary);
       const isInsideWord =
         rule !== false &&
         ((rule !== 'prefix' && isInsideAsciiWord(text, end + shift)) ||
-          (rule !== 'suffix' && isInsideAsciiWord(text, start + shift)));
+          (rule !== 'suffix' && rule !== 'domain' && isInsideAsciiWord(text, start + shift)));
       if (!isInsideWord) queue.push(start, end, id);
     }
   }
@@ -151,7 +150,7 @@ export class Reading implements Cursor {
         id = firstId + (part as KeywordPart).spelledAs(-id - firstId, this.history.slice(start, end));
         if (id === firstId) continue;
       }
-      const rule = boundaryOf(placed, part.hasRules ? part.rulesOf(id - firstId) : 0, this.#settings);
+      const rule = boundaryOf(placed, part.hasRules ? part.rulesOf(id - firstId) : 0, this.#settings.boundary);
       if (rule !== false) {
         const boundaries = this.#boundariesFor(placed);
         const isWord = boundaries.mayStartAt(rule, start) && boundaries.mayEndAt(rule, end, isEnd);

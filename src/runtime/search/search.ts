@@ -2,19 +2,22 @@
 // and the choice among those that overlap is made here. Whole texts and streams run the same code.
 import { AcorError } from '../../support/errors.js';
 import { utf8Length } from '../../support/text-length.js';
-import type { Reader } from '../engine/cursor.js';
+import type { Cursor, Reader } from '../engine/cursor.js';
 import { WINDOW_UNITS } from '../engine/interface.generated.js';
 import { MatchList } from '../engine/match-list.js';
 import { sharedScanner } from '../engine/wasm/program.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
+import { URL_REACH } from '../hosts/rule.js';
 import { PLAN, type Plan } from '../plan/plan.js';
 import { chooseLongest, mergeRun } from './choice.js';
 import type { TextHistory } from './history.js';
 import { Judge, type MatchSink } from './judge.js';
+import { mergeCursors } from './merged-cursor.js';
 import { NO_OPTIONS, type SearchOptions, Settings, TRUNCATES } from './options.js';
 import { Reading } from './reading.js';
 import { SpanQueue } from './span-queue.js';
 import type { OffsetUnit } from './types.js';
+import { ViewCursor } from './view-cursor.js';
 
 /** A stream holds at most this many units, and twice its longest keyword, for a match that is not yet decided. */
 const MAX_HELD_UNITS = 1 << 20;
@@ -44,6 +47,9 @@ export class Search implements Reader, MatchSink {
   /** There was a match beyond `maxMatches`. Read no further. */
   isTruncated = false;
 
+  /** The reading, merged with those of the views if the text needs any. Undefined until the first read. */
+  #cursor: Cursor | undefined;
+  #hasHosts = false;
   #kind = 0;
   #matchesLeft = 0;
   #bytesLeft = 0;
@@ -68,7 +74,8 @@ export class Search implements Reader, MatchSink {
     search.#matchesLeft = settings.maxMatches;
     search.#bytesLeft = settings.maxInputBytes;
     search.#reportedUnit = settings.offsets;
-    search.#reading.start(search.plan, search.plan.passes, settings);
+    search.#reading.start(search.plan, search.plan.passes, settings, settings.maxCandidates);
+    search.#hasHosts = search.plan.hasHosts || settings.boundary === 'domain';
     return search;
   }
 
@@ -114,7 +121,8 @@ export class Search implements Reader, MatchSink {
 
   close(): void {
     const hasKeptText = this.history.end > 0;
-    this.#reading.close();
+    (this.#cursor ?? this.#reading).close();
+    this.#cursor = undefined;
     if (hasKeptText) {
       if (this.#reading.isLarge || this.#judge.isLarge || this.#chosen.isLarge) return;
       this.#judge.clear();
@@ -148,19 +156,24 @@ export class Search implements Reader, MatchSink {
     const { history, found, plan } = this;
     const reading = this.#reading;
     const judge = this.#judge;
-    const next = reading.read(piece, from, isLast);
+    this.#cursor ??= this.#openViews(piece, isLast);
+    const cursor = this.#cursor;
+    const next = cursor.read(piece, from, isLast);
     found.count = 0;
-    if (history.end === 0) return next;
+    if (history.end === 0) {
+      if (cursor.found.count === 0) return next;
+      history.record(piece, from, next);
+    }
 
     const isEnd = isLast && next === piece.length;
     // A whole string is in memory anyway, and forgetting it would take measuring it.
     if (!isLast || typeof piece !== 'string') {
       judge.forget(plan);
-      history.forget(judge.floor, this.#unitsToMeasure());
+      reading.forget(judge.floor - (this.#hasHosts ? URL_REACH : 0), this.#unitsToMeasure());
     }
     found.clear(history.offsetOf(this.frontier, this.#reportedUnit));
-    const pending = isEnd || !plan.hasPhrases ? Infinity : reading.pendingStart(0);
-    judge.take(plan, reading.found, pending);
+    const pending = isEnd || !plan.hasPhrases ? Infinity : cursor.pendingStart(0);
+    judge.take(plan, cursor.found, pending, isEnd, this.#hasHosts);
     this.#advanceFrontier(isEnd);
     judge.floor = reading.floor = Math.max(
       judge.floor,
@@ -168,6 +181,22 @@ export class Search implements Reader, MatchSink {
     );
     if (!this.isTruncated) this.#requireWithinLimits(isLast, pending);
     return next;
+  }
+
+  /** A short text that no view would change needs none. */
+  #openViews(piece: string | Uint16Array, isLast: boolean): Cursor {
+    const { plan, settings } = this;
+    const reading = this.#reading;
+    const views = plan.views(this.#hasHosts);
+    const isShort = isLast && typeof piece === 'string' && piece.length <= WINDOW_UNITS;
+    let cursors: Cursor[] | undefined;
+    for (let i = 0; i < views.length; i++) {
+      const view = views[i];
+      if (isShort && view.throughout !== 'always' && !view.decoding.nextEdit(piece, 0)) continue;
+      cursors ??= [reading];
+      cursors.push(new ViewCursor(view, plan, settings, reading));
+    }
+    return cursors === undefined ? reading : mergeCursors(plan, cursors);
   }
 
   #requireWithinLimits(isLast: boolean, pending: number): void {
@@ -220,7 +249,7 @@ export class Search implements Reader, MatchSink {
   #earliestOpenStart(isEnd: boolean): number {
     const { frontier } = this;
     if (isEnd) return Math.max(frontier, this.#reading.ignoredFrom);
-    return Math.min(this.#reading.pendingStart(frontier, true), this.#judge.earliestEntry(frontier));
+    return Math.min((this.#cursor as Cursor).pendingStart(frontier, true), this.#judge.earliestEntry(frontier));
   }
 
   #report(start: number, end: number, id: number): void {

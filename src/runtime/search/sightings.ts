@@ -24,11 +24,12 @@ export class Sightings {
     queue.push(start, end, 0);
   }
 
-  covers(phrase: string, start: number, end: number): boolean {
+  /** The start of one that covers the span, or -1. */
+  coverOf(phrase: string, start: number, end: number): number {
     const queue = this.#find(phrase);
-    if (queue === undefined) return false;
+    if (queue === undefined) return -1;
     const last = queue.firstFrom(start + 1) - 1;
-    return last >= queue.head && queue.ends[last] >= end;
+    return last >= queue.head && queue.ends[last] >= end ? queue.starts[last] : -1;
   }
 
   /** `mark` is where the phrase ends, as distances are counted. Only the last one before `floor` is kept. */
