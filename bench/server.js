@@ -27,7 +27,7 @@ const [keywordCount, seconds, clientCount] = [values.keywords, values.seconds, v
 const inPackage = (path) => fileURLToPath(new URL(`../${path}`, import.meta.url));
 const ACOR = inPackage('dist/cli/main.js');
 const WRITE_PAUSE_MS = 100;
-const WARM_UP_SECONDS = 1.5;
+const WARM_UP_SECONDS = Math.min(1.5, seconds);
 
 /** In every version, so that each answer can be checked. */
 const CONSTANT = 'free money';
@@ -86,6 +86,11 @@ async function addOne(http) {
   await call(`${http}/v1/versioned/add`, { expected_version: active_version, keyword: crypto.randomUUID() });
 }
 
+async function checkOver(http) {
+  const { matches } = await call(`${http}/v1/versioned/check`, MESSAGE);
+  return { matches: matches.map(({ keyword }) => keyword) };
+}
+
 /** The load lasts until the last change is serving, so that every rebuild falls within it. */
 async function measure(search, duration, change) {
   const started = performance.now();
@@ -128,6 +133,7 @@ try {
   const servers = [
     ['bare `node:http`', () => call(bare.http, MESSAGE), atRest],
     ['HTTP', () => call(`${http}/v1/versioned/find`, MESSAGE), changing],
+    ['HTTP `check`', () => checkOver(http), atRest],
     ['gRPC', promisify((done) => grpcClient.VersionedFind(MESSAGE, done)), changing],
   ];
 

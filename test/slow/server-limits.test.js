@@ -106,3 +106,29 @@ it('it answers many searches at once that each reach the limits of a body and of
   expect(new Set(await together(6, () => found(http, 'VersionedScan', scan)))).toEqual(new Set([90_000]));
   await expectServing(server);
 });
+
+it('it gives verdicts on full requests that are nothing but matches', async () => {
+  const server = await serveCapped();
+  const [http, grpc] = server.clients;
+  const { body } = await grpc.call('VersionedCheck', { input: 'x'.repeat(4_000_000) });
+  expect(body).toMatchObject({ action: 'block', text: '*'.repeat(4_000_000), truncated: true });
+  const inputs = Array(2000).fill('x'.repeat(500));
+  for (const reply of await together(4, () => http.call('VersionedCheckMany', { inputs }))) {
+    expect(reply.body.verdicts.filter(({ text }) => text === '*'.repeat(500))).toHaveLength(2000);
+  }
+  await expectServing(server);
+});
+
+it('it writes, lists and searches thousands of spellings of one keyword within its timeout', async () => {
+  const { server } = await serveRedis();
+  const [{ call }] = server.clients;
+  const spelling = (bits) =>
+    [...'abcdefghijklmnop'].map((c, i) => ((bits >> i) & 1 ? c.toUpperCase() : c)).join('');
+  const spellings = Array.from({ length: 16_000 }, (_, i) => spelling(i));
+  const add = spellings.map((keyword) => ({ keyword, case_sensitive: true }));
+  expect((await call('VersionedUpdate', { add })).body.added).toBe(1);
+  expect((await call('VersionedEntries', { search: 'abc' })).body.entries).toHaveLength(16_000);
+  expect((await call('VersionedFind', { input: spellings.join(' ') })).body.matches).toEqual(spellings);
+  expect((await call('VersionedCheck', { input: spellings.join(' ') })).body.action).toBe('block');
+  expect((await call('VersionedUpdate', { remove: add })).body.removed).toBe(1);
+});

@@ -79,14 +79,17 @@ function answer(filter: Filter, request: Fields, questions: Question[]): Reply[]
   } as const;
   const [textRoom, matchRoom] = [new ReplyRoom(filter.ceilings), new ReplyRoom(filter.ceilings)];
   let matchesLeft = filter.ceilings.maxMatches;
+  // Once the reply is full, the matches that it cannot hold are not even built.
+  let isFull = false;
   const bytesOf = (match: Verdict['matches'][number]) =>
-    matchBytes(match) + jsonBytes([match.action, match.rules]);
+    matchBytes(match) + jsonBytes({ action: match.action, rules: match.rules });
   const verdicts = questions.map(({ input, context }) => {
-    const verdict = filter.searcher.check(input, { ...options, context });
+    const verdict = filter.searcher.check(input, { ...options, context, maxMatches: isFull ? 1 : undefined });
     textRoom.take(BYTES_PER_VERDICT + stringBytes(verdict.text));
     // Cut at once too, so that the matches of a whole batch are never held.
     const kept = matchRoom.takeFirst(verdict.matches.slice(0, matchesLeft), bytesOf);
     matchesLeft -= kept.length;
+    isFull ||= kept.length < verdict.matches.length;
     return {
       ...verdict,
       matches: kept,
