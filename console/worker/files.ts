@@ -1,49 +1,42 @@
 // Reads the files that people drop or paste.
-import { type Entry, loadMatcher } from 'acor-wasm';
+import { AcorError, loadMatcher } from 'acor-wasm';
 import { type List, ListError, type ReadListOptions, readList } from 'acor-wasm/lists';
-import { linesOf } from '../lines.js';
-import type { Preview } from '../model.js';
+import type { Entry } from '../shared/entries.js';
+import { linesOf } from '../shared/lines.js';
+import type { FilePreview } from '../shared/model.js';
 
-const PREVIEW_ROWS = 10;
-
-type Read = Pick<List, 'entries' | 'warnings' | 'truncated' | 'columns'> & Partial<List>;
-
-export async function readFile(file: Blob, options: ReadListOptions): Promise<Read> {
-  if (/\.acor$/i.test(options.name ?? '')) return readSnapshot(file, options);
-  const list = await readList(file, options);
-  const hasOnlyKeywords = list.format === 'json' ? list.column === undefined : list.columns.length <= 1;
-  if (!hasOnlyKeywords) return list;
-  // Such a list says nothing of rules, so its keywords become strings, which keep the rules that they have.
-  const entries = list.entries.map((item) =>
-    typeof item !== 'string' && Object.keys(item).length === 1 ? item.keyword : item,
-  );
-  return { ...list, entries };
+export interface FileList extends Pick<List, 'warnings' | 'truncated' | 'columns' | 'policy'> {
+  entries: (string | Entry)[];
+  /** The details that the file gives. Undefined for a snapshot file, which gives them all. */
+  fields?: string[];
+  format?: string;
+  column?: string | number;
 }
 
-async function readSnapshot(file: Blob, options: ReadListOptions): Promise<Read> {
-  const matcher = await loadMatcher(await file.arrayBuffer());
+export async function readFile(file: Blob, options: ReadListOptions): Promise<FileList> {
+  return /\.acor$/i.test(options.name ?? '')
+    ? readSnapshot(file, options)
+    : (readList(file, options) as Promise<FileList>);
+}
+
+async function readSnapshot(file: Blob, options: ReadListOptions): Promise<FileList> {
+  const matcher = await loadMatcher(await file.arrayBuffer()).catch((error) => {
+    if (!(error instanceof AcorError && error.code === 'CORRUPT')) throw error;
+    throw new Error(
+      'This is not a whole snapshot file: it is cut short or damaged, or is something else. Download it again.',
+    );
+  });
   if (matcher.caseSensitive !== options.caseSensitive) {
     throw new Error('Only one of this file and this dictionary tells capitals from small letters.');
   }
   const entries = [...matcher.entries()];
   const { limit = Infinity } = options;
-  return { entries: entries.slice(0, limit), warnings: [], truncated: entries.length > limit, columns: [] };
-}
-
-export async function previewFile(file: Blob, options: ReadListOptions): Promise<Preview> {
-  try {
-    const list = await readFile(file, { ...options, limit: PREVIEW_ROWS });
-    return {
-      ...list,
-      entries: list.entries.map((item): Entry => (typeof item === 'string' ? { keyword: item } : item)),
-    };
-  } catch (error) {
-    return { entries: [], truncated: false, warnings: [], ...problemIn(error) };
-  }
+  const truncated = entries.length > limit;
+  return { entries: entries.slice(0, limit), policy: matcher.policy, warnings: [], truncated, columns: [] };
 }
 
 /** As a value, since an error loses its remedies on the way to the page. */
-export function problemIn(error: unknown): Required<Pick<Preview, 'problem' | 'columns'>> {
+export function problemIn(error: unknown): Required<Pick<FilePreview, 'problem' | 'columns'>> {
   if (!(error instanceof ListError)) throw error;
   return { problem: { ...error, message: error.message }, columns: error.columns ?? [] };
 }

@@ -1,23 +1,28 @@
 // The worker's entry. Lists are read, built and searched here, so that the page never stalls.
 import { expose, proxy } from 'comlink';
-import type { Catalog, Home } from '../model.js';
-import { createDictionary, listDictionaries, overHttp, type Send } from './routes.js';
-import { type Listeners, Workspace } from './workspace.js';
+import type { Home, Person } from '../shared/model.js';
+import { Desk, type Listeners } from './desk.js';
+import { Draft } from './list/draft.js';
+import { overHttp, type Send } from './server/requests.js';
+import { createDictionary, DictionaryRoutes, listDictionaries, whoAmI } from './server/routes.js';
+import { Workspace } from './workspace.js';
 
 let send: Send;
-let homeId: string;
 
 const service = {
-  async connect(home: Home, token: string): Promise<Catalog> {
-    homeId = home.id;
-    send = home.kind === 'browser' ? (await import('./browser-home.js')).browserHome() : overHttp(token);
-    return listDictionaries(send);
+  async connect(home: Home, token: string): Promise<Person> {
+    if (home.kind === 'browser') send ??= (await import('./server/browser-home.js')).browserHome();
+    else send = overHttp(token);
+    return whoAmI(send);
   },
-  list: (): Promise<Catalog> => listDictionaries(send),
+  list: (): Promise<string[]> => listDictionaries(send),
   create: (name: string, caseSensitive: boolean): Promise<void> =>
     createDictionary(send, name, caseSensitive),
-  open: (name: string, onOverview: Listeners['onOverview'], onProgress: Listeners['onProgress']) =>
-    proxy(new Workspace(send, homeId, name, { onOverview, onProgress })),
+  /** The draft is kept under `place`. */
+  open(name: string, place: string, isReadOnly: boolean, listeners: Listeners) {
+    const routes = new DictionaryRoutes(send, name);
+    return proxy(new Workspace(new Desk(name, routes, new Draft(place), !isReadOnly, listeners), routes));
+  },
 };
 
 export type Service = typeof service;

@@ -1,265 +1,231 @@
-// One open dictionary: its live version, kept current, and the draft over it.
-import { type Entry, loadMatcher } from 'acor-wasm';
+// Everything that the page can ask of one open dictionary.
+import { type Policy, type PolicyRule, unusedRules } from 'acor-wasm';
 import { type ReadListOptions, writeList } from 'acor-wasm/lists';
+import type { Entry } from '../shared/entries.js';
 import {
   type Change,
+  type Context,
+  type Difference,
+  type EntryRow,
+  type Examination,
+  type FilePreview,
+  type Hits,
+  type HitsQuery,
   type Impact,
-  type Overview,
-  PAGE_ROWS,
   type Page,
-  type Preview,
-  type Progress,
-  type Row,
-  type SearchOptions,
+  type PolicyRow,
+  pageOf,
+  type Reversal,
+  type ReversalPreview,
   type Signature,
   type Trial,
-} from '../model.js';
-import { Contents, hold, keywordOf } from './contents.js';
-import { Draft, type Edit, Proposal, withdrawal } from './draft.js';
-import { entryEdits, importEdits } from './edits.js';
-import { previewFile, problemIn, readFile, readMessages } from './files.js';
-import { Conflict, DictionaryRoutes, type Send } from './routes.js';
-import { impactOf } from './search.js';
-import { tryText } from './trial.js';
-import { inTurns } from './turns.js';
+} from '../shared/model.js';
+import type { FoldGroups } from '../shared/policy.js';
+import type { Desk } from './desk.js';
+import { problemIn, readFile, readMessages } from './files.js';
+import { type Edit, withdrawal } from './list/draft.js';
+import { currentEntry, entryEdits, partEdits, policyEdits } from './list/edits.js';
+import { asInput, unhold } from './list/held.js';
+import { importEdits, importedOf } from './list/importing.js';
+import type { Proposal } from './list/proposal.js';
+import { rowsOf, suggestionsOf } from './list/table.js';
+import { examine } from './preview/examples.js';
+import { entriesFitting } from './preview/fitting.js';
+import { impactOf } from './preview/impact.js';
+import { FOLD_GROUPS } from './preview/reasons.js';
+import { type TrialRequest, tryText } from './preview/trial.js';
+import { differenceOf } from './server/differences.js';
+import { download } from './server/live.js';
+import type { DictionaryRoutes } from './server/routes.js';
 
-export interface Listeners {
-  onOverview(overview: Overview): void;
-  onProgress(progress: Progress | undefined): void;
-}
-
-const PUBLISH_ATTEMPTS = 10;
 const HISTORY_ROWS = 20;
+const PREVIEW_ROWS = 10;
+
+export type Imported = Pick<FilePreview, 'problem'> & {
+  rows?: number;
+  edits?: number;
+  warnings?: FilePreview['warnings'];
+};
 
 export class Workspace {
-  readonly #name: string;
+  readonly #desk: Desk;
   readonly #routes: DictionaryRoutes;
-  readonly #draft: Draft;
-  readonly #listeners: Listeners;
-  readonly #inTurn = inTurns();
-  #live: { version: string; contents: Contents } | undefined;
-  /** Set before the page is told that the dictionary is open. */
-  #proposal!: Proposal;
 
-  constructor(send: Send, homeId: string, name: string, listeners: Listeners) {
-    this.#name = name;
-    this.#routes = new DictionaryRoutes(send, name);
-    this.#draft = new Draft(`${homeId} ${name}`);
-    this.#listeners = listeners;
+  constructor(desk: Desk, routes: DictionaryRoutes) {
+    this.#desk = desk;
+    this.#routes = routes;
   }
 
-  /** Follows what others have published and what other tabs have drafted. Throws if the list may be out of date. */
   refresh(): Promise<void> {
-    return this.#change(undefined, async () => {
-      const { activeVersion, reason } = await this.#routes.status();
-      if (activeVersion !== this.#live?.version) await this.#readLive();
-      if (reason) throw new Error(`The server reports that ${reason}.`);
-    });
+    return this.#desk.refresh();
   }
 
-  /** The draft's new keywords come first, then the live ones. */
-  async rows(search: string, page: number): Promise<Page<Row>> {
+  /** Follows what other tabs have drafted. */
+  async rereadDraft(): Promise<void> {
+    await this.#edit(() => []);
+  }
+
+  rows(search: string, page: number): Page<EntryRow> {
+    return rowsOf(this.#proposal, search, page);
+  }
+
+  currentEntry(entry: Entry): Entry | undefined {
+    return currentEntry(this.#proposal.contents, entry);
+  }
+
+  examine(entry: Entry, examples: string[]): Promise<Examination> {
+    return examine(this.#proposal.contents, entry, examples);
+  }
+
+  suggestions(): Map<string, string[]> {
+    return suggestionsOf(this.#proposal.contents);
+  }
+
+  async saveEntry(shown: Entry | undefined, typed: Entry | undefined): Promise<Entry | undefined> {
+    return (await this.#desk.edit((proposal) => entryEdits(proposal, shown, typed))).saved;
+  }
+
+  /** The rules that the draft removes are among them. */
+  policyRows(): { rows: PolicyRow[]; foldGroups: FoldGroups } {
     const proposal = this.#proposal;
-    const wanted = search.toLowerCase();
-    const added = proposal.keywords.filter(
-      (keyword) =>
-        proposal.stateOf(keyword) === 'added' &&
-        (wanted === '' || `${keyword}\n${proposal.contents.get(keyword)}`.toLowerCase().includes(wanted)),
-    );
-    const offset = page * PAGE_ROWS;
-    const live = await this.#routes.entries(
-      proposal.version,
-      search,
-      Math.max(offset - added.length, 0),
-      PAGE_ROWS,
-    );
-    const keywords = [...added.slice(offset, offset + PAGE_ROWS), ...new Set(live.entries.map(keywordOf))];
-    const items = keywords.slice(0, PAGE_ROWS).flatMap((keyword) => {
-      const state = proposal.stateOf(keyword);
-      const side = state === 'removed' ? proposal.live : proposal.contents;
-      return side.entriesOf(keyword).map((entry) => ({ entry, state, keyword }));
-    });
-    return { items, total: added.length + live.total };
+    const keys = new Set([...proposal.live.parts.keys(), ...proposal.contents.parts.keys()]);
+    const rows = [...keys].map((key) => ({
+      key,
+      part: proposal.shownOf(key).part as Policy,
+      state: proposal.stateOf(key),
+    }));
+    return { rows, foldGroups: FOLD_GROUPS };
   }
 
-  saveEntry(shown: Entry | undefined, typed: Entry | undefined): Promise<void> {
-    return this.#edit((proposal) => entryEdits(proposal, shown, typed));
+  /** The draft's rules that are for no entry. */
+  async unusedRules(): Promise<string[]> {
+    const { contents } = this.#proposal;
+    return contents.policy?.rules ? unusedRules(await contents.matcher()) : [];
   }
 
-  preview(file: Blob, options: ReadListOptions): Promise<Preview> {
-    return previewFile(file, { ...options, caseSensitive: this.#proposal.live.caseSensitive });
+  entriesFitting(when: NonNullable<PolicyRule['when']>): Promise<Page<string>> {
+    return entriesFitting(this.#proposal.contents, when);
   }
 
-  async importFile(
-    file: Blob,
-    options: ReadListOptions,
-    isReplacement: boolean,
-  ): Promise<Pick<Preview, 'problem'> & { rows?: number; edits?: number; warnings?: Preview['warnings'] }> {
-    return this.#change(`Reading ${options.name ?? 'the list'}`, async () => {
-      const { caseSensitive } = this.#proposal.live;
-      const { entries, warnings } = await readFile(file, { ...options, caseSensitive });
-      if (entries.length === 0) throw new Error('There is no keyword in it.');
-      this.#listeners.onProgress({ label: 'Saving the draft' });
-      const edits = importEdits(this.#proposal, entries, isReplacement);
-      await this.#draft.save(edits);
-      return { rows: entries.length, edits: edits.length, warnings };
-    }).catch(problemIn);
+  async savePart(key: string | undefined, shown?: Policy, typed?: Policy): Promise<Policy | undefined> {
+    return (await this.#desk.edit((proposal) => partEdits(proposal, key, shown, typed))).saved;
   }
 
-  /** Conflicts come first. */
+  addToPolicy(policy: Policy): Promise<void> {
+    return this.#edit((proposal) => policyEdits(proposal, policy, false));
+  }
+
+  async preview(file: Blob, options: ReadListOptions): Promise<FilePreview> {
+    const { contents } = this.#proposal;
+    try {
+      const list = await readFile(file, {
+        ...options,
+        caseSensitive: contents.caseSensitive,
+        limit: PREVIEW_ROWS,
+      });
+      const entries = [...(await importedOf(contents, list, false))].flatMap(([key, held]) =>
+        unhold(key, held),
+      );
+      return { ...list, entries };
+    } catch (error) {
+      return { entries: [], truncated: false, warnings: [], ...problemIn(error) };
+    }
+  }
+
+  importFile(file: Blob, options: ReadListOptions, isReplacement: boolean): Promise<Imported> {
+    const work = async (): Promise<Imported> => {
+      const list = await readFile(file, { ...options, caseSensitive: this.#proposal.live.caseSensitive });
+      if (list.entries.length === 0 && !list.policy) throw new Error('There is no keyword in it.');
+      this.#desk.report({ label: 'Saving the draft' });
+      const { edits } = await this.#desk.edit(async (proposal) => ({
+        edits: await importEdits(proposal, list, isReplacement),
+      }));
+      return { rows: list.entries.length, edits: edits.length, warnings: list.warnings };
+    };
+    return this.#desk.showing(`Reading ${options.name ?? 'the list'}`, work).catch(problemIn);
+  }
+
   changes(page: number): Page<Change> {
-    const proposal = this.#proposal;
-    const keywords =
-      proposal.conflicts.length > 0
-        ? [...new Set([...proposal.conflicts, ...proposal.keywords])]
-        : proposal.keywords;
-    const items = keywords
-      .slice(page * PAGE_ROWS, (page + 1) * PAGE_ROWS)
-      .map((one) => proposal.changeOf(one));
-    return { items, total: keywords.length };
+    const { items, total } = pageOf(this.#proposal.keys, page);
+    return { items: items.map((key) => this.#proposal.changeOf(key)), total };
   }
 
-  withdraw(keyword: string): Promise<void> {
-    return this.#edit(() => [withdrawal(keyword)]);
+  withdraw(key: string): Promise<void> {
+    return this.#edit(() => [withdrawal(key)]);
   }
 
-  /** Decides the conflict on one keyword, or on all. */
-  decide(keep: 'mine' | 'theirs', keyword?: string): Promise<void> {
+  restore(key: string): Promise<void> {
+    return this.#edit((proposal) =>
+      proposal.stateOf(key) === 'removed' ? [proposal.restorationOf(key)] : [],
+    );
+  }
+
+  forgetDormant(): Promise<void> {
+    return this.#edit(({ dormant }) => dormant.map(withdrawal));
+  }
+
+  /** Decides the conflict on one key, or on all. */
+  decide(keep: 'mine' | 'theirs', key?: string): Promise<void> {
     return this.#edit(({ live, contents, conflicts }) =>
-      (keyword === undefined ? conflicts : [keyword]).map((one) =>
+      (key === undefined ? conflicts : [key]).map((one) =>
         keep === 'mine' ? [one, live.get(one), contents.get(one)] : withdrawal(one),
       ),
     );
   }
 
   discard(): Promise<void> {
-    return this.#change('Discarding the draft', () => this.#draft.discard());
+    return this.#desk.discard();
   }
 
-  /** Lays the draft over whatever is live by then. It stops at a keyword that both have changed. */
   publish(signature: Signature): Promise<void> {
-    const reviewed = this.#proposal.edits;
-    return this.#change('Publishing', async () => {
-      if (this.#proposal.edits !== reviewed) throw new Error('The draft has just changed. Look at it again.');
-      for (let attempt = 1; this.#proposal.edits.size > 0; attempt++) {
-        const proposal = this.#proposal;
-        if (proposal.conflicts.length > 0) {
-          throw new Error(
-            'Nothing was published. Someone else has changed keywords that your draft changes too.',
-          );
-        }
-        const isPublished = await this.#routes.update(proposal.version, proposal.toUpdate(), signature).then(
-          () => true,
-          (error) =>
-            error instanceof Conflict && attempt < PUBLISH_ATTEMPTS ? false : Promise.reject(error),
-        );
-        // Taken back now, since by the next read someone else may have changed the same keywords again.
-        if (isPublished) await this.#draft.discard();
-        await this.#readLive();
-        await this.#propose();
-        if (isPublished) return;
-      }
-    });
-  }
-
-  /** `expected` is the live version with which the person compared `version`. */
-  rollback(expected: string, version: string, signature: Signature): Promise<void> {
-    return this.#change('Rolling back', async () => {
-      try {
-        await this.#routes.rollback(expected, version, signature);
-      } catch (error) {
-        if (!(error instanceof Conflict)) throw error;
-        await this.#readLive();
-        throw new Error('Nothing was rolled back. Someone has just published, so look at the changes again.');
-      }
-      await this.#readLive();
-    });
+    return this.#desk.publish(signature);
   }
 
   history(before: number): ReturnType<DictionaryRoutes['history']> {
     return this.#routes.history(before, HISTORY_ROWS);
   }
 
-  compare(from: string, to: string): ReturnType<DictionaryRoutes['compare']> {
-    return this.#routes.compare(from, to, 4 * PAGE_ROWS);
+  async compare(from: string, to: string): Promise<Difference> {
+    return differenceOf(await this.#routes.compare(from, to));
   }
 
-  tryText(text: string, options: SearchOptions, withDraft: boolean): Promise<Trial> {
-    return tryText(withDraft ? this.#proposal.contents : this.#proposal.live, text, options);
+  previewReversal(reversal: Reversal, version: string): Promise<ReversalPreview> {
+    return this.#routes.preview(reversal, version);
   }
 
-  async impact(samples: { name: string; content: Blob }[], options: SearchOptions): Promise<Impact> {
+  reverse(reversal: Reversal, expected: string, version: string, signature: Signature): Promise<void> {
+    return this.#desk.reverse(reversal, expected, version, signature);
+  }
+
+  hits(query: HitsQuery): Promise<Hits> {
+    return this.#routes.hits(query);
+  }
+
+  tryText(request: TrialRequest, withDraft: boolean): Promise<Trial> {
+    return tryText(withDraft ? this.#proposal.contents : this.#proposal.live, request);
+  }
+
+  async impact(samples: { name: string; content: Blob }[], context: Context): Promise<Impact> {
     const messages = await Promise.all(samples.map(({ name, content }) => readMessages(name, content)));
-    return impactOf(this.#proposal, messages.flat(), options);
+    return impactOf(this.#proposal, messages.flat(), context);
   }
 
   /** The live version, as a file. */
   download(format: 'csv' | 'json' | 'acor'): Promise<Blob> {
-    return this.#change('Writing the file', async () => {
-      const { version, live } = this.#proposal;
-      if (format === 'acor') return this.#snapshot(version);
-      return new Blob([writeList(live.entries(), { format, caseSensitive: live.caseSensitive })]);
-    });
+    const { version, live } = this.#proposal;
+    const { caseSensitive, policy } = live;
+    return this.#desk.showing('Writing the file', async () =>
+      format === 'acor'
+        ? download(this.#routes, version, this.#desk.report)
+        : new Blob([writeList(asInput([...live.entries()]), { format, caseSensitive, policy })]),
+    );
   }
 
-  #edit(editsOf: (proposal: Proposal) => Edit[]): Promise<void> {
-    return this.#change(undefined, () => this.#draft.save(editsOf(this.#proposal)));
+  get #proposal(): Proposal {
+    return this.#desk.proposal;
   }
 
-  #change<Result>(label: string | undefined, work: () => Promise<Result>): Promise<Result> {
-    return this.#inTurn(async () => {
-      try {
-        if (label) this.#listeners.onProgress({ label });
-        await this.#propose();
-        return await work();
-      } finally {
-        await this.#propose().finally(() => this.#listeners.onProgress(undefined));
-      }
-    });
-  }
-
-  /** Brings the proposal up to the live version and the saved draft, and tells the page. */
-  async #propose(): Promise<void> {
-    if (!this.#live) return;
-    const { version, contents } = this.#live;
-    await this.#draft.catchUp();
-    if (this.#proposal?.live === contents && this.#proposal.edits === this.#draft.edits) return;
-    await this.#draft.settle(contents);
-    this.#proposal = new Proposal(version, contents, this.#draft.edits);
-    const { counts: draft, conflicts } = this.#proposal;
-    const { size, caseSensitive } = contents;
-    this.#listeners.onOverview({
-      name: this.#name,
-      version,
-      size,
-      caseSensitive,
-      draft,
-      conflicts: conflicts.length,
-    });
-  }
-
-  /** Reads the changes where they are few and the old version is still stored, and else the whole list. */
-  async #readLive(): Promise<void> {
-    const live = this.#live;
-    const comparison = live && (await this.#routes.compare(live.version).catch(() => undefined));
-    if (live && comparison?.to === live.version) return;
-    if (live && comparison && !comparison.truncated) {
-      const contents = live.contents.with(
-        comparison.changes.map(({ keyword, after }) => [keyword, hold(after)]),
-      );
-      this.#live = { version: comparison.to, contents };
-      return;
-    }
-    const file = await this.#snapshot(comparison?.to);
-    this.#listeners.onProgress({ label: 'Opening the list' });
-    const matcher = await loadMatcher(await file.arrayBuffer());
-    this.#live = { version: matcher.version as string, contents: Contents.of(matcher) };
-  }
-
-  #snapshot(version: string | undefined): Promise<Blob> {
-    const onShare = (share?: number): void =>
-      this.#listeners.onProgress({ label: 'Downloading the list', share });
-    onShare();
-    return this.#routes.snapshot(onShare, version);
+  async #edit(editsOf: (proposal: Proposal) => Edit[] | Promise<Edit[]>): Promise<void> {
+    await this.#desk.edit(async (proposal) => ({ edits: await editsOf(proposal) }));
   }
 }

@@ -46,21 +46,36 @@ function Field({
 }
 
 export function TextField(
-  props: Bound<string> & { type?: 'search' | 'password'; maxLength?: number },
+  props: Bound<string> & {
+    type?: 'search' | 'password' | 'datetime-local';
+    maxLength?: number;
+    suggestions?: string[];
+    isCode?: boolean;
+  },
 ): JSX.Element {
-  const { value, onChange, type = 'text', maxLength } = props;
+  const { value, onChange, type = 'text', maxLength, suggestions, isCode } = props;
   return (
     <Field
       {...props}
       control={(ties) => (
-        <input
-          {...ties}
-          {...{ type: type as 'text', value, maxLength }}
-          dir="auto"
-          autocomplete="off"
-          autocapitalize="off"
-          onInput={(event) => onChange(event.currentTarget.value)}
-        />
+        <>
+          <input
+            {...ties}
+            {...{ type: type as 'text', value, maxLength }}
+            {...(suggestions && { list: `${ties.id}-list` })}
+            {...(isCode ? { class: 'code', dir: 'ltr', spellcheck: false } : { dir: 'auto' })}
+            autocomplete="off"
+            autocapitalize="off"
+            onInput={(event) => onChange(event.currentTarget.value)}
+          />
+          {suggestions && (
+            <datalist id={`${ties.id}-list`}>
+              {suggestions.map((one) => (
+                <option key={one} value={one} />
+              ))}
+            </datalist>
+          )}
+        </>
       )}
     />
   );
@@ -128,6 +143,27 @@ export function Switch({ label, hint, value, onChange }: Bound<boolean>): JSX.El
         {hint}
       </p>
     </div>
+  );
+}
+
+/** A button that looks like a link. `subject` tells it from the like buttons of other rows. */
+export function RowButton(props: {
+  label: string;
+  subject: string;
+  isPressed?: boolean;
+  onClick(): void;
+}): JSX.Element {
+  const { label, subject, isPressed, onClick } = props;
+  return (
+    <button
+      type="button"
+      class="link"
+      aria-label={`${label} ${subject}`}
+      aria-pressed={isPressed}
+      onClick={onClick}
+    >
+      {label}
+    </button>
   );
 }
 

@@ -1,9 +1,9 @@
 // What stands around a screen's content: dialogs, pages, and results that may be out of date.
 import type { ComponentChildren, JSX } from 'preact';
-import { useId, useLayoutEffect, useRef } from 'preact/hooks';
-import { PAGE_ROWS } from '../../model.js';
-import type { Action, Answer } from '../hooks.js';
-import { progress } from '../session.js';
+import { useId, useLayoutEffect, useRef, useState } from 'preact/hooks';
+import { PAGE_ROWS, pageOf } from '../../shared/model.js';
+import type { Action, Answer } from '../state/requests.js';
+import { progress } from '../state/session.js';
 import { Problem } from './fields.js';
 
 interface DialogProps {
@@ -82,14 +82,22 @@ export function Result<Value>({ answer, children }: ResultProps<Value>): JSX.Ele
   );
 }
 
-export function Pager({ page, total, onPage }: { page: number; total: number; onPage(page: number): void }) {
+interface PagerProps {
+  /** What is paged, to tell this pager from others on the screen. */
+  of: string;
+  page: number;
+  total: number;
+  onPage(page: number): void;
+}
+
+export function Pager({ of, page, total, onPage }: PagerProps): JSX.Element | null {
   const last = Math.max(Math.ceil(total / PAGE_ROWS) - 1, 0);
   const go = (to: number): void => onPage(Math.min(Math.max(Math.trunc(to) || 0, 0), last));
   useLayoutEffect(() => {
     if (page > last) go(last);
   });
   return last === 0 ? null : (
-    <nav class="row" aria-label="Pages">
+    <nav class="row" aria-label={`Pages of ${of}`}>
       <button type="button" aria-disabled={page === 0} onClick={() => go(page - 1)}>
         Previous
       </button>
@@ -112,6 +120,78 @@ export function Pager({ page, total, onPage }: { page: number; total: number; on
   );
 }
 
-export function Rest({ shown, total }: { shown: number; total: number }): JSX.Element | null {
-  return total > shown ? <p class="hint">And {(total - shown).toLocaleString('en')} more.</p> : null;
+interface PagedProps<One> {
+  of: string;
+  all: readonly One[];
+  /** With those that are only counted. */
+  total?: number;
+  children(items: One[]): ComponentChildren;
+}
+
+/** Pages of a list that the page holds whole. */
+export function Paged<One>({ of, all, total = all.length, children }: PagedProps<One>): JSX.Element {
+  const [page, setPage] = useState(0);
+  return (
+    <>
+      {children(pageOf(all, page).items)}
+      <Pager of={of} page={page} total={all.length} onPage={setPage} />
+      {total > all.length && (
+        <p class="hint">{(total - all.length).toLocaleString('en')} more are not listed.</p>
+      )}
+    </>
+  );
+}
+
+interface StepperProps<Cursor> {
+  of: string;
+  labels: [back: string, on: string];
+  /** Where each page that was turned to starts, the present one first. */
+  starts: Cursor[];
+  /** Where the next page starts, if there is one. */
+  next: Cursor | undefined;
+  onStarts(starts: Cursor[]): void;
+}
+
+/** Pages of a list that the server gives a piece at a time. */
+export function Stepper<Cursor>({
+  of,
+  labels,
+  starts,
+  next,
+  onStarts,
+}: StepperProps<Cursor>): JSX.Element | null {
+  const isFirst = starts.length === 1;
+  return isFirst && !next ? null : (
+    <nav class="row" aria-label={`Pages of ${of}`}>
+      <button type="button" aria-disabled={isFirst} onClick={() => isFirst || onStarts(starts.slice(1))}>
+        {labels[0]}
+      </button>
+      <button
+        type="button"
+        aria-disabled={!next}
+        onClick={() => next && next !== starts[0] && onStarts([next, ...starts])}
+      >
+        {labels[1]}
+      </button>
+    </nav>
+  );
+}
+
+export function Table(props: {
+  headings: string[];
+  class?: string;
+  children: ComponentChildren;
+}): JSX.Element {
+  return (
+    <table class={props.class}>
+      <thead>
+        <tr>
+          {props.headings.map((heading) => (
+            <th key={heading}>{heading}</th>
+          ))}
+        </tr>
+      </thead>
+      <tbody>{props.children}</tbody>
+    </table>
+  );
 }

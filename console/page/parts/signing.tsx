@@ -1,9 +1,10 @@
-// What publishing and rolling back both ask first: who, why, and whether a large shrink is meant.
+// What every change of the live list asks first: who, why, and whether a large shrink is meant.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Signature } from '../../model.js';
-import { bound, kept } from '../kept.js';
-import { count } from '../words.js';
+import type { Signature } from '../../shared/model.js';
+import { countEntries } from '../../shared/words.js';
+import { bound, kept } from '../state/kept.js';
+import { person } from '../state/session.js';
 import { Problem, Switch, TextField } from './fields.js';
 
 /** A change that removes this share of a list is questioned, unless it is a few keywords that leave some. */
@@ -25,7 +26,8 @@ export function useSigning(place: string, removed: number, size: number): Signin
   const [confirmedRemovals, confirm] = useState(0);
   const isLargeShrink =
     removed > 0 && removed >= size * LARGE_SHRINK && (removed >= FEW_KEYWORDS || removed === size);
-  const signature = { author: author.value.trim(), message: message.value.trim() };
+  const verified = person.value?.name;
+  const signature = { author: verified ?? author.value.trim(), message: message.value.trim() };
   const missing = {
     author: signature.author ? undefined : 'Enter your name, for the history.',
     message: signature.message ? undefined : 'Say why, for the history.',
@@ -38,8 +40,8 @@ export function useSigning(place: string, removed: number, size: number): Signin
       {isLargeShrink && (
         <div class="notice warning">
           <p>
-            This removes {removed.toLocaleString('en')} of {count(size, 'keyword')}. Text that they catch will
-            be let through.
+            This removes {removed.toLocaleString('en')} of {countEntries(size)}. Text that they catch will be
+            let through.
           </p>
           <Switch
             label="I mean to remove them"
@@ -49,9 +51,17 @@ export function useSigning(place: string, removed: number, size: number): Signin
           <Problem>{errors.shrink}</Problem>
         </div>
       )}
-      <div class="pair">
-        <TextField label="Your name" maxLength={AUTHOR_LENGTH} {...bound(author)} error={errors.author} />
-        <TextField label="Message" maxLength={MESSAGE_LENGTH} {...bound(message)} error={errors.message} />
+      <div class={verified ? undefined : 'pair'}>
+        {!verified && (
+          <TextField label="Your name" maxLength={AUTHOR_LENGTH} {...bound(author)} error={errors.author} />
+        )}
+        <TextField
+          label="Message"
+          hint={verified && `The history will name you as ${verified}.`}
+          maxLength={MESSAGE_LENGTH}
+          {...bound(message)}
+          error={errors.message}
+        />
       </div>
     </>
   );

@@ -1,16 +1,16 @@
-// Getting to a dictionary: signing in, and choosing or creating one.
+// Getting to a dictionary: signing in and out, and choosing or creating one.
 import type { JSX } from 'preact';
 import { useState } from 'preact/hooks';
-import type { Catalog } from '../../model.js';
-import { useAction } from '../hooks.js';
-import { bound, kept } from '../kept.js';
+import { type Person, totalOf } from '../../shared/model.js';
 import { Choice, Switch, TextField } from '../parts/fields.js';
 import { Dialog } from '../parts/frames.js';
-import { choose, chosenName, create, signIn } from '../session.js';
+import { bound, kept } from '../state/kept.js';
+import { useAction } from '../state/requests.js';
+import { choose, chosenName, create, open, signIn, signOut } from '../state/session.js';
 
 export function SignIn(): JSX.Element {
   const [token, setToken] = useState('');
-  const action = useAction();
+  const action = useAction('Signing in', [token]);
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     action.run(() => signIn(token.trim()));
@@ -21,7 +21,7 @@ export function SignIn(): JSX.Element {
       <TextField
         type="password"
         label="Token"
-        hint="Whoever started the console has it. Your drafts are kept."
+        hint="Ask whoever runs the console for yours. Your drafts are kept."
         value={token}
         error={action.error}
         onChange={setToken}
@@ -33,30 +33,59 @@ export function SignIn(): JSX.Element {
   );
 }
 
-export function DictionaryChooser({ names, isReadOnly }: Catalog): JSX.Element {
+export function Account({ name, via, signOutUrl }: Person): JSX.Element {
+  const [isAsking, setAsking] = useState(false);
+  const action = useAction('Signing out');
+  const hasDraft = open.value !== undefined && totalOf(open.value.overview.draft) > 0;
+  return (
+    <>
+      {name && <bdi class="person">{name}</bdi>}
+      {(via === 'token' || signOutUrl) && (
+        <button type="button" onClick={() => (hasDraft ? setAsking(true) : signOut())}>
+          Sign out
+        </button>
+      )}
+      {isAsking && (
+        <Dialog
+          title="Sign out?"
+          submit={{ label: 'Sign out and keep the draft', action, work: async () => signOut() }}
+          onClose={() => setAsking(false)}
+        >
+          <p>
+            Your draft stays in this browser, where the next editor who signs in will see it. On a shared
+            computer, publish or discard it first.
+          </p>
+        </Dialog>
+      )}
+    </>
+  );
+}
+
+export function DictionaryChooser({ names, person }: { names: string[]; person: Person }): JSX.Element {
   const [isCreating, setCreating] = useState(false);
   const name = chosenName.value;
+  const mayCreate =
+    person.role === 'publish' && (person.dictionaries?.some((one) => !names.includes(one)) ?? true);
   const choices = [...new Set([...names, ...(name ? [name] : [])])].map((value) => ({ value, label: value }));
   return (
-    <div class="toolbar">
+    <>
       {name !== undefined && <Choice label="Dictionary" choices={choices} value={name} onChange={choose} />}
-      {!isReadOnly && (
+      {mayCreate && (
         <button type="button" onClick={() => setCreating(true)}>
           New dictionary
         </button>
       )}
       {isCreating && <NewDictionary onClose={() => setCreating(false)} />}
-    </div>
+    </>
   );
 }
 
 function NewDictionary({ onClose }: { onClose(): void }): JSX.Element {
   const name = kept('new name', '');
   const [caseSensitive, setCaseSensitive] = useState(false);
-  const action = useAction();
+  const action = useAction('Creating it', [name.value]);
   const work = async (): Promise<void> => {
-    // A URL cannot carry a name that is only dots.
-    if (/^\.{0,2}$/.test(name.value.trim())) throw new Error('Enter a name.');
+    if (name.value.trim() === '') throw new Error('Enter a name.');
     await create(name.value.trim(), caseSensitive);
     name.value = '';
     onClose();
