@@ -107,7 +107,7 @@ export interface ReversalPreview {
   version: string;
   difference: Difference;
   /** The versions whose work would be undone, newest first. */
-  commits: Commit[];
+  commits: Page<Commit>;
   /** What an undo leaves alone, since it was changed again later. */
   skipped: Change[];
   warnings: string[];

@@ -9,18 +9,56 @@ export function moderator(page) {
   const press = (name) => page.getByRole('button', { name, exact: true }).click();
   const go = (name) => page.getByRole('navigation', { name: 'Screens' }).getByRole('link', { name }).click();
   const sees = (text) => page.getByText(text).first().waitFor();
-  const settled = () => page.waitForSelector('.result[aria-busy="false"]');
+  const settled = () =>
+    page.waitForFunction(
+      () => document.querySelector('[aria-busy]') && !document.querySelector('[aria-busy="true"]'),
+    );
+  const texts = async (locator) =>
+    (await locator.allInnerTexts()).map((text) => text.replace(/\s+/g, ' ').trim());
+  const save = async () => {
+    await press('Save to draft');
+    await page.getByRole('dialog').waitFor({ state: 'detached' });
+  };
   return {
-    ...{ page, field, press, go, sees },
-    rows: async (within = page) =>
-      (await within.locator('tbody tr').allInnerTexts()).map((row) => row.replace(/\s+/g, ' ').trim()),
+    ...{ page, field, press, go, sees, save, settled, texts },
+    rows: (within = page) => texts(within.locator('tbody tr')),
     alerts: async () => (await page.getByRole('alert').allInnerTexts()).join(' '),
     async add(keyword) {
       await go('Entries');
       await press('Add a keyword');
       await field('Keyword').fill(keyword);
-      await press('Save to draft');
-      await page.getByRole('dialog').waitFor({ state: 'detached' });
+      await save();
+    },
+    /** Text goes in a text field, a label in a choice, and true or false in a switch. */
+    async fill(values) {
+      for (const [label, value] of Object.entries(values)) {
+        if (typeof value === 'boolean') await field(label).setChecked(value);
+        else if (await field(label).evaluate((one) => one.tagName === 'SELECT'))
+          await field(label).selectOption(value);
+        else await field(label).fill(value);
+      }
+    },
+    async importText(text, button = 'Add to the draft') {
+      await go('Import');
+      await field('Type or paste a list').fill(text);
+      await press(button);
+      await sees('in the draft.');
+    },
+    /** Makes the page ask the server now, and not at its next poll. */
+    poll: () => page.evaluate(() => dispatchEvent(new Event('focus'))),
+    /** For what someone else has published, which the server may take a moment to learn of. */
+    seesSoon(text) {
+      return eventually(() => this.poll().then(() => page.getByText(text).count())).toBeGreaterThan(0);
+    },
+    preview: () => texts(page.locator('.preview > div')),
+    /** Each row of the Try screen, as its text and its reason. */
+    reasons: () =>
+      page
+        .locator('tbody tr')
+        .evaluateAll((rows) => rows.map((row) => `${row.cells[0].textContent}: ${row.cells[2].textContent}`)),
+    async verdict(text) {
+      const masked = await this.masked(text);
+      return { action: (await page.textContent('#verdict strong')).slice(0, -1).toLowerCase(), text: masked };
     },
     async sign(author, message) {
       await field('Your name').fill(author);

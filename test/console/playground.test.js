@@ -1,130 +1,87 @@
 // The console as a static page, with no server behind it.
-import { rmSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, beforeEach, expect, test } from 'vitest';
+import { readFileSync, rmSync } from 'node:fs';
+import { expect, test } from 'vitest';
+import { createMatcher } from '../../dist/index.js';
 import { acor, failure, scratchFolder, startAcor } from '../cli/run-acor.js';
-import { IS_FIREFOX, launchChromium, openPage } from '../support/chromium.js';
+import { IS_FIREFOX, launchChromium } from '../support/chromium.js';
+import { inBrowser, onStaticHost } from './consoles.js';
 import { eventually, moderator } from './moderator.js';
 
-const PLAYGROUND = { binary: 'scripts/playground.js' };
 const folder = scratchFolder();
-let browser;
-let url;
-let dana;
-let problems;
-
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
-beforeEach(async () => {
-  [url] = /http:\S+/.exec(await startAcor(['--port', '0'], PLAYGROUND).line(0));
-  const opened = await openPage(browser, url);
-  [dana, problems] = [moderator(opened.page), opened.problems];
-});
-afterEach(async () => {
-  await dana.page.context().close();
-  expect(problems).toEqual([]);
-});
-
-const preview = async () =>
-  (await dana.page.locator('.preview > div').allInnerTexts()).map((row) => row.replace(/\s+/g, ' ').trim());
+const visit = inBrowser(launchChromium);
+const site = onStaticHost();
 
 test('published work, its history and the draft are kept over a reload, and shared by tabs', async () => {
+  const dana = await visit(site.url);
   await dana.add('first');
   await dana.publish('Dana', 'Add one');
   await dana.go('History');
-  await dana.press('Roll back to version 2');
+  await dana.press('Roll back to this version 2');
   await dana.sees('1 removed');
   await dana.field('Message').fill('Undo');
   await dana.press('Roll back');
-  await dana.sees('Version 4: Undo');
+  await dana.press('Undo only this version 4');
+  await dana.page.getByRole('dialog').getByText('1 added').waitFor();
+  await dana.field('Message').fill('Redo');
+  await dana.press('Undo');
+  await dana.sees('Version 5: Redo');
   const times = () => dana.page.locator('time').evaluateAll((all) => all.map((one) => one.dateTime));
   const before = await times();
   await dana.add('drafted');
 
   const other = moderator(await dana.page.context().newPage());
-  await other.page.goto(url);
+  await other.page.goto(site.url);
   await other.add('from the other tab');
+  await other.sees('open in another tab too');
+  await other.go('Try');
+  await other.fill({ 'Text to try': 'theirs' });
   await dana.page.bringToFront();
+  await dana.sees('from the other tab');
+  await dana.go('Try');
+  await dana.fill({ 'Text to try': 'mine' });
+  await other.page.reload();
+  expect(await other.masked()).toBe('theirs');
   await dana.page.reload();
+  expect(await dana.masked()).toBe('mine');
   await dana.go('History');
-  await dana.sees('Version 4: Undo');
+  await dana.sees('Version 5: Redo');
   expect(await times()).toEqual(before);
   await dana.publish();
-  await dana.sees('The live list has 12 keywords');
+  await dana.sees('The live list has 17 entries');
   await other.page.bringToFront();
   await other.go('Draft');
-  await other.sees('The live list has 12 keywords');
-});
-
-test('it explains each match, and each keyword that was not flagged', async () => {
-  await dana.add('god');
-  await dana.go('Try');
-  expect(await dana.masked('Good morning. 사기를 조심하세요')).toBe('Good morning. **를 조심하세요');
-  await dana.page.getByRole('button', { name: 'Switch all on' }).last().click();
-  await dana.page.getByRole('button', { name: 'Switch all on' }).click();
-  await dana.field('Allowed phrases').fill('no gift card');
-  await dana.masked('Good, ＄p4m, 詐騙, gift card | godly, Isis, b3t, casino royale, no gift card');
-  const reasons = await dana.page
-    .locator('tbody tr')
-    .evaluateAll((rows) => rows.map((row) => `${row.cells[0].textContent}: ${row.cells[2].textContent}`));
-  expect(reasons).toEqual([
-    'Good: Seen through: Repeated letters.',
-    '＄p4m: Seen through: Wide and styled letters; Digits and symbols for letters.',
-    '詐騙: Seen through: Traditional and simplified Chinese.',
-    'gift card: As written.',
-    'god: It is part of something longer, and the option is “Whole words”.',
-    'Isis: Its capitals differ from the entry’s.',
-    'b3t: It is spelled differently, and the entry allows no other spellings.',
-    'casino: It is inside the exception “casino royale”.',
-    'gift card: It is inside the allowed phrase “no gift card”.',
-  ]);
-  await dana.field('Include the draft').uncheck();
-  expect(await dana.masked('god')).toBe('god');
-});
-
-test('any mask is used as it is typed, and results are marked stale while an option is wrong', async () => {
-  await dana.go('Try');
-  await dana.field('Mask').fill('[redacted]');
-  expect(await dana.masked('no spam')).toBe('no [redacted]');
-  await dana.field('Mask').fill('\ufe0f');
-  await dana.masked('other text');
-  expect(await dana.alerts()).toMatch(/out of date.*Enter a mask that can be seen/);
-  expect(await dana.page.locator('.stale #masked').count()).toBe(1);
-
-  await dana.go('Import');
-  await dana.drop('list.txt', 'kept\n');
-  await dana.press('Add to the draft');
-  await dana.go('Try');
-  await dana.field('Mask').fill('#');
-  expect(await dana.masked('kept spam')).toBe('#### ####');
+  await other.sees('The live list has 17 entries');
+  await other.page.close();
+  await dana.page.getByText('open in another tab').waitFor({ state: 'detached' });
 });
 
 test('JSON, pasted CSV and other encodings are understood, or refused with a remedy', async () => {
+  const dana = await visit(site.url);
   await dana.go('Import');
   await dana.drop('list.json', '[{"word":"alpha","level":2}]');
-  await eventually(preview).toEqual(['alpha level: 2']);
+  await eventually(dana.preview).toEqual(['alpha level: 2']);
   await dana.press('Put away');
 
   await dana.field('Type or paste a list').fill('Name,Exact,Owner\nbeta,yes,lee\ngamma,no,kim\n');
   await eventually(dana.alerts).not.toBe('');
-  expect(await preview()).toEqual([]);
+  expect(await dana.preview()).toEqual([]);
   await dana.page.getByText('How to read it').click();
   await dana.field('Format').selectOption('A table (CSV)');
   await dana.field('Column of keywords').selectOption('Name');
   await dana.field('Column “Exact”').selectOption('Whole words: yes or no');
   await dana.field('Column “Owner”').selectOption('Leave it out');
-  await eventually(preview).toEqual([expect.stringMatching(/^beta Whole words/), 'gamma Anywhere']);
+  await eventually(dana.preview).toEqual([expect.stringMatching(/^beta Whole words/), 'gamma Anywhere']);
   await dana.press('Add to the draft');
   await dana.sees('put 2 changes in the draft');
 
   await dana.drop('korean.txt', Buffer.from('b9abb7e10d0a', 'hex'));
   await eventually(dana.alerts).toMatch(/not utf-8/);
   await dana.field('Encoding').selectOption('Korean');
-  await eventually(preview).toEqual(['무료']);
+  await eventually(dana.preview).toEqual(['무료']);
 });
 
 test('a large paste keeps the focus and what was typed, and a file outlives its copy on disk', async () => {
+  const dana = await visit(site.url);
   await dana.go('Import');
   await dana.field('Type or paste a list').fill('typed');
   await dana.paste('Type or paste a list', Array.from({ length: 20_000 }, (_, i) => `pasted${i}`).join('\n'));
@@ -142,14 +99,15 @@ test('a large paste keeps the focus and what was typed, and a file outlives its 
     await dana.sees(`of “${name}”`);
   }
   await dana.publish();
-  await dana.sees('The live list has 20,013 keywords');
+  await dana.sees('The live list has 20,017 entries');
 });
 
 test('a form keeps what was typed over an error and a close, and takes text from an input method', async () => {
+  const dana = await visit(site.url);
   await dana.press('Add a keyword');
   await dana.field('Keyword').fill('SPAM');
   await dana.press('Save to draft');
-  await dana.sees('The list has this keyword already');
+  await dana.sees('The list has this entry already');
   await dana.page.keyboard.press('Escape');
   await dana.press('Add a keyword');
   expect(await dana.field('Keyword').inputValue()).toBe('SPAM');
@@ -167,8 +125,114 @@ test('a form keeps what was typed over an error and a close, and takes text from
   await eventually(async () => (await dana.rows())[0]).toBe('스팸 Added EditRemove');
 });
 
-test('a port in use is one line', async () => {
-  expect(await acor(['--port', new URL(url).port], PLAYGROUND)).toEqual(
+test('a double click is one click, Restore keeps an edit, and a search finds what the table shows', async () => {
+  const dana = await visit(site.url);
+  await dana.importText('new one\nnew two\nnew three');
+  await dana.go('Entries');
+  await dana.page.getByRole('button', { name: 'Remove new one' }).dblclick({ delay: 100 });
+  await dana.go('Draft');
+  await dana.page.getByRole('button', { name: 'Undo new three' }).dblclick({ delay: 100 });
+  await dana.go('Entries');
+  await dana.press('Edit bet');
+  await dana.fill({ 'Value 1': 'drafted value' });
+  await dana.save();
+  await dana.press('Remove bet');
+  await dana.press('Restore bet');
+  const bet = 'bet Changed Whole words No other spellings category: drafted value severity: 1 EditRemove';
+  const searches = {
+    'new t': ['new two Added EditRemove'],
+    'no other SPELL': [bet],
+    'category: drafted': [bet],
+  };
+  for (const [search, rows] of Object.entries(searches)) {
+    await dana.fill({ 'Search entries, rules and data': search });
+    await dana.settled();
+    expect(await dana.rows()).toEqual(rows);
+  }
+});
+
+test('a form that was left cannot overwrite an import, and typing during a save stays', async () => {
+  const dana = await visit(site.url);
+  await dana.press('Edit damn');
+  await dana.fill({ Exceptions: 'old form' });
+  await dana.page.keyboard.press('Escape');
+  await dana.importText('term,severity\ndamn,2');
+  await dana.go('Entries');
+  await dana.press('Edit damn');
+  await dana.sees('changed since you began');
+  await dana.press('Start from that');
+  await eventually(() => dana.field('Value 2').inputValue()).toBe('2');
+  await dana.fill({ Exceptions: 'first' });
+  await dana.field('Exceptions').evaluate((area) => {
+    area.form.requestSubmit();
+    area.value += '\nsecond';
+    area.dispatchEvent(new Event('input'));
+  });
+  await dana.sees('Except in “first”');
+  await dana.settled();
+  await dana.save();
+  await dana.sees('Except in “first”, “second”');
+});
+
+test('an import keeps the details that its file has no column for, and a plain list replaces no pattern', async () => {
+  const dana = await visit(site.url);
+  await dana.go('Import');
+  const casino = 'Except in “casino royale” category: gambling severity';
+  const files = [
+    ['a.json', '[{"word":"casino"}]', [`casino ${casino}: 1`]],
+    ['b.csv', 'Word\ncasino\n', [`casino ${casino}: 1`]],
+    ['c.txt', '0.0.0.0 evil.example\n', ['evil.example Host names category: phishing severity: 3']],
+    [
+      'd.csv',
+      'Blocked words;Updated today;\nTerm;SEVERITY\ncasino;2\nisis;2\n',
+      [`casino ${casino}: 2`, 'ISIS Capitals as written category: extremism severity: 2'],
+    ],
+  ];
+  for (const [name, content, rows] of files) {
+    await dana.drop(name, content);
+    await eventually(dana.preview, name).toEqual(rows);
+    await dana.press('Put away');
+  }
+  await dana.fill({ 'Type or paste a list': 'casino*' });
+  await dana.page.getByText('How to read it').click();
+  await dana.fill({ 'Stars are wildcards': true });
+  await eventually(dana.preview).toEqual([`casino Start of a word ${casino}: 1`]);
+  await dana.press('Replace the whole list in the draft');
+  await dana.go('Draft');
+  await dana.sees('1 changed, 10 removed');
+});
+
+test('settings stay with their list and can be reset, and a file of another kind is named', async () => {
+  const dana = await visit(site.url);
+  await dana.go('Import');
+  await dana.fill({ 'Type or paste a list': 'term,note\na,b' });
+  await dana.page.getByText('How to read it').click();
+  await dana.fill({ Format: 'JSON' });
+  await eventually(dana.alerts).not.toBe('');
+  await dana.press('Reset the settings');
+  await eventually(dana.preview).toEqual(['a note: b']);
+  await dana.fill({ Format: 'JSON', 'Type or paste a list': 'another' });
+  await eventually(dana.preview).toEqual(['another']);
+  expect(await dana.alerts()).toBe('');
+  await dana.fill({ 'Type or paste a list': '' });
+
+  const snapshot = await (await createMatcher(['a', 'b'])).toBytes();
+  const files = [
+    ['cut.acor', snapshot.slice(0, -9), /not a whole snapshot file/],
+    ['picture.png', readFileSync('docs/console.png').subarray(0, 500), /PNG|image|picture/],
+  ];
+  for (const [name, content, message] of files) {
+    await dana.drop(name, content);
+    await eventually(dana.alerts).toMatch(message);
+    await dana.press('Put away');
+  }
+});
+
+test('`npm run playground` serves the page, and a port in use is one line', async () => {
+  const playground = { binary: 'scripts/playground.js' };
+  const [url] = /http:\S+/.exec(await startAcor(['--port', '0'], playground).line(0));
+  await (await visit(url)).sees('Where to begin');
+  expect(await acor(['--port', new URL(url).port], playground)).toEqual(
     failure(1, /^That port is in use.*\n$/),
   );
 });

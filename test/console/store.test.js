@@ -1,52 +1,17 @@
 // `acor console` on real Redis, in a real browser.
 import { writeFileSync } from 'node:fs';
-import { afterAll, afterEach, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { loadMatcher, openDictionary } from '../../dist/index.js';
-import { ioredisStore } from '../../dist/ioredis.js';
+import { expect, test } from 'vitest';
+import { loadMatcher } from '../../dist/index.js';
 import { readList } from '../../dist/lists.js';
 import { acor, failure, scratchFolder, startAcor } from '../cli/run-acor.js';
-import { launchChromium, openPage } from '../support/chromium.js';
-import { startRedis } from '../support/redis-server.js';
-import { eventually, moderator } from './moderator.js';
+import { launchChromium } from '../support/chromium.js';
+import { entriesOf, inBrowser, newestOf, onRedis } from './consoles.js';
+import { eventually } from './moderator.js';
 
 const folder = scratchFolder();
-let redis;
-let store;
-let browser;
-beforeAll(async () => {
-  [redis, browser] = await Promise.all([startRedis(), launchChromium()]);
-  store = ioredisStore(redis.connect());
-});
-afterEach(() => redis.admin.flushall());
-afterAll(() => Promise.all([browser?.close(), redis.stop()]));
-
-async function list(add, name = 'banned') {
-  const dictionary = await openDictionary({ store, name });
-  onTestFinished(() => dictionary.close());
-  await dictionary.update({ add }, { author: 'Lee', message: 'The first list' });
-  return dictionary;
-}
-
-async function serve(...args) {
-  const running = startAcor(['console', '--http', '0', '--addr', redis.address, ...args]);
-  return { running, ...JSON.parse(await running.line(0)) };
-}
-
-async function visit(url) {
-  const { page, problems } = await openPage(browser, url);
-  onTestFinished(async () => {
-    await page.context().close();
-    // The browser logs every refused request, and some tests ask for one.
-    expect(problems.filter((problem) => !problem.startsWith('Failed to load resource'))).toEqual([]);
-  });
-  return moderator(page);
-}
-
-const entriesOf = async (dictionary) => {
-  await dictionary.refresh();
-  return [...dictionary.matcher.entries()].sort((a, b) => (a.keyword < b.keyword ? -1 : 1));
-};
-const newestOf = async (dictionary) => (await dictionary.history().next()).value;
+const visit = inBrowser(launchChromium);
+const site = onRedis();
+const { list, serve } = site;
 
 test('edits gather in a draft that survives a reload, show their effect, and are published and undone', async () => {
   const first = [
@@ -74,11 +39,12 @@ test('edits gather in a draft that survives a reload, show their effect, and are
 
   await dana.field('Sample messages').fill('the USA\njoin us\nspam, casino');
   await dana.drop('more.json', JSON.stringify(['more\nspam', 'Casino Royale']));
-  await dana.sees('Newly flagged: 2 of 5 messages');
-  await dana.sees('Newly let through: 1 of 5 messages');
-  expect(await dana.page.getByRole('region', { name: 'Newly let through' }).innerText()).toContain(
-    'more spam',
-  );
+  await dana.sees('It changes 4 of 5 messages');
+  await dana.sees('Treated more strictly: 2');
+  await dana.sees('Masked differently: 1');
+  expect(await dana.rows(dana.page.getByRole('region', { name: 'Treated more mildly' }))).toEqual([
+    'more spam Block Because of “spam” (no rule is for it). Pass',
+  ]);
   await dana.drop('old.txt', Buffer.from('spam', 'utf16le'));
   await eventually(dana.alerts).toMatch(/“old.txt” is not UTF-8.*out of date/);
 
@@ -97,7 +63,7 @@ test('edits gather in a draft that survives a reload, show their effect, and are
   await dana.press('Compare version 1');
   await dana.page.getByRole('dialog', { name: 'From version 1 to version 3' }).getByText('2 added').waitFor();
   await dana.page.keyboard.press('Escape');
-  await dana.press('Roll back to version 2');
+  await dana.press('Roll back to this version 2');
   await dana.page.getByRole('dialog').getByText('1 added, 1 changed, 1 removed').waitFor();
   await dana.field('Message').fill('Too strict');
   await dana.press('Roll back');
@@ -121,8 +87,8 @@ test("neither's work is lost when someone else publishes meanwhile", async () =>
   });
   await dana.press('Publish');
   await dana.sees('Nothing was published');
-  await dana.press('Keep mine: one');
-  await dana.press('Keep theirs: two');
+  await dana.press('Keep mine for one');
+  await dana.press('Keep theirs for two');
   await dana.sees('1 added, 1 changed');
   await dictionary.update({ remove: ['three'] });
   await dana.publish();
@@ -137,20 +103,70 @@ test("neither's work is lost when someone else publishes meanwhile", async () =>
   await dana.press('Edit five');
   await dana.field('Value 1').fill('mine');
   await dictionary.update({ add: [{ keyword: 'five', data: 'theirs' }] });
-  await eventually(async () => (await dana.rows())[0]).toContain('theirs');
+  await dana.poll();
+  await dana.sees('changed since you began');
   await dana.press('Save to draft');
+  await dana.sees('Choose first');
+  await dana.press('Keep what I typed');
+  await dana.save();
+  await eventually(async () => (await dana.rows())[0]).toBe('five Changed mine EditRemove');
+});
+
+test('drafted removals outlast another’s mistake and its rollback', async () => {
+  const dictionary = await list(['one', 'two', 'three']);
+  const good = dictionary.version;
+  const dana = await visit((await serve()).link);
+  await dana.press('Remove one');
+  await dana.press('Remove two');
   await dana.go('Draft');
-  await dana.sees('Someone else has published another change to 1 keyword');
+  await dana.sees('2 removed');
+  await dictionary.update({ remove: ['one', 'two'] });
+  await dana.seesSoon('2 of your edits are live already');
+  await dictionary.rollback(good);
+  await dana.seesSoon('2 removed');
+  await dana.publish();
+  expect(await entriesOf(dictionary)).toEqual([{ keyword: 'three' }]);
+});
+
+test('one version is undone and later work stays, and a rollback first lists that work', async () => {
+  const dictionary = await list(['one']);
+  const rules = [{ name: 'all', action: 'mask' }];
+  await dictionary.update(
+    { add: ['mistake', 'improved'], policy: { rules } },
+    { author: 'Kim', message: 'Oops' },
+  );
+  const later = { add: ['later', { keyword: 'improved', data: 1 }], policy: { rules, wholeWord: 'auto' } };
+  await dictionary.update(later, { author: 'Lee', message: 'Good work' });
+  const dana = await visit((await serve()).link);
+  await dana.go('History');
+  await dana.press('Roll back to this version 2');
+  await eventually(() =>
+    dana.texts(dana.page.getByRole('region', { name: 'Later work' }).getByRole('listitem')),
+  ).toEqual([
+    expect.stringMatching(/^Version 4: Good work \(Lee, .*1 added, 1 changed, 1 change to the policy$/),
+    expect.stringMatching(/^Version 3: Oops \(Kim, /),
+  ]);
+  await dana.press('Close');
+  await dana.press('Undo only this version 3');
+  await dana.page.getByRole('dialog').getByText('1 removed, 1 change to the policy').waitFor();
+  expect(await dana.rows(dana.page.getByRole('region', { name: 'Left as it is' }))).toEqual([
+    'Changed improved improved 1',
+  ]);
+  await dana.sign('Dana', 'Only that');
+  await dana.press('Undo');
+  await dana.sees('Version 5: Only that');
+  expect((await entriesOf(dictionary)).map(({ keyword }) => keyword)).toEqual(['improved', 'later', 'one']);
+  expect(dictionary.policy).toEqual({ wholeWord: 'auto' });
 });
 
 test('a large shrink needs a confirmation, and a plain list keeps the rules that its keywords have', async () => {
   const kept = { keyword: 'word0', wholeWord: true };
   const dictionary = await list([kept, ...Array.from({ length: 119 }, (_, i) => `word${i + 1}`)]);
   const dana = await visit((await serve()).link);
-  await dana.field('Search keywords, rules and data').fill('WORD11');
-  await dana.sees('11 keywords');
-  await dana.field('Search keywords, rules and data').fill('');
-  await dana.sees('120 keywords');
+  await dana.field('Search entries, rules and data').fill('WORD11');
+  await dana.sees('11 entries');
+  await dana.field('Search entries, rules and data').fill('');
+  await dana.sees('120 entries');
   await dana.page.getByRole('spinbutton').fill('3');
   await eventually(async () => (await dana.rows()).length).toBe(20);
 
@@ -158,7 +174,7 @@ test('a large shrink needs a confirmation, and a plain list keeps the rules that
   await dana.field('Type or paste a list').fill('Word0\nnew');
   await dana.press('Replace the whole list in the draft');
   await dana.go('Draft');
-  await dana.sees('This removes 119 of 120 keywords');
+  await dana.sees('This removes 119 of 120 entries');
   await dana.sign('Dana', 'Start again');
   await dana.press('Publish');
   await dana.sees('Confirm that you mean to remove them');
@@ -170,26 +186,30 @@ test('a large shrink needs a confirmation, and a plain list keeps the rules that
 
 test('the files and the code that are taken away give what the console shows', async () => {
   const entries = [
+    { pattern: 'am\\b' },
     { keyword: '=cmd', data: { note: 'a,b' } },
     { keyword: 'spam', except: ['spam folder'] },
   ];
-  await list(entries, 'a "list"/</script>');
+  const policy = {
+    folds: ['leet'],
+    rules: [{ name: 'kids', context: { channel: '</script>' }, action: 'block', replacement: '❤️' }],
+    otherwise: 'mask',
+  };
+  await list(entries, { name: 'a "list"/</script>', policy });
   const dana = await visit((await serve()).link);
   await dana.go('Try');
-  await dana.field('Digits and symbols for letters').check();
-  await dana.field('Look-alike letters').check();
-  await dana.field('Allowed phrases').fill('no "spam"');
-  await dana.field('Mask').fill('❤️');
-  const text = '$p4m, sp4m folder, no "sp4m"';
-  const masked = await dana.masked(text);
-  expect(masked).toBe('❤️❤️❤️❤️, sp4m folder, no "sp4m"');
+  await dana.fill({ channel: '</script>' });
+  const text = `$p4m, sp4m folder, ${'spam '.repeat(600)}`;
+  const verdict = await dana.verdict(text);
+  expect(verdict).toEqual({ action: 'block', text: `❤️, sp4m folder, ${'❤️ '.repeat(600)}` });
 
   await dana.go('Take it away');
   for (const [button, name] of [
     ['Spreadsheet (CSV)', 'a.csv'],
     ['JSON', 'a.json'],
   ]) {
-    expect((await readList(await dana.download(button), { name, entries: true })).entries).toEqual(entries);
+    const read = await readList(await dana.download(button), { name, entries: true });
+    expect(read).toMatchObject({ entries: expect.arrayContaining(entries), policy });
   }
   const snapshot = await dana.download('Snapshot file');
   expect([...(await loadMatcher(snapshot)).entries()]).toEqual(expect.arrayContaining(entries));
@@ -205,48 +225,11 @@ test('the files and the code that are taken away give what the console shows', a
       )
       .replace('"ioredis"', `"${new URL('../../node_modules/ioredis/built/index.js', import.meta.url)}"`);
     const binary = `${folder.path}/taken.mjs`;
-    writeFileSync(binary, `${resolved}console.log(moderate(process.argv[2]).text);process.exit();`);
-    const env = { ACOR_URL: `redis://${redis.address}` };
-    expect(await acor([text], { binary, cwd: folder.path, env })).toEqual({
-      code: 0,
-      stdout: `${masked}\n`,
-      stderr: '',
-    });
-  }
-});
-
-test('markup stays text, and no screen has a barrier at a phone’s width', async () => {
-  const markup = '<img src=x onerror=alert(1)>';
-  const dictionary = await list(
-    [{ keyword: markup, except: [`${markup}!`], data: { [markup]: 'x'.repeat(300) } }],
-    markup,
-  );
-  await dictionary.update({ add: ['other'] }, { author: markup, message: markup });
-  const dana = await visit((await serve()).link);
-  await dana.page.setViewportSize({ width: 360, height: 700 });
-  await dana.press('Remove other');
-  const steps = {
-    Import: () =>
-      dana
-        .field('Type or paste a list')
-        .fill(`term,note\n${markup},${markup}`)
-        .then(() => dana.page.getByText('How to read it').click()),
-    Try: () => dana.masked(`${markup} ${markup}!`),
-    Draft: () =>
-      dana
-        .field('Sample messages')
-        .fill(`other ${markup.slice(1)}`)
-        .then(() => dana.sees('through: 1')),
-    History: () => dana.press('Roll back to version 1').then(() => dana.sees('This removes 2 of 2')),
-    'Take it away': () => dana.sees('Snapshot file'),
-    Entries: () => dana.press(`Edit ${markup}`),
-  };
-  for (const [screen, step] of Object.entries(steps)) {
-    await dana.page.keyboard.press('Escape');
-    await dana.go(screen);
-    await step();
-    await eventually(() => dana.barriers(), screen).toEqual([]);
-    expect(await dana.page.locator('img').count()).toBe(0);
+    writeFileSync(binary, resolved);
+    const env = { ACOR_URL: `redis://${site.redis.address}` };
+    const { stdout, ...ending } = await acor([text], { binary, cwd: folder.path, env });
+    expect(ending).toEqual({ code: 0, stderr: '' });
+    expect(JSON.parse(stdout)).toMatchObject({ ...verdict, matches: { length: 1000 } });
   }
 });
 
@@ -270,13 +253,20 @@ test('it needs its token even on loopback, and the page has a strict policy', as
 
 test('a read-only console offers no change, and its routes refuse one', async () => {
   await list(['spam']);
-  const { http, link } = await serve('--read-only');
-  const dana = await visit(link);
+  const writable = await serve();
+  const dana = await visit(writable.link);
+  await dana.add('left over');
+  writable.running.child.kill('SIGKILL');
+  await writable.running.exited;
+  const { http, link } = await serve('--read-only', '--http', new URL(writable.http).port);
+  await dana.page.goto(link);
   await eventually(dana.rows).toEqual(['spam']);
   expect(dana.page.url()).not.toContain('token');
   await dana.go('History');
   await dana.sees('The first list');
-  expect(await dana.page.getByText(/^(Draft|Import|New dictionary|Roll back to this)$/).count()).toBe(0);
+  expect(
+    await dana.page.getByText(/^(Draft|Import|New dictionary|Roll back to this|Undo only this)$/).count(),
+  ).toBe(0);
   const headers = { authorization: `Bearer ${link.split('=')[1]}` };
   const request = { method: 'POST', headers, body: '{"add":["x"]}' };
   expect((await fetch(`${http}/dictionaries/banned/v1/versioned/update`, request)).status).toBe(403);
@@ -308,10 +298,11 @@ test('a first dictionary is created and filled by keyboard, and a draft outlives
   await dana.press('Publish');
   await eventually(dana.alerts).toMatch(/cannot be reached\. What you see may be out of date/);
   const again = await serve('--http', new URL(http).port);
+  await dana.poll();
   await dana.field('Token').fill(again.link.split('=')[1]);
   await dana.press('Sign in');
   await dana.press('Publish');
-  await dana.sees('The live list has 1 keyword');
+  await dana.sees('The live list has 1 entry');
 });
 
 test('with no Redis it serves a sample and says that it is not kept; a port in use is one line', async () => {
@@ -321,6 +312,9 @@ test('with no Redis it serves a sample and says that it is not kept; a port in u
   const dana = await visit(link);
   await dana.sees('not kept when the console stops');
   await dana.sees('gift card');
+  await dana.sees('free\\s+(nitro|robux)');
+  await dana.go('Policy');
+  await dana.sees('entries whose severity is at least 3');
   expect(running.stderr).toMatch(/sample in memory/);
   expect(await acor(['console', '--http', new URL(http).port], { env })).toEqual(
     failure(1, /acor: .*address already in use.*\n$/),

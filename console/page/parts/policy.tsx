@@ -1,6 +1,6 @@
 // The parts of a policy, in sentences.
 import type { Policy, PolicyRule, Verdict } from 'acor-wasm';
-import type { JSX } from 'preact';
+import type { ComponentChildren, JSX } from 'preact';
 import { partsOf, SETTINGS, type Setting } from '../../shared/policy.js';
 import { ACTION_WORDS, boundaryOf, foldLabel, quoted, SETTING_LABELS, timeOf } from '../../shared/words.js';
 import { COMPARISONS, testForms } from '../forms/rule-form.js';
@@ -26,17 +26,13 @@ export function SettingValue({
 }: {
   setting: Setting;
   policy: Policy | undefined;
-}): JSX.Element {
+}): ComponentChildren {
   const { wholeWord = false, folds = [], allow = [], otherwise = 'block' } = policy;
-  const chips = (labels: string[], none: string): JSX.Element =>
+  const chips = (labels: string[], none: string): ComponentChildren =>
     labels.length === 0 ? (
       <span class="hint">{none}</span>
     ) : (
-      <>
-        {labels.map((label) => (
-          <Chip key={label} label={label} kind="rule" />
-        ))}
-      </>
+      labels.map((label) => <Chip key={label} label={label} kind="rule" />)
     );
   if (setting === 'otherwise') return <ActionChip action={otherwise} />;
   if (setting === 'wholeWord') return chips([boundaryOf(wholeWord).label], '');

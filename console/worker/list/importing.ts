@@ -1,7 +1,7 @@
 // From a list that was read to the edits of a draft.
 import { normalizeKeyword } from 'acor-wasm';
 import { mergeEntry } from 'acor-wasm/lists';
-import { type Entry, identityOf } from '../../shared/entries.js';
+import { bare, type Entry, identityOf } from '../../shared/entries.js';
 import type { FileList } from '../files.js';
 import { checkedEntries } from './checked.js';
 import type { Contents } from './contents.js';
@@ -34,7 +34,11 @@ export async function importedOf(
       const stored = contents
         .entriesOf(keyOf(entry))
         .filter((one) => !fields.includes('caseSensitive') || identityOf(one) === identityOf(entry));
-      return stored.length === 0 ? entry : stored.map((one) => (mergeEntry as Merge)(entry, one, fields));
+      return stored.length === 0
+        ? entry
+        : stored.map((one) =>
+            (mergeEntry as Merge)(one.caseSensitive ? { ...entry, ...bare(one) } : entry, one, fields),
+          );
     });
     merged = [...(await checkedEntries(overStored, caseSensitive))];
   }

@@ -72,12 +72,16 @@ export class DictionaryRoutes {
 
   async preview(reversal: Reversal, version: string): Promise<ReversalPreview> {
     type Reply = WireDifference &
-      Pick<ReversalPreview, 'version' | 'warnings'> & { commits: WireCommit[]; skipped: WireChange[] };
+      Pick<ReversalPreview, 'version' | 'warnings'> & {
+        commits: WireCommit[];
+        laterCommits: number;
+        skipped: WireChange[];
+      };
     const reply = await call<Reply>(this.#send, `versioned/preview-${reversal}`, { version });
     return {
       version: reply.version,
       difference: differenceOf(reply),
-      commits: reply.commits.map(commitOf),
+      commits: { items: reply.commits.map(commitOf), total: reply.laterCommits },
       skipped: reply.skipped.map(changeOf),
       warnings: reply.warnings,
     };

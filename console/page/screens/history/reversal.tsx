@@ -57,15 +57,14 @@ export function ReversalDialog(props: {
   );
 }
 
-function LaterWork({ commits }: { commits: Commit[] }): JSX.Element {
+function LaterWork({ commits }: Pick<ReversalPreview, 'commits'>): JSX.Element {
   return (
     <section class="notice warning" aria-label="Later work">
       <p>
-        <strong>This undoes {count(commits.length, 'later version')}.</strong>{' '}
-        {commits.length > 1 &&
-          'To take back one and keep the others, close this and choose “Undo only this”.'}
+        <strong>This undoes {count(commits.total, 'later version')}.</strong>{' '}
+        {commits.total > 1 && 'To take back one and keep the others, close this and choose “Undo only this”.'}
       </p>
-      <Paged of="later versions" all={commits}>
+      <Paged of="later versions" all={commits.items} total={commits.total}>
         {(some) => (
           <ul class="lines">
             {some.map((commit) => (
