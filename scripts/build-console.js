@@ -25,7 +25,8 @@ export async function buildConsole() {
     },
     outdir: OUT,
     bundle: true,
-    splitting: true,
+    // The code that the library loads on demand is inlined. Fetched later, it would be missing in an outage.
+    splitting: false,
     minify: true,
     metafile: true,
     format: 'esm',

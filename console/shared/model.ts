@@ -128,8 +128,10 @@ export interface Finding {
 
 export interface Found extends Finding {
   action: Action;
-  /** Empty where the policy's `otherwise` decided. */
+  /** The rules that gave the action. Empty where the policy's `otherwise` did. */
   rules: string[];
+  /** The other rules that apply. */
+  weaker: string[];
   /** The folds without which it would not match. */
   folds: string[];
 }
@@ -155,7 +157,7 @@ export interface Outcome {
   text: string;
   /** The matches that have the strongest action, each entry once. */
   reasons: { name: string; rules: string[] }[];
-  /** The rules of the matches that are only logged. */
+  /** The "log" rules that apply, and the entries that `otherwise` logs. */
   logged: string[];
 }
 

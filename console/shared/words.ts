@@ -1,5 +1,5 @@
 // The library's terms, in the words of someone who keeps a list.
-import type { Verdict, WholeWord } from 'acor-wasm';
+import type { Action, WholeWord } from 'acor-wasm';
 import { type Condition, conditionsOf, type Entry } from './entries.js';
 import type { Counts } from './model.js';
 import type { Setting } from './policy.js';
@@ -77,7 +77,7 @@ const FOLD_GROUPS: Record<string, string> = {
   all: 'All spellings, disguises and endings',
 };
 
-export const ACTION_WORDS: Record<Verdict['action'], Described> = {
+export const ACTION_WORDS: Record<Action | 'pass', Described> = {
   pass: { label: 'Pass', example: 'The message goes through as it is.' },
   log: {
     label: 'Log only',
@@ -92,7 +92,7 @@ export const SETTING_LABELS: Record<Setting, string> = {
   wholeWord: 'Where keywords are found',
   folds: 'Spellings and disguises',
   allow: 'Allowed phrases',
-  otherwise: 'Entries that no rule is for',
+  otherwise: 'Entries with no rule of their own',
 };
 
 export const CHECKSUM_LABELS: Record<string, string> = {

@@ -17,7 +17,8 @@ export function inBrowser(launch) {
   afterAll(() => browser?.close());
   return async (url) => {
     const { page, problems } = await openPage(browser, url);
-    onTestFinished(async () => {
+    onTestFinished(async ({ task }) => {
+      if (task.result.state === 'fail') console.log(`The page showed: ${JSON.stringify(await page.innerText('body'))}`);
       await page.context().close();
       // The browser logs every refused request, and some tests ask for one.
       expect(problems.filter((problem) => !problem.startsWith('Failed to load resource'))).toEqual([]);

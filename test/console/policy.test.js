@@ -23,7 +23,7 @@ test('a policy is made in forms, previewed as a reader then judges, and merged w
   const settings = {
     'Where keywords are found': { 'Keywords are found': 'Whole words' },
     'Allowed phrases': { Phrases: 'scam alert' },
-    'Entries that no rule is for': { Action: 'Review' },
+    'Entries with no rule of their own': { Action: 'Review' },
   };
   for (const [setting, values] of Object.entries(settings)) {
     await dana.press(`Edit ${setting}`);
@@ -171,15 +171,15 @@ test('Try gives the true reason for each match and each miss, in pages', async (
   await dana.sees('put 5 changes in the draft');
   await dana.go('Try');
   await dana.fill({ channel: 'adults' });
-  const apart = ` ${'and so on '.repeat(5)}`;
+  const apart = ` ${'and so on '.repeat(8)}`;
   const reasons = {
     I5IS: 'I5IS: Block Rule “severe”. Seen through: Digits and symbols for letters.',
-    詐騙: '詐騙: Review No rule is for it. Seen through: Traditional and simplified Chinese.',
-    'free  robux': 'free  robux: Review No rule is for it.',
+    詐騙: '詐騙: Review No rule of its own. Seen through: Traditional and simplified Chinese.',
+    'free  robux': 'free  robux: Review No rule of its own.',
     '4111 1111 1111 1111': '4111 1111 1111 1111: Mask Rule “card numbers”.',
     'I bet': 'bet: Log only Rule “gambling, on trial”.',
     alphabet: 'bet: It is part of something longer, and the entry says “Whole words”.',
-    spammer: 'spam: It is part of something longer, and the policy says “Whole words”.',
+    antispam: 'spam: It is part of something longer, and the policy says “Whole words”.',
     Isis: 'Isis: It matches only if capitals are ignored, and the entry wants them as written.',
     b3t: 'b3t: It is spelled differently, and the entry allows no other spellings.',
     'casino royale': 'casino: It is inside the exception “casino royale”.',
@@ -200,4 +200,14 @@ test('Try gives the true reason for each match and each miss, in pages', async (
   await eventually(dana.reasons).toEqual(['casino: Log only Rule “gambling, on trial”.']);
   await dana.fill({ 'Include the draft': false });
   expect((await dana.verdict('no gift card')).action).toBe('review');
+
+  await dana.go('Policy');
+  await dana.press('Add a rule');
+  await dana.fill({ Name: 'count all', Action: 'Log only' });
+  await dana.press('Remove data test 1');
+  await dana.save();
+  await dana.go('Try');
+  await dana.fill({ 'Include the draft': true });
+  await dana.masked('free money');
+  expect(await dana.reasons()).toEqual(['free money: Review No rule of its own. Also rule “count all”.']);
 });

@@ -43,7 +43,7 @@ test('edits gather in a draft that survives a reload, show their effect, and are
   await dana.sees('Treated more strictly: 2');
   await dana.sees('Masked differently: 1');
   expect(await dana.rows(dana.page.getByRole('region', { name: 'Treated more mildly' }))).toEqual([
-    'more spam Block Because of “spam” (no rule is for it). Pass',
+    'more spam Block Because of “spam” (no rule of its own). Pass',
   ]);
   await dana.drop('old.txt', Buffer.from('spam', 'utf16le'));
   await eventually(dana.alerts).toMatch(/“old.txt” is not UTF-8.*out of date/);

@@ -1,12 +1,12 @@
 // The parts of a policy, in sentences.
-import type { Policy, PolicyRule, Verdict } from 'acor-wasm';
+import type { Action, Policy, PolicyRule } from 'acor-wasm';
 import type { ComponentChildren, JSX } from 'preact';
 import { partsOf, SETTINGS, type Setting } from '../../shared/policy.js';
 import { ACTION_WORDS, boundaryOf, foldLabel, quoted, SETTING_LABELS, timeOf } from '../../shared/words.js';
 import { COMPARISONS, testForms } from '../forms/rule-form.js';
 import { Chip } from './entries.js';
 
-export function ActionChip({ action }: { action: Verdict['action'] }): JSX.Element {
+export function ActionChip({ action }: { action: Action | 'pass' }): JSX.Element {
   return <span class={`chip action ${action}`}>{ACTION_WORDS[action].label}</span>;
 }
 

@@ -57,7 +57,7 @@ export function contextOf({ overview, place }: Open): { context: Context; fields
 
 export function byRules(rules: string[]): string {
   return rules.length === 0
-    ? 'no rule is for it'
+    ? 'no rule of its own'
     : `${rules.length === 1 ? 'rule' : 'rules'} ${quoted(rules)}`;
 }
 

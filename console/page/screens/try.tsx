@@ -157,10 +157,11 @@ function Findings<One extends Finding>({
   );
 }
 
-function whyFound({ action, rules, folds }: Found): JSX.Element {
+function whyFound({ action, rules, weaker, folds }: Found): JSX.Element {
   return (
     <>
       <ActionChip action={action} /> {sentence(byRules(rules))}
+      {weaker.length > 0 && ` Also ${byRules(weaker)}.`}
       {folds.length > 0 && ` Seen through: ${folds.map(foldLabel).join('; ')}.`}
     </>
   );

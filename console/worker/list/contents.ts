@@ -1,9 +1,19 @@
 // What a dictionary holds: a downloaded version, and the keys that differ from it. A draft is such a difference too,
 // so a million keywords are downloaded and compiled once, however many changes follow.
-import type { EntryInput, Matcher, Policy } from 'acor-wasm';
+import type { Matcher, Policy } from 'acor-wasm';
 import { bare, type Entry } from '../../shared/entries.js';
 import { isPartKey, partsOf, policyOf } from '../../shared/policy.js';
-import { asInput, BARE, type Held, hold, holdPart, isPatternKey, keyOf, unhold } from './held.js';
+import {
+  asInput,
+  BARE,
+  type EntryInput,
+  type Held,
+  hold,
+  holdPart,
+  isPatternKey,
+  keyOf,
+  unhold,
+} from './held.js';
 
 export type Transition = [key: string, before: Held, after: Held];
 

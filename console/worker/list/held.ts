@@ -1,5 +1,5 @@
 // A list as keys and texts, which is how a draft stores it. A key names a keyword, a pattern or a part of the policy.
-import { type EntryInput, normalizeKeyword, type Policy } from 'acor-wasm';
+import { type Entry as KeywordEntry, normalizeKeyword, type PatternEntry, type Policy } from 'acor-wasm';
 import { type Entry, identityOf, textOf } from '../../shared/entries.js';
 import type { Item } from '../../shared/model.js';
 import { isPartKey } from '../../shared/policy.js';
@@ -38,6 +38,8 @@ export function unhold(key: string, held: Held): Entry[] {
 export function itemOf(key: string, held: Held): Item {
   return isPartKey(key) && held ? { entries: [], part: JSON.parse(held) } : { entries: unhold(key, held) };
 }
+
+export type EntryInput = string | KeywordEntry | PatternEntry;
 
 /** For the library, whose types ask for either a keyword or a pattern. */
 export function asInput(entries: readonly (string | Entry)[]): EntryInput[] {

@@ -2,7 +2,7 @@
 import type { Context, Impact, Outcome, Shift } from '../../shared/model.js';
 import { ACTIONS } from '../../shared/policy.js';
 import type { Proposal } from '../list/proposal.js';
-import { outcomeOf } from './outcome.js';
+import { VerdictReader } from './outcome.js';
 
 /** Of each kind of shift. All are counted. */
 const MAX_LISTED = 5000;
@@ -19,8 +19,11 @@ export async function impactOf(proposal: Proposal, messages: string[], context: 
   const shifts: Impact['shifts'] = { stricter: none(), milder: none(), text: none(), logged: none() };
   if (messages.length === 0) return { messages: 0, shifts };
   const matchers = [await proposal.live.matcher(), await proposal.contents.matcher()];
+  const readers = matchers.map(({ policy }) => new VerdictReader(policy));
   for (const message of messages) {
-    const [before, after] = matchers.map((matcher) => outcomeOf(matcher.check(message, { context })));
+    const [before, after] = matchers.map((matcher, i) =>
+      readers[i].outcomeOf(matcher.check(message, { context })),
+    );
     const shift = shiftOf(before, after);
     if (shift && ++shifts[shift].total <= MAX_LISTED) shifts[shift].items.push({ message, before, after });
   }

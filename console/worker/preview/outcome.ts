@@ -1,16 +1,37 @@
 // A verdict, as the page shows it.
-import type { Action, Verdict } from 'acor-wasm';
+import type { Action, Policy, Verdict, VerdictMatch } from 'acor-wasm';
 import type { Outcome, Segment } from '../../shared/model.js';
 import { ACTIONS } from '../../shared/policy.js';
 
-export function outcomeOf({ action, text, matches }: Verdict): Outcome {
-  const deciding = matches.filter((match) => match.action === action);
-  const reasons = new Map(
-    deciding.map(({ keyword, rules }) => [keyword, { name: keyword, rules: [...rules] }]),
-  );
-  const logged = matches.filter((match) => match.action === 'log');
-  const loggers = logged.flatMap(({ keyword, rules }) => (rules.length > 0 ? rules : keyword));
-  return { action, text, reasons: [...reasons.values()], logged: [...new Set(loggers)].sort() };
+/** Reads verdicts under the policy that gave them. */
+export class VerdictReader {
+  readonly #actions: Map<string, Action>;
+
+  constructor(policy: Policy | undefined) {
+    this.#actions = new Map(policy?.rules?.map(({ name, action }) => [name, action]));
+  }
+
+  /** A match names every rule that applies to it. These gave its action, and with none `otherwise` did. */
+  decidingRules({ action, rules }: VerdictMatch): string[] {
+    return rules.filter((name) => this.#actions.get(name) === action);
+  }
+
+  outcomeOf({ action, text, matches }: Verdict): Outcome {
+    const reasons = new Map<string, string[]>();
+    const logged = new Set<string>();
+    for (const match of matches) {
+      const deciding = this.decidingRules(match);
+      if (match.action === action) reasons.set(match.keyword, deciding);
+      if (match.action === 'log' && deciding.length === 0) logged.add(match.keyword);
+      for (const name of match.rules) if (this.#actions.get(name) === 'log') logged.add(name);
+    }
+    return {
+      action,
+      text,
+      reasons: [...reasons].map(([name, rules]) => ({ name, rules })),
+      logged: [...logged].sort(),
+    };
+  }
 }
 
 /** The text in runs, each with the strongest action of the matches that cover it. */

@@ -1,12 +1,11 @@
 // Why an entry matched, or did not. A search does not say, so the entry is searched for again by itself, with one fold
 // or one rule at a time. A reason is given only if that experiment shows it.
 import { createMatcher, moderationFolds, type Policy, type PolicyRule, spellingFolds } from 'acor-wasm';
-import { bare, conditionsOf, type Entry, nameOf } from '../../shared/entries.js';
+import { bare, conditionsOf, type Entry, nameOf, textOf } from '../../shared/entries.js';
 import type { Cause, Context, Finding } from '../../shared/model.js';
 import { expandFolds, type FoldGroups } from '../../shared/policy.js';
 import { phrasesOf } from '../../shared/words.js';
 import type { Contents } from '../list/contents.js';
-import { asInput } from '../list/held.js';
 
 const [spelling, moderation] = [spellingFolds, moderationFolds].map((folds) => folds.map(({ name }) => name));
 export const FOLD_GROUPS: FoldGroups = { spelling, moderation, all: [...moderation, 'inflections'] };
@@ -133,7 +132,8 @@ export class Experiment {
   }
 
   #alone(entry: Entry, policy: Policy) {
-    return createMatcher(asInput([entry]), { caseSensitive: this.#caseSensitive, policy });
+    // The library refuses a pattern's fields on a keyword, even if they are undefined.
+    return createMatcher([JSON.parse(textOf(entry))], { caseSensitive: this.#caseSensitive, policy });
   }
 
   #overlaps({ start, end }: Span): boolean {

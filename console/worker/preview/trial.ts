@@ -4,7 +4,7 @@ import { identityOf, nameOf } from '../../shared/entries.js';
 import { type Context, type Finding, type Page, pageOf, type Trial } from '../../shared/model.js';
 import type { Contents } from '../list/contents.js';
 import { keyOf } from '../list/held.js';
-import { outcomeOf, segmentsOf } from './outcome.js';
+import { segmentsOf, VerdictReader } from './outcome.js';
 import { Experiment } from './reasons.js';
 
 export interface TrialRequest {
@@ -19,13 +19,14 @@ export async function tryText(contents: Contents, request: TrialRequest): Promis
   const matcher = await contents.matcher();
   const verdict = matcher.check(text, { context });
   const matched = findingsIn(matcher, text);
-  const { judged, idle } = pairWith(verdict, matched);
+  const reader = new VerdictReader(matcher.policy);
+  const { judged, idle } = pairWith(verdict, matched, reader);
   const missed = missedIn(contents, findingsIn(await contents.withoutRules(), text), matched);
   // Past the matches that `check` lists, a match with no action cannot be told from one that was left out.
   const dropped = [...(verdict.truncated ? [] : idle), ...missed].sort(inTextOrder);
   const experiment = (finding: Finding) => new Experiment(contents, text, finding);
   return {
-    outcome: outcomeOf(verdict),
+    outcome: reader.outcomeOf(verdict),
     segments: segmentsOf(text, verdict.matches),
     truncated: verdict.truncated,
     found: await explained(pageOf(judged, request.foundPage), async (one) => ({
@@ -61,7 +62,7 @@ function findingsIn(searcher: Searcher, text: string): Finding[] {
 }
 
 /** A verdict's matches name no entry, so each is paired with the finding that has its place, name and data. */
-function pairWith(verdict: Verdict, findings: Finding[]) {
+function pairWith(verdict: Verdict, findings: Finding[], reader: VerdictReader) {
   const idOf = (start: number, text: string, name: string, data: unknown): string =>
     JSON.stringify([start, text.length, name, data]);
   const matches = new Map(
@@ -70,8 +71,17 @@ function pairWith(verdict: Verdict, findings: Finding[]) {
   const idle = new Set<Finding>();
   const judged = findings.flatMap((finding) => {
     const match = matches.get(idOf(finding.start, finding.text, nameOf(finding.entry), finding.entry.data));
-    if (!match) idle.add(finding);
-    return match ? { ...finding, action: match.action, rules: [...match.rules] } : [];
+    if (!match) {
+      idle.add(finding);
+      return [];
+    }
+    const rules = reader.decidingRules(match);
+    return {
+      ...finding,
+      action: match.action,
+      rules,
+      weaker: match.rules.filter((name) => !rules.includes(name)),
+    };
   });
   return { judged, idle };
 }
