@@ -123,9 +123,12 @@ export class Workspace {
         caseSensitive: contents.caseSensitive,
         limit: PREVIEW_ROWS,
       });
-      const entries = [...(await importedOf(contents, list, false))].flatMap(([key, held]) =>
-        unhold(key, held),
-      );
+      const entries: Entry[] = [];
+      // Row by row, since a matcher gives its entries in no set order.
+      for (const row of list.entries) {
+        for (const [key, held] of await importedOf(contents, { ...list, entries: [row] }, false))
+          entries.push(...unhold(key, held));
+      }
       return { ...list, entries };
     } catch (error) {
       return { entries: [], truncated: false, warnings: [], ...problemIn(error) };

@@ -18,7 +18,8 @@ export function inBrowser(launch) {
   return async (url) => {
     const { page, problems } = await openPage(browser, url);
     onTestFinished(async ({ task }) => {
-      if (task.result.state === 'fail') console.log(`The page showed: ${JSON.stringify(await page.innerText('body'))}`);
+      if (task.result.state === 'fail')
+        console.log(`The page showed: ${JSON.stringify(await page.innerText('body'))}`);
       await page.context().close();
       // The browser logs every refused request, and some tests ask for one.
       expect(problems.filter((problem) => !problem.startsWith('Failed to load resource'))).toEqual([]);

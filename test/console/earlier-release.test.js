@@ -42,7 +42,7 @@ test('dictionaries, history, the draft, forms, files and settings of 0.1.0 are a
   expect(await dana.masked()).toBe('[name] and [name]');
   expect(await dana.masked('alan key, canada')).toBe('alan key, canada');
   await dana.go('Draft');
-  await dana.sees('2 added, 2 changed, 1 removed, 4 changes to the policy');
+  await dana.sees('2 added, 2 changed, 1 removed, 5 changes to the policy');
   await dana.sees('It changes 2 of 2 messages');
   await dana.press('Publish');
   await dana.sees('The live list has 5 entries');

@@ -64,7 +64,10 @@ test('edits gather in a draft that survives a reload, show their effect, and are
   await dana.page.getByRole('dialog', { name: 'From version 1 to version 3' }).getByText('2 added').waitFor();
   await dana.page.keyboard.press('Escape');
   await dana.press('Roll back to this version 2');
-  await dana.page.getByRole('dialog').getByText('1 added, 1 changed, 1 removed').waitFor();
+  await dana.page
+    .getByRole('dialog')
+    .getByRole('heading', { name: '1 added, 1 changed, 1 removed' })
+    .waitFor();
   await dana.field('Message').fill('Too strict');
   await dana.press('Roll back');
   await dana.sees('Version 4: Too strict');

@@ -78,7 +78,7 @@ test('hits show the commonest entries, those that never match, and what a trial 
   await reader.close();
   await dana.press('Refresh');
   const listed = (name) => dana.texts(dana.page.getByRole('region', { name }).getByRole('listitem'));
-  await eventually(() => listed('Commonest')).toEqual(['spam 3', 'sc[a4]m Patterntag: new 2']);
+  await eventually(() => listed('Commonest')).toEqual(['spam 3', 'sc[a4]m Pattern tag: new 2']);
   expect(await dana.texts(dana.page.locator('.chart .figure'))).toHaveLength(7);
   await dana.sees('The busiest day had');
   await dana.sees('60 entries never matched');

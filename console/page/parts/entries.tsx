@@ -8,7 +8,12 @@ import { dataOf, rulesOf } from '../../shared/words.js';
 const LONG_LABEL = 160;
 
 export function Chip({ label, kind = '' }: { label: string; kind?: string }): JSX.Element {
-  if (label.length <= LONG_LABEL) return <bdi class={`chip ${kind}`}>{label}</bdi>;
+  if (label.length <= LONG_LABEL)
+    return (
+      <>
+        <bdi class={`chip ${kind}`}>{label}</bdi>{' '}
+      </>
+    );
   return (
     <details class={`chip long ${kind}`}>
       <summary>

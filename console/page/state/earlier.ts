@@ -20,9 +20,11 @@ export function splitEarlierForms(place: string): void {
   localStorage.removeItem(key);
 }
 
+/** Its Try screen masked every match. */
 export function policyOfOptions({ wholeWord, folds, allow, mask }: EarlierOptions): Policy {
   return {
     wholeWord,
+    otherwise: 'mask',
     ...(folds.length > 0 && { folds }),
     ...(allow.trim() !== '' && { allow: linesOf(allow) }),
     ...(mask !== '*' && { rules: [{ name: 'mask', action: 'mask', replacement: mask }] }),

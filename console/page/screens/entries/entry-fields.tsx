@@ -94,7 +94,8 @@ export function ConditionFields(props: {
     <fieldset>
       <legend>Words around it</legend>
       <p class="hint">
-        For example, “shoot” only near “school”, and never near “photo”. Every condition must hold. A distance leaves out the spaces and signs that the policy sees through.
+        For example, “shoot” only near “school”, and never near “photo”. Every condition must hold. A distance
+        leaves out the spaces and signs that the policy sees through.
       </p>
       {conditions.map(({ kind, phrases, patterns, within }, i) => (
         <div class="group pair tight" key={i}>
