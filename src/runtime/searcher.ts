@@ -119,7 +119,12 @@ export abstract class Searcher<Data = unknown> {
   mayMatchInside(text: string): boolean {
     const plan = this[PLAN](true);
     if (plan.layers.some(({ version }) => version.contents.patterns)) return true;
-    if (plan.views(plan.hasHosts).some((view) => view.throughout === 'always' || view.decoding.nextEdit(text, 0))) return true;
+    if (
+      plan
+        .views(plan.hasHosts)
+        .some((view) => view.throughout === 'always' || view.decoding.nextEdit(text, 0))
+    )
+      return true;
     const cursor = openPasses(plan, plan.passes, ANY_EDGES);
     const { found } = cursor;
     let isFound = false;

@@ -15,13 +15,19 @@ function generate(seed) {
   const random = seededRandom(seed);
   const letters = random.pick(ALPHABETS);
   const sometimes = (oneIn, make) => (random.below(oneIn) ? undefined : make());
-  const word = (longest) => random.word(letters, 1 + random.below(longest)).trim() || 'a';
+  const word = (longest) =>
+    random
+      .word(letters, 1 + random.below(longest))
+      .replace(/[. ]+$/, '')
+      .trim() || 'a';
+  // The other spellings of a host, a final dot among them, have tests of their own.
+  const boundaries = letters.includes('É') ? RULES.filter((rule) => rule !== 'domain') : RULES;
   const hasRules = random.below(4) > 0;
   const entry = () => {
     const keyword = word(random.pick([2, 3, 5, 20]));
     if (random.below(3) === 0) return keyword;
     const rules = {
-      wholeWord: sometimes(3, () => random.pick(RULES)),
+      wholeWord: sometimes(3, () => random.pick(boundaries)),
       caseSensitive: sometimes(3, () => true),
       except: sometimes(3, () =>
         random.list(2, () => random.word(letters, random.below(3)) + keyword + word(2)),
@@ -42,7 +48,7 @@ function generate(seed) {
         .join(''),
     options: {
       caseSensitive: random.below(5) === 0,
-      wholeWord: random.pick(RULES),
+      wholeWord: random.pick(boundaries),
       offsets: random.pick(['utf16', 'codePoint', 'utf8']),
       allow: sometimes(3, () => random.list(2, entry)),
       where: sometimes(3, () => (each) => each.data?.level !== 1),

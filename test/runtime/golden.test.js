@@ -37,7 +37,8 @@ describe.each(Object.entries(ENGINE_PATHS))('%s', (_, build) => {
         for (const entry of entries) {
           const ours = outcome(() => call(entry));
           // A text that is past both limits may meet either first. Ours is then what it is with no limit on work.
-          const isPastBoth = entry.error?.code === 'ErrScanWorkLimit' && (ours.truncated || ours.error === 'MATCH_LIMIT');
+          const isPastBoth =
+            entry.error?.code === 'ErrScanWorkLimit' && (ours.truncated || ours.error === 'MATCH_LIMIT');
           const unlimited = { ...entry, options: { ...entry.options, maxCandidates: Infinity } };
           expect(ours, `${id} ${JSON.stringify(entry.options)}`).toEqual(
             isPastBoth ? outcome(() => call(unlimited)) : goOutcome(entry),

@@ -52,9 +52,13 @@ describe.each([
     ['https://%41evil.test/', []],
     ['not-evil.test, evil.test.au', []],
   ])('%s', async (text, expected) => {
-    const searcher = await fold(await createMatcher(['evil.test', 'bücher.test', 'xn--mnchen-3ya.test', 'dotted.test.']));
+    const searcher = await fold(
+      await createMatcher(['evil.test', 'bücher.test', 'xn--mnchen-3ya.test', 'dotted.test.']),
+    );
     expect(found(searcher, text)).toEqual(expected);
-    expect(await streamed(searcher, text.length < 100 ? [...text] : [text])).toEqual(searcher.findMatches(text, domain));
+    expect(await streamed(searcher, text.length < 100 ? [...text] : [text])).toEqual(
+      searcher.findMatches(text, domain),
+    );
   });
 });
 
@@ -71,8 +75,13 @@ test("an entry's own rule reads hosts, and leaves the other entries as they are"
 });
 
 test("a host's exception begins where a label does", async () => {
-  const matcher = await createMatcher([{ keyword: 'ads.test', wholeWord: 'domain', except: ['good.ads.test'] }]);
-  expect(['a.good.ads.test', 'notgood.ads.test'].map((text) => matcher.contains(text))).toEqual([false, true]);
+  const matcher = await createMatcher([
+    { keyword: 'ads.test', wholeWord: 'domain', except: ['good.ads.test'] },
+  ]);
+  expect(['a.good.ads.test', 'notgood.ads.test'].map((text) => matcher.contains(text))).toEqual([
+    false,
+    true,
+  ]);
 });
 
 test('a link matches if and only if a browser would go to a listed host', async () => {
@@ -86,14 +95,25 @@ test('a link matches if and only if a browser would go to a listed host', async 
     const disguise = (character) => {
       if (random.below(6) > 0) return character;
       if (character === '.') return random.pick(['。', '．', '｡', '%2E']);
-      const wide = /[a-z]/.test(character) ? String.fromCharCode(character.charCodeAt(0) + 0xfee0) : character;
+      const wide = /[a-z]/.test(character)
+        ? String.fromCharCode(character.charCodeAt(0) + 0xfee0)
+        : character;
       const escaped = [...Buffer.from(character)].map((byte) => `%${byte.toString(16)}`).join('');
-      return random.pick([character.toUpperCase(), character.normalize('NFD'), wide, escaped, `${character}\u00ad`]);
+      return random.pick([
+        character.toUpperCase(),
+        character.normalize('NFD'),
+        wide,
+        escaped,
+        `${character}\u00ad`,
+      ]);
     };
     const name = () => {
       const listed = random.pick([...LISTED, ...hosts, 'münchen.example', 'good.test']);
       // Chinese is written right up against a host, so a Latin letter beside it is a boundary.
-      const host = random.pick(['', '', 'www.', ...(listed[0] === '例' ? [] : ['not', 'a-'])]) + listed + random.pick(['', '', '.', '.org', 'x']);
+      const host =
+        random.pick(['', '', 'www.', ...(listed[0] === '例' ? [] : ['not', 'a-'])]) +
+        listed +
+        random.pick(['', '', '.', '.org', 'x']);
       return [...host].map(disguise).join('');
     };
     const link = `https://${random.below(3) ? '' : `${name()}@`}${name()}${random.pick(['', ':8080'])}${random.below(2) ? '' : `/a/${name()}`}`;
@@ -104,7 +124,9 @@ test('a link matches if and only if a browser would go to a listed host', async 
     outcomes[isListed]++;
     expect(matcher.contains(text, domain), link).toBe(isListed);
     const cut = text.length - 1 - random.below(link.length);
-    expect(await streamed(matcher, [text.slice(0, cut), text.slice(cut)]), link).toEqual(matcher.findMatches(text, domain));
+    expect(await streamed(matcher, [text.slice(0, cut), text.slice(cut)]), link).toEqual(
+      matcher.findMatches(text, domain),
+    );
   }
   expect(Math.min(outcomes.true, outcomes.false)).toBeGreaterThan(100);
 });

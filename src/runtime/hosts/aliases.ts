@@ -32,9 +32,12 @@ export function* aliasesOf(part: KeywordPart): Steps<HostAliases> {
       for (let i = 0, start = 0; i < lengths.length; start += lengths[i++], index++) {
         if (lengths[i] > MAX_HOST_UNITS || !mayHaveAliases(units, start, start + lengths[i])) continue;
         const keyword = unitsToString(units, start, lengths[i]);
-        for (const spelling of HAS_DOT.test(keyword) || keyword.startsWith('xn--') ? spellingsOfHost(keyword) : []) {
+        for (const spelling of HAS_DOT.test(keyword) || keyword.startsWith('xn--')
+          ? spellingsOfHost(keyword)
+          : []) {
           const alias = image.caseSensitive ? spelling : toLowercase(spelling);
-          if (alias !== keyword && alias && !idsByAlias.get(alias)?.push(ids[index])) idsByAlias.set(alias, [ids[index]]);
+          if (alias !== keyword && alias && !idsByAlias.get(alias)?.push(ids[index]))
+            idsByAlias.set(alias, [ids[index]]);
           work += HOST_WORK;
         }
       }

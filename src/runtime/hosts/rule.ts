@@ -12,7 +12,7 @@ const NEIGHBOUR_REACH = 64;
 
 const SCHEME_END = /[a-z\d](?::|%(?:25)*3a)(?:\/|%(?:25)*2f){2,}/gi;
 /** After one of these, a name is in a query or a fragment, or the URL may have ended. */
-const ENDS_PATH = /[?#&\\、。，]|%(?:25)*(?:3f|2[36])/i;
+const LEAVES_PATH = /[?#&\\、，]|%(?:25)*(?:3f|2[36])|\/.*[\u4e00-\u9fff]。?$/i;
 const ENDS_AUTHORITY = /[@/?#\\\s"'`<>()[\]{}]/;
 const ENDS_ENCODED_AUTHORITY = /[@/?#&\\\s"'`<>()[\]{}]|%(?:25)*(?:2[0236f]|3f|40|5c)/i;
 /** More text could make these the start of a longer host. */
@@ -47,30 +47,45 @@ export class HostRule {
   }
 
   /** Undefined while that depends on text to come. */
-  fits(start: number, end: number, isEnd: boolean, folds: FoldChoice | undefined, isWordChar: WordCharTest | undefined): boolean | undefined {
+  fits(
+    start: number,
+    end: number,
+    isEnd: boolean,
+    folds: FoldChoice | undefined,
+    isWordChar: WordCharTest | undefined,
+  ): boolean | undefined {
     const history = this.#history;
     const escapes = folds?.decoding;
     this.#boundaries.isWordChar = isWordChar ?? folds?.table.isWordChar ?? isWordCharacter;
     this.#boundaries.isCustom = isWordChar !== undefined;
     const before = history.slice(Math.max(0, start - NEIGHBOUR_REACH), start);
     const after = history.slice(end, Math.min(history.end, end + NEIGHBOUR_REACH));
-    const name = history.slice(start, Math.min(end, start + NEIGHBOUR_REACH)) + history.slice(Math.max(start, end - NEIGHBOUR_REACH), end);
-    const read = [before, name, after].map((text) => decodeAll(NEIGHBOURS, escapes ? decodeAll(escapes, text) : text));
-    if (!isEnd && after.length < NEIGHBOUR_REACH && (UNDECIDED_END.test(read[2]) || escapes?.unfinished.test(after))) return undefined;
+    const name =
+      history.slice(start, Math.min(end, start + NEIGHBOUR_REACH)) +
+      history.slice(Math.max(start, end - NEIGHBOUR_REACH), end);
+    const read = [before, name, after].map((text) =>
+      decodeAll(NEIGHBOURS, escapes ? decodeAll(escapes, text) : text),
+    );
+    if (
+      !isEnd &&
+      after.length < NEIGHBOUR_REACH &&
+      (UNDECIDED_END.test(read[2]) || escapes?.unfinished.test(after))
+    )
+      return undefined;
     const isBounded = this.#isBounded(read);
     // Outside a URL, a character that a browser would drop or map may as well be punctuation.
     if (!isBounded && !this.#isBounded([before, name, after])) return false;
 
     let runStart = start;
-    while (runStart > Math.max(0, start - URL_REACH) && !endsUrl(history.characterBefore(runStart))) runStart--;
+    while (runStart > Math.max(0, start - URL_REACH) && !endsUrl(history.characterBefore(runStart)))
+      runStart--;
     const run = history.slice(runStart, start);
     const scheme = [...run.matchAll(SCHEME_END)].at(-1);
     if (!scheme) return true;
     const isEncoded = scheme[0].includes('%');
     const rest = run.slice(scheme.index + scheme[0].length);
     const isInPath = /\//.test(isEncoded ? decodePercent(rest) : rest);
-    // A Chinese full stop is a dot of a host, unless the host has ended before it.
-    if (ENDS_PATH.test(isInPath ? rest.slice(rest.indexOf('/') + 1) : rest.replaceAll('。', '')) || /[?#\\]/.test(rest) || hasUnmatchedBracket(rest)) return true;
+    if (LEAVES_PATH.test(rest) || hasUnmatchedBracket(rest)) return true;
     if (isInPath || !isBounded) return false;
 
     const following = history.slice(end, Math.min(history.end, end + URL_REACH));

@@ -26,7 +26,9 @@ function hostDecoding(...kinds: string[]): Decoding {
       places.lastIndex = from;
       const written = places.exec(text)?.[0];
       if (written === undefined) return undefined;
-      const read = /^[[({]/.test(written) ? '.' : decodePercent(written).normalize('NFKD').replace(IGNORED, '').replace('。', '.');
+      const read = /^[[({]/.test(written)
+        ? '.'
+        : decodePercent(written).normalize('NFKD').replace(IGNORED, '').replace('。', '.');
       const edit = { start: places.lastIndex - written.length, end: places.lastIndex };
       return read === written ? edit : { ...edit, text: read };
     },
@@ -68,7 +70,9 @@ function spellingsOfLabel(label: string): string[] {
   try {
     if (label.length > 255) return [label];
     if (/^xn--[a-z\d-]+$/i.test(label)) return [label, decodeAll(HOSTS, fromPunycode(label))];
-    return /[^\0-\x7f]/.test(label) ? [label, new URL(`http://${label}.a`).hostname.slice(0, -'.a'.length)] : [label];
+    return /[^\0-\x7f]/.test(label)
+      ? [label, new URL(`http://${label}.a`).hostname.slice(0, -'.a'.length)]
+      : [label];
   } catch {
     // No browser could go there.
     return [label];
@@ -83,7 +87,9 @@ export function spellingsOfHost(keyword: string): string[] {
   const [first, ...labels] = decodeAll(HOSTS, keyword).replace(/\.$/, '').split('.').map(spellingsOfLabel);
   return labels.reduce(
     (hosts, forms) =>
-      hosts.flatMap((host) => forms.slice(0, hosts.length < MAX_SPELLINGS ? 2 : 1).map((form) => `${host}.${form}`)),
+      hosts.flatMap((host) =>
+        forms.slice(0, hosts.length < MAX_SPELLINGS ? 2 : 1).map((form) => `${host}.${form}`),
+      ),
     first,
   );
 }

@@ -39,7 +39,9 @@ export interface Part {
 
 /** NEEDS_START and NEEDS_END, as a rule has them. A host may start right after an escape, as in `%2Fevil.com`. */
 export function edgesOf(rule: WholeWord): number {
-  return rule ? (rule === 'suffix' || rule === 'domain' ? 0 : NEEDS_START) | (rule === 'prefix' ? 0 : NEEDS_END) : 0;
+  return rule
+    ? (rule === 'suffix' || rule === 'domain' ? 0 : NEEDS_START) | (rule === 'prefix' ? 0 : NEEDS_END)
+    : 0;
 }
 
 /** Turns entries' rules into bits, and gathers the phrases that they name. */

@@ -64,7 +64,9 @@ export function foldViews(parts: readonly PlacedPart[], passes: readonly Pass[],
     return {
       decoding,
       passes: passes.filter((pass) =>
-        isOfKeywords ? !pass.isOfPatterns && pass.firstId === 0 : pass.isOfPatterns && decodingOf(partOf(pass.firstId)) === decoding,
+        isOfKeywords
+          ? !pass.isOfPatterns && pass.firstId === 0
+          : pass.isOfPatterns && decodingOf(partOf(pass.firstId)) === decoding,
       ),
       // Where a pattern's matches fall depends on all that came before them.
       throughout: isOfKeywords ? 'never' : 'if edited',
@@ -79,7 +81,14 @@ export function hostView(parts: readonly PlacedPart[], passes: readonly Pass[], 
   for (const { part, role, firstId, removedIds } of parts) {
     if (!isKeywords(part) || (role !== ENTRIES && role !== ALLOWED_ENTRIES)) continue;
     const { part: aliases, ids, hasPlain } = runNow(aliasesOf(part));
-    if (aliases) all.push({ scan: aliases.image.automaton, firstId, aliases: ids, removedIds, isAside: role !== ENTRIES });
+    if (aliases)
+      all.push({
+        scan: aliases.image.automaton,
+        firstId,
+        aliases: ids,
+        removedIds,
+        isAside: role !== ENTRIES,
+      });
     hasPlainAlias ||= hasPlain;
   }
   return {

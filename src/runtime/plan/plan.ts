@@ -79,7 +79,9 @@ export class Plan {
     const boundaries = entries.map(([{ boundary }]) => boundary);
     this.passes = planPasses(parts, (id) => this.partOf(id));
     this.#foldViews = foldViews(parts, this.passes, (id) => this.partOf(id));
-    this.hasHosts = parts.some(({ part, boundary }) => boundary === 'domain' || (isKeywords(part) && part.hasHosts));
+    this.hasHosts = parts.some(
+      ({ part, boundary }) => boundary === 'domain' || (isKeywords(part) && part.hasHosts),
+    );
     this.hasExtras = !!layerIndexes || entries[0].some(({ part }) => part.hasDetails);
     this.hasPhrases = parts.some(({ role }) => role !== ENTRIES);
     this.hasRules = entries.flat().some(({ part }) => part.hasRules);
@@ -189,5 +191,4 @@ export class Plan {
       placed.context = placed.part.context.map((part) => place(part, CONTEXT) as PlacedPart);
     }
   }
-
 }

@@ -6,7 +6,14 @@ import { HAS_CONTEXT, HAS_EXCEPT } from '../engine/interface.generated.js';
 import type { MatchList } from '../engine/match-list.js';
 import { HostRule, isInsideLabel, URL_REACH } from '../hosts/rule.js';
 import type { Layer } from '../plan/layer.js';
-import { ALLOWED_ENTRIES, ALLOWED_PHRASES, boundaryOf, CONTEXT, ENTRIES, type PlacedPart } from '../plan/placed-part.js';
+import {
+  ALLOWED_ENTRIES,
+  ALLOWED_PHRASES,
+  boundaryOf,
+  CONTEXT,
+  ENTRIES,
+  type PlacedPart,
+} from '../plan/placed-part.js';
 import type { Plan } from '../plan/plan.js';
 import { Distances } from './distances.js';
 import type { TextHistory } from './history.js';
@@ -79,11 +86,18 @@ export class Judge {
   }
 
   /** Whether one of `phrases`, which `placed` holds, covers the span. Over a host it must begin where a label does. */
-  isCovered(placed: PlacedPart | undefined, phrases: readonly string[], start: number, end: number, isHost = false): boolean {
+  isCovered(
+    placed: PlacedPart | undefined,
+    phrases: readonly string[],
+    start: number,
+    end: number,
+    isHost = false,
+  ): boolean {
     const sightings = placed && this.#sightings[placed.index];
     for (let i = 0; sightings && i < phrases.length; i++) {
       const cover = sightings.coverOf(phrases[i], start, end);
-      if (cover >= 0 && (!isHost || start - cover > URL_REACH || !isInsideLabel(this.history, cover))) return true;
+      if (cover >= 0 && (!isHost || start - cover > URL_REACH || !isInsideLabel(this.history, cover)))
+        return true;
     }
     return false;
   }

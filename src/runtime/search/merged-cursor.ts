@@ -19,7 +19,11 @@ export function openPasses(plan: Plan, passes: readonly Pass[], wordEdges: numbe
 }
 
 export function mergeCursors(plan: Plan, cursors: readonly Cursor[]): Cursor {
-  return openPasses(plan, cursors.map((cursor) => ({ scan: { open: () => cursor }, firstId: 0, isAside: false })), 0);
+  return openPasses(
+    plan,
+    cursors.map((cursor) => ({ scan: { open: () => cursor }, firstId: 0, isAside: false })),
+    0,
+  );
 }
 
 class MergedCursor implements Cursor {
@@ -119,7 +123,8 @@ class MergedCursor implements Cursor {
       const { starts, ends, ids, head } = best as SpanQueue;
       if (ends[head] > this.settledEnd) break;
       (best as SpanQueue).head++;
-      if (!this.#isReported(starts[head], ends[head], ids[head])) this.found.push(starts[head], ends[head], ids[head]);
+      if (!this.#isReported(starts[head], ends[head], ids[head]))
+        this.found.push(starts[head], ends[head], ids[head]);
     }
     for (let i = 0; i < this.#openCount; i++) this.#queues[i].compact();
   }
@@ -135,12 +140,21 @@ class MergedCursor implements Cursor {
 
   #precedes(a: SpanQueue, b: SpanQueue): boolean {
     const order = a.ends[a.head] - b.ends[b.head] || a.starts[a.head] - b.starts[b.head];
-    return (order || compareAcrossPasses(this.#plan.partOf(a.ids[a.head]), a.ids[a.head], this.#plan.partOf(b.ids[b.head]), b.ids[b.head])) < 0;
+    return (
+      (order ||
+        compareAcrossPasses(
+          this.#plan.partOf(a.ids[a.head]),
+          a.ids[a.head],
+          this.#plan.partOf(b.ids[b.head]),
+          b.ids[b.head],
+        )) < 0
+    );
   }
 }
 
 /** The later layer's comes first, then keywords, then patterns by key, whichever part each is in. */
 function compareAcrossPasses(first: PlacedPart, a: number, second: PlacedPart, b: number): number {
-  const keyOf = ({ part, firstId }: PlacedPart, id: number): string => (isKeywords(part) ? '' : part.key(id - firstId));
+  const keyOf = ({ part, firstId }: PlacedPart, id: number): string =>
+    isKeywords(part) ? '' : part.key(id - firstId);
   return second.layerOrder - first.layerOrder || (keyOf(first, a) < keyOf(second, b) ? -1 : 0);
 }

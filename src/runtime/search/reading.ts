@@ -75,7 +75,10 @@ export class Reading implements Cursor {
     const plan = this.#plan;
     const cursor = this.#cursor;
     const rule =
-      ofEntries && !plan.hasRules && plan.layers.length === 1 && boundaryOf(plan.parts[0], 0, this.#settings.boundary);
+      ofEntries &&
+      !plan.hasRules &&
+      plan.layers.length === 1 &&
+      boundaryOf(plan.parts[0], 0, this.#settings.boundary);
     let open = cursor.pendingStart(notBefore, ofEntries);
     for (let i = 0; rule && rule !== 'domain' && i < MAX_REFINEMENTS && open < cursor.position; i++) {
       if (this.#boundariesFor(plan.parts[0]).mayStartAt(rule, open)) break;
@@ -150,8 +153,9 @@ export class Reading implements Cursor {
         id = firstId + (part as KeywordPart).spelledAs(-id - firstId, this.history.slice(start, end));
         if (id === firstId) continue;
       }
-      const rule = boundaryOf(placed, part.hasRules ? part.rulesOf(id - firstId) : 0, this.#settings.boundary);
-      if (rule !== false) {
+      const rule = boundaryOf(placed, rulesOf(placed, id), this.#settings.boundary);
+      // A host is judged later, in the text as it was written.
+      if (rule !== false && (rule !== 'domain' || placed.role === CONTEXT)) {
         const boundaries = this.#boundariesFor(placed);
         const isWord = boundaries.mayStartAt(rule, start) && boundaries.mayEndAt(rule, end, isEnd);
         if (isWord === undefined) break;

@@ -249,7 +249,10 @@ export class Search implements Reader, MatchSink {
   #earliestOpenStart(isEnd: boolean): number {
     const { frontier } = this;
     if (isEnd) return Math.max(frontier, this.#reading.ignoredFrom);
-    return Math.min((this.#cursor as Cursor).pendingStart(frontier, true), this.#judge.earliestEntry(frontier));
+    return Math.min(
+      (this.#cursor as Cursor).pendingStart(frontier, true),
+      this.#judge.earliestEntry(frontier),
+    );
   }
 
   #report(start: number, end: number, id: number): void {

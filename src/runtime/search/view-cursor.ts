@@ -77,7 +77,8 @@ export class ViewCursor implements Cursor {
   read(piece: string | Uint16Array, from: number, isLast: boolean, to = piece.length): number {
     const { decoding, throughout } = this.#view;
     if (this.position === 0) {
-      this.#isIdle = throughout === 'if edited' && isLast && typeof piece === 'string' && !decoding.nextEdit(piece, 0);
+      this.#isIdle =
+        throughout === 'if edited' && isLast && typeof piece === 'string' && !decoding.nextEdit(piece, 0);
       this.#isThroughout = throughout === 'in streams' ? !isLast : throughout !== 'never';
     }
     const origin = this.position - this.#tail.length;
@@ -126,7 +127,8 @@ export class ViewCursor implements Cursor {
     let limit = given;
     let copied = this.#decodedEnd - origin;
     let edit = decoding.nextEdit(text, copied);
-    const isNeeded = this.#isThroughout || origin + limit < this.position || (edit !== undefined && edit.start < limit);
+    const isNeeded =
+      this.#isThroughout || origin + limit < this.position || (edit !== undefined && edit.start < limit);
     if (!this.#stretch && isNeeded) {
       copied = 0;
       this.#stretch = new Stretch(origin);
@@ -157,7 +159,11 @@ export class ViewCursor implements Cursor {
       for (let i = 0; i < found.count; i++) {
         const start = stretch.toText(found.start(i), false, true);
         const end = stretch.toText(found.end(i), true, true);
-        if (start >= this.#floor && end > this.settledEnd && this.#view.admits(found.id(i), this.#settings.boundary))
+        if (
+          start >= this.#floor &&
+          end > this.settledEnd &&
+          this.#view.admits(found.id(i), this.#settings.boundary)
+        )
           this.found.push(start, end, found.id(i));
       }
     } while (at < decoded.length);
@@ -172,16 +178,23 @@ export class ViewCursor implements Cursor {
       settled = stretch.toText(stretch.reading.settledEnd, true);
       this.#floor = Math.max(this.#floor, stretch.toText(pending, false));
       stretch.forget(pending);
-      const isPast = this.#floor >= this.#lastEditEnd + 2 * CONTEXT_UNITS && this.#decodedEnd === this.position;
+      const isPast =
+        this.#floor >= this.#lastEditEnd + 2 * CONTEXT_UNITS && this.#decodedEnd === this.position;
       if (isPast && !this.#isThroughout) this.close();
     }
     let keptFrom = this.#decodedEnd;
     if (!this.#stretch) {
       settled = Math.min(settled, this.#written.settledEnd);
-      this.#floor = Math.max(this.#floor, Math.min(this.#written.pendingStart(0), this.position - CONTEXT_UNITS));
+      this.#floor = Math.max(
+        this.#floor,
+        Math.min(this.#written.pendingStart(0), this.position - CONTEXT_UNITS),
+      );
       keptFrom = this.#floor;
     }
     this.settledEnd = Math.max(this.settledEnd, settled);
-    this.#tail = text.slice(pastPair(text, Math.max(0, keptFrom - CONTEXT_UNITS - origin)), this.position - origin);
+    this.#tail = text.slice(
+      pastPair(text, Math.max(0, keptFrom - CONTEXT_UNITS - origin)),
+      this.position - origin,
+    );
   }
 }
