@@ -82,7 +82,10 @@ function ownMatches(list, text, { caseSensitive, wholeWord, isWordChar }, find) 
     entries.filter((entry) => !isRuled(entry)).map((entry) => [entry.keyword, entry]),
   );
   const found = entries.filter(isRuled).flatMap((entry) => {
-    const excepted = find(entry.except ?? [], text, caseSensitive);
+    const isHost = (entry.wholeWord ?? wholeWord) === 'domain';
+    const excepted = find(entry.except ?? [], text, caseSensitive).filter(
+      ({ start }) => !isHost || !/^[\w-]{2}/.test(text.slice(Math.max(0, start - 1), start + 1)),
+    );
     return (entry.folds === false ? occurrences : find)(
       [entry.keyword],
       text,
