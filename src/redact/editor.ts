@@ -1,110 +1,116 @@
 // What to change in a text, apart from where the text stands: in JSON, in a model's reply or in a prompt.
-import type { Searcher } from '../runtime/searcher.js';
-import type { FilterOptions, Replacement, Rewriter, RewriteStreamOptions } from '../runtime/types.js';
-import { type OptionNames, requireKnownOptions, requireOneOf } from '../support/options.js';
+import type { Rewriter } from '../runtime/types.js';
 
-export interface RedactOptions<Data = unknown> extends FilterOptions<Data> {
-  /** Default `'merge'`, which leaves no part of any match. */
-  overlaps?: RewriteStreamOptions['overlaps'];
+/** Is told the fate of each stretch of the input, in order, as soon as that is settled. */
+export interface Output {
+  keep(length: number): void;
+  /** `replacement` may have effects, such as giving out a pseudonym, so only an output that writes calls it. */
+  replace(length: number, replacement: () => string): void;
 }
 
-export interface Edit {
-  /** In UTF-16 units from the start of the text. */
-  start: number;
-  /** What is there. */
-  text: string;
-  replacement: string;
+export interface Reader {
+  /** By the end of the last piece, all of the input is settled. */
+  read(piece: string, isLast: boolean): void;
 }
 
+/** `key` is the name under which the text stands in JSON or in an object, if it has one. */
 export interface Editor {
   /** False only if the whole text needs no edit. */
-  mayEdit(text: string): boolean;
-  /** Starts on a text that arrives in pieces. `write` gives the output for each edit. */
-  open(write?: (edit: Edit) => string): Rewriter;
+  mayEdit(text: string, key?: string): boolean;
+  open(output: Output, key?: string): Reader;
 }
 
-export const DEFAULT_REPLACEMENT = '[redacted]';
-export const REDACT_OPTIONS: OptionNames<RedactOptions> = {
-  wholeWord: true,
-  isWordChar: true,
-  allow: true,
-  where: true,
-  policy: true,
-  overlaps: true,
+export const NO_EDITS: Editor = {
+  mayEdit: () => false,
+  open: (output) => ({ read: (piece) => output.keep(piece.length) }),
 };
 
-/** Replaces a searcher's matches. It does not search yet, so a dictionary may still be loading. */
-export class MatchEditor<Data> implements Editor {
-  readonly #searcher: Searcher<Data>;
-  readonly #replacement: Replacement<Data>;
-  readonly #options: RedactOptions<Data> | undefined;
+/** Builds the edited text. Each `flush` ends one text, and the next `push` begins another. */
+export class EditedText implements Output, Rewriter {
+  readonly #open: (output: Output) => Reader;
+  #reader: Reader | undefined;
+  #unsettled = '';
+  #settled = '';
 
-  constructor(
-    searcher: Searcher<Data>,
-    replacement: Replacement<Data>,
-    options: RedactOptions<Data> | undefined,
-  ) {
-    if (typeof searcher?.rewriter !== 'function') {
-      throw new TypeError('the first argument must be a matcher or a dictionary');
-    }
-    if (typeof replacement !== 'string' && typeof replacement !== 'function') {
-      throw new TypeError('replacement must be a string or a function');
-    }
-    if (options !== undefined) {
-      requireKnownOptions(options, REDACT_OPTIONS);
-      requireOneOf('overlaps', options.overlaps, ['merge', 'leftmost-longest']);
-    }
-    this.#searcher = searcher;
-    this.#replacement = replacement;
-    this.#options = options;
+  constructor(open: (output: Output) => Reader) {
+    this.#open = open;
   }
 
-  mayEdit(text: string): boolean {
-    return this.#searcher.contains(text, this.#options);
+  push(piece: string): string {
+    if (typeof piece !== 'string') throw new TypeError('a piece must be a string');
+    return this.#read(piece, false);
   }
 
-  open(write?: (edit: Edit) => string): Rewriter {
-    const options = { ...this.#options, overlaps: this.#options?.overlaps ?? 'merge' };
-    const given = this.#replacement;
-    if (!write) return this.#searcher.rewriter(given, options);
-    return this.#searcher.rewriter((match) => {
-      const { start, text } = match;
-      const replacement = typeof given === 'string' ? given : given(match);
-      if (typeof replacement !== 'string') throw new TypeError('replacement must return a string');
-      return write({ start, text, replacement });
-    }, options);
+  flush(lastPiece = ''): string {
+    const rest = this.#read(lastPiece, true);
+    this.#reader = undefined;
+    return rest;
+  }
+
+  keep(length: number): void {
+    this.#settled += this.#unsettled.slice(0, length);
+    this.#unsettled = this.#unsettled.slice(length);
+  }
+
+  replace(length: number, replacement: () => string): void {
+    this.#settled += replacement();
+    this.#unsettled = this.#unsettled.slice(length);
+  }
+
+  #read(piece: string, isLast: boolean): string {
+    this.#unsettled += piece;
+    this.#settled = '';
+    this.#reader ??= this.#open(this);
+    this.#reader.read(piece, isLast);
+    return this.#settled;
   }
 }
 
-export function rewriteWhole(rewriter: Rewriter, text: string): string {
-  return rewriter.push(text) + rewriter.flush();
+export interface Span {
+  start: number;
+  end: number;
+  replacement: () => string;
 }
 
-export function editText(editor: Editor, text: string): string {
-  return editor.mayEdit(text) ? rewriteWhole(editor.open(), text) : text;
-}
+/** Notes where the edits are, and makes none. */
+export class Spans implements Output {
+  readonly found: Span[] = [];
+  settled = 0;
 
-export function isObject(value: unknown): value is Record<string, unknown> {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-/** A copy of a JSON value with its strings, keys and numbers edited. */
-export function editValue(value: unknown, edit: (text: string) => string): unknown {
-  if (typeof value === 'string') return edit(value);
-  if (typeof value === 'number') {
-    const edited = edit(String(value));
-    return edited === String(value) ? value : edited;
+  static in(editor: Editor, text: string, key?: string): Span[] {
+    const spans = new Spans();
+    if (editor.mayEdit(text, key)) editor.open(spans, key).read(text, true);
+    return spans.found;
   }
-  if (Array.isArray(value)) return value.map((item) => editValue(item, edit));
-  if (!isObject(value)) return value;
-  if (typeof value.toJSON === 'function') return editValue(value.toJSON(), edit);
-  const fields = new Map<string, unknown>();
-  for (const [key, item] of Object.entries(value)) {
-    const edited = edit(key);
-    // Two names that are redacted alike would leave one field.
-    let free = edited;
-    while (fields.has(free)) free += ` (${fields.size + 1})`;
-    fields.set(free, editValue(item, edit));
+
+  keep(length: number): void {
+    this.settled += length;
   }
-  return Object.fromEntries(fields);
+
+  replace(length: number, replacement: () => string): void {
+    this.found.push({ start: this.settled, end: this.settled + length, replacement });
+    this.settled += length;
+  }
+}
+
+/** Gives `editor` only text that `guard` has settled, so a guard that throws at a match lets none of it out. */
+export function guarded(editor: Editor, guard: Editor): Editor {
+  return {
+    mayEdit: (text, key) => guard.mayEdit(text, key) || editor.mayEdit(text, key),
+    open(output, key) {
+      const reader = editor.open(output, key);
+      const cleared = new Spans();
+      const watcher = guard.open(cleared, key);
+      let held = '';
+      return {
+        read(piece, isLast) {
+          const before = cleared.settled;
+          watcher.read(piece, isLast);
+          held += piece;
+          reader.read(held.slice(0, cleared.settled - before), isLast);
+          held = held.slice(cleared.settled - before);
+        },
+      };
+    },
+  };
 }

@@ -3,24 +3,28 @@ import fc from 'fast-check';
 
 export const NAMES = ['john smith', 'smith barney', 'ann', 'corp\\dana', 'o"hara', '5550', '😀é', '{x}'];
 export const MARK = '<"\\>';
+/** The naive search sees through no spelling. */
+export const AS_WRITTEN = { folds: [] };
 export const RUNS = { seed: 15, numRuns: 300 };
 
 const PARTS = [...NAMES, 'John ', 'SMITH', ' barney', 'an', 'n', '55', '50', ...'\\"\n {}[]:,u😀', '\\n'];
 export const texts = fc.array(fc.constantFrom(...PARTS), { maxLength: 8 }).map((parts) => parts.join(''));
-/** A reply that starts as JSON does is redacted as JSON. */
-export const prose = texts.filter((text) => !/^[\s[{]*"/.test(text));
+/** JSON inside a text is redacted as JSON. */
+export const prose = texts.filter((text) => !/[[{][\s[{]*"|^\[[\s[]*\d/.test(text));
 
+/** An object puts keys that are numbers first, wherever they were written. */
+const keys = prose.filter((text) => !/^\d+$/.test(text));
 const numbers = fc.constantFrom(0, -1.5, 555, 5550, 155501, 5550.25);
 const { value } = fc.letrec((tie) => ({
   value: fc.oneof(
     { maxDepth: 2 },
-    fc.oneof(texts, numbers, fc.constantFrom(true, false, null)),
+    fc.oneof(prose, numbers, fc.constantFrom(true, false, null)),
     fc.array(tie('value'), { maxLength: 3 }),
-    fc.dictionary(texts, tie('value'), { maxKeys: 3, noNullPrototype: true }),
+    fc.dictionary(keys, tie('value'), { maxKeys: 3, noNullPrototype: true }),
   ),
 }));
 export const values = value;
-export const objects = fc.dictionary(texts, values, { maxKeys: 3, noNullPrototype: true });
+export const objects = fc.dictionary(keys, values, { maxKeys: 3, noNullPrototype: true });
 
 export function redacted(text) {
   const spans = NAMES.flatMap((name) =>
@@ -39,10 +43,21 @@ export function redacted(text) {
 
 /** For JSON as `JSON.stringify` writes it. */
 export function redactedJson(json) {
-  return json.replace(/"(?:[^"\\]|\\.)*"|[-\d.]+/g, (token) => {
-    const text = String(JSON.parse(token));
-    return redacted(text) === text ? token : JSON.stringify(redacted(text));
-  });
+  const redact = (value) => {
+    if (Array.isArray(value)) return value.map(redact);
+    if (typeof value === 'string' || typeof value === 'number')
+      return redacted(`${value}`) === `${value}` ? value : redacted(`${value}`);
+    if (typeof value !== 'object' || value === null) return value;
+    const fields = {};
+    for (const [key, item] of Object.entries(value)) {
+      let free = redacted(key);
+      for (let count = 2; free in fields; count++) free = `${redacted(key)} (${count})`;
+      fields[free] = redact(item);
+    }
+    return fields;
+  };
+  const indent = /^[[{]\n([ \t]+)/.exec(json)?.[1];
+  return JSON.stringify(redact(JSON.parse(json)), null, indent) + /\n?$/.exec(json)[0];
 }
 
 /** Each value with its pieces, cut anywhere, between the halves of a surrogate pair too. */

@@ -7,6 +7,7 @@ import { describe, expect, it, onTestFinished } from 'vitest';
 import { createMatcher } from '../../dist/index.js';
 import { createPseudonyms, redactChatStream } from '../../dist/redact.js';
 import {
+  AS_WRITTEN,
   collect,
   cut,
   interleave,
@@ -68,7 +69,7 @@ it('gives each text of each choice as if it came whole, however they are cut and
       });
       const given = interleave(queues, order);
       const before = structuredClone(given);
-      const chunks = await collect(redactChatStream(names, given, MARK));
+      const chunks = await collect(redactChatStream(names, given, MARK, AS_WRITTEN));
       expect(given).toEqual(before);
       for (const [index, { content, reasoning, tools, finishes }] of choices.entries()) {
         const deltas = deltasOf(chunks, index);
@@ -118,6 +119,8 @@ it('redacts structured output as JSON', async () => {
 it.each([
   (text) => ({ refusal: text }),
   (text) => ({ reasoning: text }),
+  (text) => ({ unheard_of: { words: text } }),
+  (text) => ({ thinking_blocks: [{ type: 'thinking', thinking: text }] }),
   (text) => ({ audio: { transcript: text } }),
   (text) => ({ function_call: { arguments: text } }),
   (text) => ({ tool_calls: [{ index: 1, custom: { input: text } }] }),
@@ -129,9 +132,14 @@ it.each([
 });
 
 it('redacts a whole message and citations, drops logprobs, and keeps ids and names', async () => {
-  const call = (text) => ({ id: 'ann', function: { name: 'ann', arguments: `{"to":"${text}"}` } });
+  const call = (text) => ({
+    id: 'ann',
+    function: { name: 'ann', arguments: `{"to":"${text}"}`, parsed_arguments: { name: text } },
+  });
   const messageOf = (text) => ({
     content: text,
+    parsed: { id: text },
+    context: { citations: [{ content: text }] },
     tool_calls: [call(text)],
     annotations: [{ type: 'url_citation', url_citation: { title: text } }],
   });
@@ -150,6 +158,15 @@ it('redacts a whole message and citations, drops logprobs, and keeps ids and nam
   ]);
 });
 
+it('gives the end of signed reasoning no later than its signature', async () => {
+  const blockOf = (fields) => ({ thinking_blocks: [{ type: 'thinking', ...fields }] });
+  const chunks = await redact([blockOf({ thinking: 'Ann or Jo' }), blockOf({ signature: 'ann' })]);
+  expect(deltasOf(chunks)).toEqual([
+    blockOf({ thinking: '# or ' }),
+    blockOf({ thinking: 'Jo', signature: 'ann' }),
+  ]);
+});
+
 it('does not let out held text when the source fails', async () => {
   async function* failing() {
     yield chunkOf({ content: 'to John Smit' });
@@ -165,6 +182,7 @@ it.each([
   new Uint8Array(1),
   { type: 'response.output_text.delta', delta: 'Ann' },
   { choices: [{ index: 0, text: 'Ann' }] },
+  { output: [{ text: 'Ann' }], usage: {} },
 ])('refuses what it cannot read: %j', async (chunk) => {
   await expect(collect(redactChatStream(names, [chunk]))).rejects.toThrow(TypeError);
 });

@@ -10,7 +10,7 @@ import {
   withFolds,
 } from '../../dist/index.js';
 import { redactJson } from '../../dist/redact.js';
-import { MARK, NAMES, RUNS, redactedJson, values } from './cases.js';
+import { AS_WRITTEN, MARK, NAMES, RUNS, redactedJson, values } from './cases.js';
 
 const names = await createMatcher(NAMES);
 const escapeLetters = (json) =>
@@ -24,8 +24,8 @@ it('redacts every string, key and number as a naive search does, and changes not
   fc.assert(
     fc.property(values, fc.constantFrom(0, 2, '\t'), (value, indent) => {
       const json = `${JSON.stringify(value, null, indent)}\n`;
-      expect(redactJson(names, json, MARK)).toBe(redactedJson(json));
-      expect(JSON.parse(redactJson(names, escapeLetters(json), MARK))).toEqual(
+      expect(redactJson(names, json, MARK, AS_WRITTEN)).toBe(redactedJson(json));
+      expect(JSON.parse(redactJson(names, escapeLetters(json), MARK, AS_WRITTEN))).toEqual(
         JSON.parse(redactedJson(json)),
       );
     }),
@@ -75,8 +75,16 @@ it("takes no quote of JSON's for part of an exception or an allowed phrase", asy
   expect(redactJson(quoted, json, '#')).toBe(String.raw`["#","\"Ann\""]`);
 });
 
+it('finds a number inside an allowed phrase that runs on into the next value', async () => {
+  const [cards, allow] = await Promise.all([createMatcher(['4111']), createMatcher(['4111,22'])]);
+  expect(redactJson(cards, '[4111,22]', '#', { allow })).toBe('["#",22]');
+  expect(redactJson(cards, '["4111,22"]', '#', { allow })).toBe('["4111,22"]');
+  const excepted = await createMatcher([{ keyword: '4111', except: ['4111,22'] }]);
+  expect(redactJson(excepted, '[4111,22]', '#')).toBe('["#",22]');
+});
+
 it('follows a live dictionary', async () => {
-  const dictionary = await openDictionary({ store: memoryStore(), name: 'names' });
+  const dictionary = await openDictionary({ store: memoryStore(), name: 'names', allowEmpty: true });
   expect(redactJson(dictionary, '"Fox"')).toBe('"Fox"');
   await dictionary.update({ add: ['fox'] });
   expect(redactJson(dictionary, '"Fox"')).toBe('"[redacted]"');

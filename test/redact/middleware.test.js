@@ -5,6 +5,7 @@ import { expect, it } from 'vitest';
 import { createMatcher } from '../../dist/index.js';
 import { createPseudonyms, redactionMiddleware } from '../../dist/redact.js';
 import {
+  AS_WRITTEN,
   collect,
   cut,
   interleave,
@@ -50,7 +51,7 @@ it('gives each part as if it came whole, however parts are cut and mixed', () =>
     fc.tuple(fc.constantFrom('text', 'reasoning'), cut(prose)),
     fc.tuple(fc.constant('tool-input'), cut(objects.map((value) => JSON.stringify(value)))),
   );
-  const middleware = redactionMiddleware(names, MARK);
+  const middleware = redactionMiddleware(names, MARK, AS_WRITTEN);
   return fc.assert(
     fc.asyncProperty(fc.array(part, { maxLength: 3 }), orders, async (given, order) => {
       const queues = given.map(([kind, { pieces }], id) => partsOf(kind, `${id}`, pieces));
@@ -118,6 +119,53 @@ it('leaves no name anywhere in what generateText gives', async () => {
   expect(result.text).toBe('Dear [redacted]');
   expect(result.response.id).toBe('r');
   expect(JSON.stringify(result)).not.toContain('John');
+});
+
+it('redacts metadata that repeats the text, whole or delta by delta', async () => {
+  const detailsOf = (text) => ({ openrouter: { reasoning_details: [{ type: 'reasoning.text', text }] } });
+  const deltaOf = (delta) => ({
+    type: 'reasoning-delta',
+    id: '0',
+    delta,
+    providerMetadata: detailsOf(delta),
+  });
+  const finishOf = (text) => ({
+    ...FINISH,
+    providerMetadata: {
+      ...detailsOf(text),
+      anthropic: { citations: [{ type: 'char_location', cited_text: text }] },
+      google: { groundingMetadata: { groundingSupports: [{ segment: { text } }] } },
+    },
+  });
+  const parts = [deltaOf('To John'), deltaOf(' Smith, hi'), finishOf('John Smith')];
+  expect(await streamed(redactionMiddleware(names, '#'), parts)).toEqual([
+    deltaOf('To '),
+    deltaOf('#, hi'),
+    finishOf('#'),
+  ]);
+});
+
+it('finds a name that begins in one text part and ends in the next', async () => {
+  const middleware = redactionMiddleware(names, '#');
+  const texts = ['To John', ' Smith or John', '!'];
+  const parts = texts.flatMap((text, id) => partsOf('text', `${id}`, text));
+  const content = texts.map((text) => ({ type: 'text', text }));
+  const { model } = modelOf(middleware, [...parts, FINISH], { content });
+  const expected = ['To #', ' or John', '!'].map((text) => ({ type: 'text', text }));
+  expect(await streamText({ model, prompt: 'Hello' }).content).toMatchObject(expected);
+  expect((await generateText({ model, prompt: 'Hello' })).content).toMatchObject(expected);
+});
+
+it('opens a file of text in the prompt', async () => {
+  const promptOf = (text) => [
+    {
+      role: 'user',
+      content: [{ type: 'file', mediaType: 'text/plain', data: new TextEncoder().encode(text) }],
+    },
+  ];
+  const { mock, model } = modelOf(redactionMiddleware(names, '#', { prompt: true }), { content: [] });
+  await model.doGenerate({ prompt: promptOf('To Ann') });
+  expect(mock.doGenerateCalls[0].prompt).toEqual(promptOf('To #'));
 });
 
 it('keeps structured output valid', async () => {

@@ -13,6 +13,13 @@ const lookAlikes = fc.constantFrom(
   '[ANN_1]',
   '[NAME_',
   '1]',
+  'NAME_1',
+  'Name\\_2',
+  '[name 1]',
+  '\\[NAME\\_1\\]',
+  '[**NAME_1**]',
+  '_',
+  '.2',
   'ANN',
   'Ann',
 );
@@ -81,6 +88,31 @@ it('leaves text that looks like a placeholder, or carries it where a name has th
   const { hide } = createPseudonyms(names);
   expect(hide('Ann wrote [NAME_1]')).toBe('[NAME_2] wrote [NAME_1]');
   expect(hide('[NAME_1] and [NAME_2]')).toBe('[NAME_1] and [TEXT_1]');
+});
+
+it.each([
+  ['[Name_1]', 'Ann'],
+  ['[name 1]', 'Ann'],
+  ['NAME_1.', 'Ann.'],
+  ["NAME\\_1's", "Ann's"],
+  ['\\[NAME\\_1\\]', 'Ann'],
+  ['**[NAME_1]**, **NAME_1**, [**NAME_1**], _NAME_1_', '**Ann**, **Ann**, **Ann**, _Ann_'],
+  ['[see NAME_1.2], Legal_Name_1', '[see ANN], Acme'],
+  ['name_1 MY_NAME_1 NAME_12 NAME_1_X NAME 1', 'name_1 MY_NAME_1 NAME_12 NAME_1_X NAME 1'],
+])('restores %j, whole or letter by letter', (written, expected) => {
+  const table = { '[NAME_1]': 'Ann', '[NAME_1.2]': 'ANN', '[LEGAL_NAME_1]': 'Acme' };
+  const { restore, restorer } = createPseudonyms(names, { table });
+  const pieces = restorer();
+  expect(restore(written)).toBe(expected);
+  expect([...written].map((piece) => pieces.push(piece)).join('') + pieces.flush()).toBe(expected);
+});
+
+it('never restores what the user wrote, before or after a name has that placeholder', () => {
+  const { hide, restore } = createPseudonyms(names);
+  expect(hide('Set NAME_1')).toBe('Set NAME_1');
+  expect(hide('Ann')).toBe('[NAME_2]');
+  expect(hide('Set Name_2')).toBe('Set [TEXT_1]');
+  expect(restore('NAME_1, [NAME_1], TEXT_1, NAME_2')).toBe('NAME_1, [NAME_1], Name_2, Ann');
 });
 
 it('holds back only what may be a placeholder', () => {

@@ -1,10 +1,14 @@
-import type { Searcher } from '../runtime/searcher.js';
-import type { Rewriter, SourceMatch } from '../runtime/types.js';
-import { requireKnownOptions } from '../support/options.js';
-import { type Chunks, editChatStream } from './chat-stream.js';
-import { type Edit, MatchEditor, REDACT_OPTIONS, type RedactOptions, rewriteWhole } from './editor.js';
-import { editingMiddleware, type ModelMiddleware } from './middleware.js';
-import { PLACEHOLDERS, Placeholders, requireLabel } from './placeholders.js';
+import type { Searcher } from '../../runtime/searcher.js';
+import type { Rewriter, SourceMatch } from '../../runtime/types.js';
+import { requireKnownOptions } from '../../support/options.js';
+import { EditedText, type Editor, NO_EDITS } from '../editor.js';
+import { editingFetch, FETCH_OPTIONS, type Fetch, type FetchOptions } from '../http/fetch.js';
+import { MatchEditor, REDACT_OPTIONS, type RedactOptions } from '../match-editor.js';
+import { editingMiddleware, type ModelMiddleware } from '../models/middleware.js';
+import type { Traffic } from '../models/traffic.js';
+import { type Chunks, editChatStream } from '../streams/chat.js';
+import { hidingEditor, restoringEditor } from './editors.js';
+import { Placeholders, requireLabel } from './placeholders.js';
 
 export interface PseudonymOptions<Data = unknown> extends RedactOptions<Data> {
   /** What a placeholder calls its match, as in `[NAME_1]`. Default, and where a function gives nothing: `'NAME'`. */
@@ -24,13 +28,13 @@ export interface Pseudonyms {
   restoreChatStream<Chunk extends object>(chunks: Chunks<Chunk>): AsyncIterableIterator<Chunk>;
   /** For the AI SDK: hides in the prompt, and restores in the reply. */
   middleware(): ModelMiddleware;
+  /** For any client, as `redactingFetch` is: hides in the request, and restores in the reply. */
+  fetch(options?: FetchOptions): Fetch;
   /** The table, from placeholder to text. It holds the names, so guard it as you guard them. */
   toJSON(): Record<string, string>;
 }
 
 const DEFAULT_LABEL = 'NAME';
-/** For text that is itself a placeholder which a name already has. */
-const LITERAL_LABEL = 'TEXT';
 
 /**
  * Stable placeholders for the names in one conversation.
@@ -52,30 +56,33 @@ export function createPseudonyms<Data>(
     (match) => placeholders.placeholderFor(match.text, labelOf(match)),
     search,
   );
-  const keepLiterals = (text: string) =>
-    text.replace(PLACEHOLDERS, (literal) => placeholders.placeholderFor(literal, LITERAL_LABEL));
-
-  function hide(text: string): string {
-    for (const [literal] of requireText(text).matchAll(PLACEHOLDERS)) placeholders.reserve(literal);
-    let hidden = '';
-    let copied = 0;
-    const write = (edit: Edit) => {
-      hidden += keepLiterals(text.slice(copied, edit.start)) + edit.replacement;
-      copied = edit.start + edit.text.length;
-      return '';
-    };
-    rewriteWhole(names.open(write), text);
-    return hidden + keepLiterals(text.slice(copied));
-  }
+  const hiding = hidingEditor(names, placeholders);
+  const restoring = restoringEditor(placeholders);
+  // Reasoning that may be signed keeps its placeholders both ways, so it goes back as it came, from any process.
+  const traffic: Traffic = {
+    request: { text: hiding, reasoning: names },
+    reply: { text: restoring, reasoning: NO_EDITS },
+    finder: restoring,
+    error: names,
+  };
 
   return {
-    hide,
-    restore: (text) => rewriteWhole(placeholders.open(), requireText(text)),
-    restorer: () => placeholders.open(),
-    restoreChatStream: (chunks) => editChatStream(placeholders, chunks),
-    middleware: () => editingMiddleware(placeholders, hide),
+    hide: (text) => plain(hiding).flush(requireText(text)),
+    restore: (text) => plain(restoring).flush(requireText(text)),
+    restorer: () => plain(restoring),
+    restoreChatStream: (chunks) => editChatStream(traffic, chunks),
+    middleware: () => editingMiddleware(traffic, true),
+    fetch(fetchOptions = {}) {
+      requireKnownOptions(fetchOptions, FETCH_OPTIONS);
+      return editingFetch(traffic, searcher, search, fetchOptions);
+    },
     toJSON: () => placeholders.toJSON(),
   };
+}
+
+/** It takes no text for JSON, so that restoring what was hidden gives back every character. */
+function plain(editor: Editor): EditedText {
+  return new EditedText((output) => editor.open(output));
 }
 
 function requireText(text: string): string {

@@ -1,39 +1,47 @@
-// The table of placeholders, and the way back from them to what they stand for.
-import type { Rewriter } from '../runtime/types.js';
-import { type Edit, type Editor, isObject } from './editor.js';
+// The table from placeholders to what they stand for.
+import { isObject } from '../value.js';
+import { Spellings } from './spellings.js';
 
-/**
- * `[NAME_1]`, and `[NAME_1.2]` for its second spelling. Since it has both of its brackets, putting one into a text
- * cannot make another out of what stands beside it.
- */
-export const PLACEHOLDERS = /\[[A-Z][A-Z\d_]{0,39}_\d{1,9}(?:\.\d{1,9})?\]/g;
-const ONE_PLACEHOLDER = new RegExp(`^${PLACEHOLDERS.source}$`);
-const CUT_PLACEHOLDER = /^\[(?:[A-Z][A-Z\d_.]{0,59})?$/;
+/** `[NAME_1]`, and `[NAME_1.2]` for the same name in its second spelling. */
+const PLACEHOLDER = /^\[[A-Z][A-Z\d_]{0,39}_\d{1,9}(?:\.\d{1,9})?\]$/;
 const LABEL = /^[A-Z][A-Z\d_]{0,39}$/;
 
-/** As an editor, it restores. */
-export class Placeholders implements Editor {
-  /** A placeholder that a text already held stands for itself, so that no name is given it. */
+export class Placeholders {
+  /** A placeholder that a user's text already held stands for itself, so that no name is given it. */
   readonly #texts = new Map<string, string>();
   readonly #byText = new Map<string, string>();
   /** The placeholder of each name's first spelling, without its brackets. */
   readonly #stems = new Map<string, string>();
   /** The last number that was given after each prefix. */
   readonly #counts = new Map<string, number>();
+  readonly #labels = new Set<string>();
+  #spellings: Spellings | undefined;
 
   constructor(table: unknown) {
     if (!isObject(table) || Symbol.iterator in table)
       throw new TypeError('table must be an object from toJSON()');
     for (const [placeholder, text] of Object.entries(table)) {
-      if (!ONE_PLACEHOLDER.test(placeholder) || typeof text !== 'string') {
+      if (!PLACEHOLDER.test(placeholder) || typeof text !== 'string') {
         throw new TypeError('table must be an object from toJSON(), which maps placeholders to strings');
       }
       this.#add(placeholder, text);
     }
   }
 
+  /** For the labels that are in use. */
+  get spellings(): Spellings {
+    this.#spellings ??= new Spellings(this.#labels);
+    return this.#spellings;
+  }
+
   toJSON(): Record<string, string> {
     return Object.fromEntries(this.#texts);
+  }
+
+  /** Undefined for a placeholder that is unknown, or that the user wrote. */
+  textOf(placeholder: string): string | undefined {
+    const text = this.#texts.get(placeholder);
+    return text === placeholder ? undefined : text;
   }
 
   reserve(placeholder: string): void {
@@ -51,38 +59,14 @@ export class Placeholders implements Editor {
     return this.#add(`[${prefix}${count}]`, text);
   }
 
-  mayEdit(text: string): boolean {
-    return text.includes('[');
-  }
-
-  open(write = (edit: Edit) => edit.replacement): Rewriter {
-    let held = '';
-    let position = 0;
-    const release = (length: number) => {
-      const settled = held.slice(0, length).replace(PLACEHOLDERS, (text, at: number) => {
-        return write({ start: position + at, text, replacement: this.#texts.get(text) ?? text });
-      });
-      held = held.slice(length);
-      position += length;
-      return settled;
-    };
-    return {
-      push(piece) {
-        if (typeof piece !== 'string') throw new TypeError('a piece must be a string');
-        held += piece;
-        const last = held.lastIndexOf('[');
-        return release(last >= 0 && CUT_PLACEHOLDER.test(held.slice(last)) ? last : held.length);
-      },
-      flush: () => release(held.length),
-    };
-  }
-
   #add(placeholder: string, text: string): string {
     this.#texts.set(placeholder, text);
+    if (text === placeholder) return placeholder;
     if (!this.#byText.has(text)) this.#byText.set(text, placeholder);
-    if (!this.#stems.has(nameOf(text)) && text !== placeholder) {
-      this.#stems.set(nameOf(text), placeholder.slice(1, -1).split('.')[0]);
-    }
+    if (!this.#stems.has(nameOf(text))) this.#stems.set(nameOf(text), placeholder.slice(1, -1).split('.')[0]);
+    const label = placeholder.slice(1, placeholder.lastIndexOf('_'));
+    if (!this.#labels.has(label)) this.#spellings = undefined;
+    this.#labels.add(label);
     return placeholder;
   }
 }
