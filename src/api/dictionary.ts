@@ -1,5 +1,6 @@
 import type { CollectionWriter } from '../adapters/store.js';
 import type { Entries, EntryInput } from '../format/entry.js';
+import type { Policy } from '../format/policy.js';
 import { requireVersion } from '../format/version.js';
 import { LiveSearcher, type Preparer } from '../runtime/matcher/live-searcher.js';
 import type { Matcher } from '../runtime/matcher/matcher.js';
@@ -114,6 +115,11 @@ export class Dictionary<Data = unknown> extends LiveSearcher<Data> {
   /** @internal */
   override get preparers(): Set<Preparer> {
     return this.#parts.refresher.preparers;
+  }
+
+  /** The serving version's policy, frozen. Reading it is no search, so it works before the first write. */
+  override get policy(): Policy | undefined {
+    return this.servingMatcher.policy;
   }
 
   /** The serving version. */

@@ -46,12 +46,13 @@ test.each(Object.keys(OPENERS))('%s refuses every search until the first write',
   const folded = await withFolds(dictionary, [foldLeet]);
   const searchers = [dictionary, folded, combine([await createMatcher(['other']), dictionary])];
   for (const searcher of searchers) {
-    for (const search of ['contains', 'find', 'findMatches', 'maskText']) {
+    for (const search of ['check', 'contains', 'find', 'findMatches', 'maskText']) {
       expect(() => searcher[search]('spam')).toThrow(notReady);
     }
   }
   expect(() => dictionary.matcher).toThrow(notReady);
-  expect([dictionary.size, await listAll(await dictionary.snapshot())]).toEqual([0, []]);
+  expect([dictionary.size, dictionary.policy]).toEqual([0, undefined]);
+  expect(await listAll(await dictionary.snapshot())).toEqual([]);
   expect((await OPENERS[kind]({ store, allowEmpty: true })).contains('spam')).toBe(false);
 
   const writer = await open({ store });

@@ -128,8 +128,16 @@ describe('searching', () => {
     const lacking = Object.getOwnPropertyNames(searcher).filter(
       (name) => typeof collection[name] !== 'function',
     );
-    // An id holds for one matcher, so spans are asked of `collection.matcher()`.
-    expect(lacking.sort()).toEqual(['entryOf', 'findSpans', 'openStream']);
+    // An id holds for one matcher, so spans are asked of `collection.matcher()`. V1 and V2 have no policy.
+    const internal = ['mayMatchInside', 'onAction', 'openStream'];
+    expect(lacking.filter((name) => !internal.includes(name)).sort()).toEqual([
+      'entryOf',
+      'findSpans',
+      'policy',
+    ]);
+    await collection.add('spam');
+    const verdict = await collection.check('Spam!', { signal: new AbortController().signal });
+    expect(verdict).toMatchObject({ action: 'block', text: '****!' });
   });
 
   test('streams and segments', async () => {

@@ -271,7 +271,7 @@ describe('what replication loses', () => {
   );
 
   test(
-    'after a restart with no persistence, readers keep serving until the name is created again',
+    'after a restart with no persistence, readers keep serving until half of the list is back',
     TIMEOUT,
     async () => {
       const { topology: redis, stores } = await deploy(startRedis, [Redis, Redis5]);
@@ -280,8 +280,11 @@ describe('what replication loses', () => {
       await waitUntil(() => reader.status().lastError?.code === 'NOT_FOUND');
       await expect(writer.update({ add: ['next'] })).rejects.toMatchObject({ code: 'NOT_FOUND' });
       expect([reader.size, writer.size]).toEqual([80, 80]);
-      await (await openUnpolled({ store: stores[0]() })).update({ add: ['again'] });
-      expect(await expectConvergence(stores[0], [writer, reader])).toEqual(['again']);
+      const restorer = await openUnpolled({ store: stores[0]() });
+      await restorer.update({ add: ['again'] });
+      await expect(reader.refresh()).rejects.toMatchObject({ code: 'REFUSED' });
+      await restorer.update({ add: Array.from({ length: 39 }, (_, i) => `again ${i}`) });
+      expect(await expectConvergence(stores[0], [writer, reader])).toHaveLength(40);
     },
   );
 

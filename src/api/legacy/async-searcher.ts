@@ -1,6 +1,8 @@
 import type { CallOptions } from '../../adapters/redis/transport.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
+import type { Verdict } from '../../runtime/policy/verdict.js';
 import type { Chunks } from '../../runtime/results/match-stream.js';
+import type { CheckOptions } from '../../runtime/searcher.js';
 import type {
   FilterOptions,
   Match,
@@ -20,6 +22,10 @@ import type {
 /** Every search of a `Matcher`, for keywords that may have to be fetched first. Each call uses one set of them. */
 export abstract class AsyncSearcher {
   abstract matcher(options?: CallOptions): Promise<Matcher>;
+
+  async check(text: SearchText, options?: CheckOptions & CallOptions): Promise<Verdict> {
+    return (await this.matcher(options)).check(text, options);
+  }
 
   async contains(text: SearchText, options?: FilterOptions & CallOptions): Promise<boolean> {
     return (await this.matcher(options)).contains(text, options);
