@@ -255,6 +255,19 @@ test('a write warns of a rule that fits no entry, and reads the whole list only 
   expect(await write({ policy: null })).toEqual([undefined, true]);
 });
 
+test('a rule that fitted nothing is not warned of once the winner of a race has added its entry', async () => {
+  const store = memoryStore();
+  const dictionary = await writer(store);
+  await dictionary.update({ add: numbered('k', 20) });
+  const commit = gate();
+  const rules = [...POLICY.rules, { name: 'severe', when: { level: { atLeast: 3 } }, action: 'block' }];
+  const writing = (await writer(hooked(store, { commit: commit.hook }))).update({ policy: { rules } });
+  await commit.reached;
+  await dictionary.update({ add: [{ keyword: 'k-1;', data: { level: 4 } }] });
+  commit.open();
+  expect((await writing).warnings).toEqual(['The rule "cards" fits no entry']);
+});
+
 test('thousands of spellings of one keyword are written, changed and removed', async () => {
   const spellings = Array.from({ length: 8192 }, (_, bits) => ({
     keyword: [...'abcdefghijklm']

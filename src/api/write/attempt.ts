@@ -23,7 +23,7 @@ import type { StoredDictionary } from '../read/stored-dictionary.js';
 import type { Drafter } from './draft/drafts.js';
 import { headroomAfter } from './draft/engine-limits.js';
 import { patternSizeAfter } from './draft/pattern-limits.js';
-import { checkRules } from './draft/rule-fits.js';
+import { RuleCheck } from './draft/rule-fits.js';
 import type { Lease } from './lease.js';
 import type { Plan } from './plans.js';
 import { accepted } from './refusals.js';
@@ -45,6 +45,7 @@ export class Write {
   readonly #task: WriteTask;
   readonly #operationId: string;
   readonly #staging: Staging;
+  readonly #ruleCheck = new RuleCheck();
   #planned: { dictionaryId: string; caseSensitive: boolean; drafter: Drafter } | undefined;
   #announced: Promise<unknown> | undefined;
 
@@ -104,7 +105,7 @@ export class Write {
     const leased = { storedDictionary, generation: previous };
     const draft = await drafter(leased, task);
     const { summary, skipped } = draft;
-    const rules = await checkRules({ ...leased, ledger }, draft, task.signal);
+    const rules = await this.#ruleCheck.run({ ...leased, ledger }, draft, task.signal);
     const warnings = [...(draft.warnings ?? []), ...rules.warnings];
     const remarks = { ...(warnings.length > 0 && { warnings }), ...(skipped?.length && { skipped }) };
     const toCommit = ({ version, sequence, shards, namesDetails }: Generation, records: Records): Commit => {
