@@ -30,10 +30,10 @@ export function markGates(): bool {
   let any: u64 = 0;
   for (let at: u32 = 0; at < length; at += 64) {
     const address = source + (at << 1);
-    const bytes0 = narrow(address, beyondAscii);
-    const bytes1 = narrow(address + 32, beyondAscii);
-    const bytes2 = narrow(address + 64, beyondAscii);
-    const bytes3 = narrow(address + 96, beyondAscii);
+    const bytes0 = inline.always(narrow(address, beyondAscii));
+    const bytes1 = inline.always(narrow(address + 32, beyondAscii));
+    const bytes2 = inline.always(narrow(address + 64, beyondAscii));
+    const bytes3 = inline.always(narrow(address + 96, beyondAscii));
     const wide =
       (u64(i8x16.bitmask(bytes0) | (i8x16.bitmask(bytes1) << 16)) & 0xffffffff) |
       (u64(i8x16.bitmask(bytes2) | (i8x16.bitmask(bytes3) << 16)) << 32);
@@ -50,10 +50,10 @@ export function markGates(): bool {
       const gate = changetype<Gate>(next);
       const nibbles = v128.load(next);
       const absent =
-        absentFrom(nibbles, columns0, rows0) |
-        (absentFrom(nibbles, columns1, rows1) << 16) |
-        (absentFrom(nibbles, columns2, rows2) << 32) |
-        (absentFrom(nibbles, columns3, rows3) << 48);
+        inline.always(absentFrom(nibbles, columns0, rows0)) |
+        (inline.always(absentFrom(nibbles, columns1, rows1)) << 16) |
+        (inline.always(absentFrom(nibbles, columns2, rows2)) << 32) |
+        (inline.always(absentFrom(nibbles, columns3, rows3)) << 48);
       const members = ~absent | (wide & u64(i64(gate.wideMask)));
       // Each shift doubles the length of the runs that are left. One of 0 changes nothing.
       const shifts = u64(gate.length - 1);

@@ -8,27 +8,31 @@ import { tryStarts } from './run';
 import { floor, windowEnd, windowStart } from './window';
 import { literalHits, text } from './workspace';
 
+function replaceAliases(block: usize): void {
+  const aliases = inProgram(program.aliasesOffset);
+  let first = v128.load(block);
+  let second = v128.load(block, 16);
+  for (let pair = aliases; pair < aliases + (program.aliasCount << 3); pair += 8) {
+    const alias = v128.load16_splat(pair);
+    const letter = v128.load16_splat(pair, 4);
+    first = v128.bitselect(letter, first, i16x8.eq(first, alias));
+    second = v128.bitselect(letter, second, i16x8.eq(second, alias));
+  }
+  v128.store(block, first);
+  v128.store(block, second, 16);
+}
+
 /** Copies text to the keyword engine, with each alias replaced. Up to 15 more units are written. */
 export function copyText(target: usize, from: i32, end: i32): void {
   const source = text + (from << 1);
   const bytes = usize(end - from) << 1;
-  let all = i16x8.splat(0);
   for (let at: usize = 0; at < bytes; at += 32) {
     const first = v128.load(source + at);
     const second = v128.load(source + at, 16);
-    v128.store(target + at, first);
-    v128.store(target + at, second, 16);
-    all = v128.or(all, v128.or(first, second));
-  }
-  if (!v128.any_true(i16x8.shr_u(all, 7))) return;
-  for (let i: u32 = 0; i < program.aliasCount; i++) {
-    const pair = inProgram(program.aliasesOffset) + (i << 3);
-    const alias = v128.load16_splat(pair);
-    const letter = v128.load16_splat(pair, 4);
-    for (let at = target; at < target + bytes; at += 16) {
-      const units = v128.load(at);
-      v128.store(at, v128.bitselect(letter, units, i16x8.eq(units, alias)));
-    }
+    const block = target + at;
+    v128.store(block, first);
+    v128.store(block, second, 16);
+    if (v128.any_true(i16x8.shr_u(v128.or(first, second), 7))) inline.always(replaceAliases(block));
   }
 }
 

@@ -40,10 +40,12 @@ function containsWide(set: CharSet, codePoint: u32): bool {
   return (low & 1) !== 0;
 }
 
+export function containsAscii(set: CharSet, unit: u32): bool {
+  return (u32(load<u32>(changetype<usize>(set) + ((unit >> 5) << 2)) >> unit) & 1) !== 0;
+}
+
 export function contains(set: CharSet, codePoint: u32): bool {
-  return codePoint >= 128
-    ? containsWide(set, codePoint)
-    : ((u32(load<u8>(changetype<usize>(set) + (codePoint >> 3))) >> (codePoint & 7)) & 1) !== 0;
+  return codePoint < 128 ? inline.always(containsAscii(set, codePoint)) : containsWide(set, codePoint);
 }
 
 /** A number that no instruction bears yet. */

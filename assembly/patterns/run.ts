@@ -1,17 +1,8 @@
 // Runs one pattern over the text around a trigger. A pattern reads each unit at most once.
 import { isHighSurrogate, isLowSurrogate } from '../text/lowercase';
-import {
-  asciiColumn,
-  emptyState,
-  enterState,
-  LISTER,
-  SEARCHER,
-  SLOT_BITS,
-  State,
-  threadsOf,
-} from './automaton';
+import { emptyState, enterState, LISTER, SEARCHER, SLOT_BITS, State, threadsOf } from './automaton';
 import { CharSet, MATCH, MAY_END, NO_CHARACTER, OPERATION_MASK, Pattern } from './format';
-import { contains, instructionAt, patternAt, setAt, useProgram } from './program';
+import { contains, containsAscii, instructionAt, patternAt, setAt, useProgram } from './program';
 import {
   KIND_BITS,
   RUN,
@@ -33,8 +24,9 @@ import {
   setField,
   UNSET,
 } from './report';
+import { skim, skimmedEntry, skimmedState } from './skim';
 import { CLOSES, FORGETS, NO_SOURCE, OPENS, SOURCE_SHIFT, STARTS } from './step';
-import { ACTION, Action, itemOf, PLAIN, rowEntry, STALLED, stalledState, transition } from './transitions';
+import { ACTION, Action, itemOf, PLAIN, STALLED, stalledState, transition } from './transitions';
 import {
   characterAt,
   characterBefore,
@@ -91,21 +83,16 @@ function take(entry: u32, index: u32, position: i32, replaces: bool): State {
 
 /** Reads from `from` until it is past `lastStart` with no thread left, or the text runs out. */
 function run(index: u32, first: State, from: i32, lastStart: i32): void {
-  const units = text;
   const end = windowEnd;
   let state = first;
-  let automaton = state.automaton;
   let position = from;
   beginRunReport();
-  while (position < end && (state.threadCount !== 0 || position <= lastStart)) {
-    const unit = u32(load<u16>(units + (position << 1)));
-    let entry = unit < 128 ? load<u32>(rowEntry(state, asciiColumn(automaton, unit))) : 0;
-    if ((entry & PLAIN) !== 0) {
-      state = changetype<State>(entry - PLAIN);
-      position++;
-      continue;
-    }
-    let character = unit;
+  while (true) {
+    position = inline.always(skim(state, position, lastStart));
+    state = skimmedState;
+    if (position >= end || (state.threadCount === 0 && position > lastStart)) break;
+    let character = unitAt(position);
+    let entry = skimmedEntry;
     if ((entry & ACTION) === 0) {
       character = characterAt(position);
       entry = transition(state, character, position);
@@ -114,8 +101,7 @@ function run(index: u32, first: State, from: i32, lastStart: i32): void {
         return;
       }
     }
-    state = take(entry, index, position, true);
-    automaton = state.automaton;
+    state = inline.always(take(entry, index, position, true));
     position += widthOf(character);
   }
   if (!isTextEnd) {
@@ -178,11 +164,17 @@ export function resumeRun(shift: i32): void {
 
 /** Where the characters of `set` that stand before `end` begin, but not before `limit`. Never inside a pair. */
 export function reachBack(set: CharSet, end: i32, limit: i32): i32 {
+  const units = text;
   let position = end;
   while (position > limit) {
-    let character = unitAt(position - 1);
-    if (character >= 128) character = characterBefore(position);
-    if (!inline.always(contains(set, character)) || position - widthOf(character) < limit) break;
+    const unit = u32(load<u16>(units + ((position - 1) << 1)));
+    if (unit < 128) {
+      if (!inline.always(containsAscii(set, unit))) break;
+      position--;
+      continue;
+    }
+    const character = characterBefore(position);
+    if (!contains(set, character) || position - widthOf(character) < limit) break;
     position -= widthOf(character);
   }
   return position;

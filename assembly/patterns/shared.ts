@@ -1,13 +1,13 @@
 // Patterns that have no literal. One automaton of them all reads the text around the gates' marks, and says
 // which pattern may have a match; that pattern is then run alone, to find exactly where.
-import { asciiColumn, emptyState, SHARED, State, threadsOf } from './automaton';
+import { emptyState, SHARED, State, threadsOf } from './automaton';
 import { NO_CHARACTER } from './format';
 import { markGates, nextMark } from './gates';
 import { patternAt, program, setAt } from './program';
 import { reachBack, tryStarts } from './run';
-import { ACTION, Action, itemOf, PLAIN, rowEntry, transition } from './transitions';
+import { skim, skimmedState } from './skim';
+import { ACTION, Action, itemOf, PLAIN, transition } from './transitions';
 import { characterAt, characterBefore, isTextEnd, widthOf, windowEnd, windowStart } from './window';
-import { text } from './workspace';
 
 function take(entry: u32, position: i32): State {
   if ((entry & PLAIN) !== 0) return changetype<State>(entry - PLAIN);
@@ -40,22 +40,14 @@ function handOver(state: State): void {
 
 /** Reads from `from` until it is past `lastStart` with no thread left, and returns where that is. */
 function run(from: i32, lastStart: i32): i32 {
-  const units = text;
-  const end = windowEnd;
   let state = emptyState(patternAt(program.patternCount), SHARED, characterBefore(from));
-  let automaton = state.automaton;
   let position = from;
-  while (position < end && (position <= lastStart || state.threadCount !== 0)) {
-    const unit = u32(load<u16>(units + (position << 1)));
-    const entry = unit < 128 ? load<u32>(rowEntry(state, asciiColumn(automaton, unit))) : 0;
-    if ((entry & PLAIN) !== 0) {
-      state = changetype<State>(entry - PLAIN);
-      position++;
-      continue;
-    }
+  while (true) {
+    position = inline.always(skim(state, position, lastStart));
+    state = skimmedState;
+    if (position >= windowEnd || (state.threadCount === 0 && position > lastStart)) break;
     const character = characterAt(position);
     state = take(transition(state, character, position), position);
-    automaton = state.automaton;
     position += widthOf(character);
   }
   if (state.threadCount === 0) return position;

@@ -1,7 +1,8 @@
 // For patterns without a good literal: finds a run of one class, such as four digits, that every match contains.
+import { NO_CHARACTER } from '../interface.generated.js';
 import { type CharSet, contains, remembered, unionOf, without } from '../syntax/char-set.js';
-import { charactersOf, type Node } from '../syntax/tree.js';
-import { shareOf, type Trigger } from './triggers.js';
+import { classOf, type Node } from '../syntax/tree.js';
+import { ASCII_SHARES, type Trigger } from './triggers.js';
 
 export interface Gate {
   set: CharSet;
@@ -15,13 +16,22 @@ const WIDE_SHARE = 0.05;
 /** So that, of two rare gates, the earlier is taken. */
 const LEAST_COST = 1e-6;
 
-const shareOfSet = remembered((set: CharSet): number => {
-  let share = (set.at(-1) ?? 0) > 128 ? WIDE_SHARE : 0;
-  for (let unit = 0; unit < 128; unit++) if (contains(set, unit)) share += shareOf(unit);
-  return Math.min(share, 1);
+/** Without spaces, a run ends with its word. */
+const MAX_WORD_SHARE = 0.75;
+
+/** The node's characters as a gate tells them apart, with 128 for all beyond ASCII. */
+const narrowClassOf = remembered((node: Node): CharSet => {
+  const set = classOf(node);
+  return unionOf([without(set, [128, NO_CHARACTER]), (set.at(-1) ?? 0) > 128 ? [128, 129] : []]);
 });
 
-const classOf = remembered((node: Node) => charactersOf([node]));
+function shareOfSet(set: CharSet): number {
+  let share = 0;
+  for (let i = 0; i < set.length; i += 2) {
+    for (let unit = set[i]; unit < set[i + 1]; unit++) share += unit < 128 ? ASCII_SHARES[unit] : WIDE_SHARE;
+  }
+  return Math.min(share, contains(set, 0x20) ? 1 : MAX_WORD_SHARE);
+}
 
 export function findGate(nodes: readonly Node[], first: number): Trigger<Gate> | undefined {
   if (nodes[first].min === 0) return undefined;
@@ -29,7 +39,7 @@ export function findGate(nodes: readonly Node[], first: number): Trigger<Gate> |
   let set: CharSet = [];
   let characters = 0;
   for (let end = first; end < Math.min(nodes.length, first + MAX_LENGTH) && characters < MAX_LENGTH; end++) {
-    set = end === first ? classOf(nodes[end]) : unionOf([set, classOf(nodes[end])]);
+    set = unionOf([set, narrowClassOf(nodes[end])]);
     characters += nodes[end].min;
     // Spaces come in long runs, and join words into them.
     const length = contains(set, 0x20) ? 1 : 1 << (31 - Math.clz32(Math.min(characters, MAX_LENGTH)));

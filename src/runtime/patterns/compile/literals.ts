@@ -3,7 +3,7 @@ import { isHighSurrogate, lowercaseTable } from '../../../format/unicode.js';
 import { MAX_LITERAL_UNITS } from '../interface.generated.js';
 import { type CharSet, membersOf, remembered } from '../syntax/char-set.js';
 import type { Node } from '../syntax/tree.js';
-import { shareOf, type Trigger } from './triggers.js';
+import { ASCII_SHARES, shareOf, type Trigger } from './triggers.js';
 
 const MAX_STRINGS = 16;
 const MAX_SET_MEMBERS = 8;
@@ -106,8 +106,6 @@ function cut(string: string): string {
     MAX_LITERAL_UNITS - Number(isHighSurrogate(string.charCodeAt(MAX_LITERAL_UNITS - 1))),
   );
 }
-
-const ASCII_SHARES = Array.from({ length: 128 }, (_, unit) => shareOf(unit));
 
 function costOf(strings: string[]): number {
   let cost = 0;

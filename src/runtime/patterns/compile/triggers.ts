@@ -1,7 +1,8 @@
 // A trigger is something that every match of a pattern contains, and that is quick to find. This file has what
 // both kinds share: literals.ts and gates.ts each say which stretches of a sequence could be one.
 import { MAX_SHORT_REACH } from '../interface.generated.js';
-import type { Node } from '../syntax/tree.js';
+import { contains } from '../syntax/char-set.js';
+import { classOf, type Node } from '../syntax/tree.js';
 
 export interface Trigger<Item> {
   /** Every match contains at least one of these. */
@@ -21,6 +22,8 @@ export type TriggerFinder<Item> = (nodes: readonly Node[], first: number) => Tri
 
 /** A pattern with a long reach is started at the end of every window. */
 const LONG_REACH_COST = 2e-4;
+/** And if it can read any text before its trigger, it reads the whole window. */
+const ENDLESS_REACH_COST = 0.01;
 
 // biome-ignore format: a table
 const LETTER_SHARES = [
@@ -37,6 +40,11 @@ export function shareOf(codePoint: number): number {
   if ('\n.,'.includes(character)) return 0.015;
   return `"'-/:_()=!?`.includes(character) ? 0.004 : 0.0008;
 }
+
+export const ASCII_SHARES = Array.from({ length: 128 }, (_, unit) => shareOf(unit));
+
+const isEndless = (node: Node): boolean =>
+  node.max === Infinity && [0x0a, 0x20, 0x65].every((unit) => contains(classOf(node), unit));
 
 function weightOf({ cost, reach, isFirst }: Trigger<unknown>): number {
   return (isFirst ? cost : cost * 2) + (reach > MAX_SHORT_REACH ? LONG_REACH_COST : 0);
@@ -76,8 +84,10 @@ export function bestTrigger<Item>(root: Node, find: TriggerFinder<Item>): Trigge
   let bestFirst = 0;
   let min = 0;
   let max = 0;
+  let followsEndless = false;
   const consider = (trigger: Trigger<Item> | undefined, first: number): void => {
     if (trigger === undefined) return;
+    if (followsEndless) trigger.cost += ENDLESS_REACH_COST;
     trigger.reach += max;
     trigger.minReach += min;
     trigger.isFirst &&= first === 0;
@@ -90,6 +100,7 @@ export function bestTrigger<Item>(root: Node, find: TriggerFinder<Item>): Trigge
     consider(inside(nodes[first], find), first);
     min += nodes[first].min;
     max += nodes[first].max;
+    followsEndless ||= isEndless(nodes[first]);
   }
   return best && { ...best, nodes: nodes.slice(0, bestFirst).concat(best.nodes) };
 }

@@ -7,7 +7,7 @@ import { WINDOW_UNITS } from '../../engine/interface.generated.js';
 import { MatchList } from '../../engine/match-list.js';
 import type { Guest } from '../../engine/wasm/guest.js';
 import type { WindowSource } from '../../engine/wasm/text-window.js';
-import type { Rule } from '../compile/link.js';
+import type { Rule } from '../compile/plan.js';
 import {
   FINAL_MATCH,
   KIND_BITS,
@@ -45,6 +45,7 @@ interface Held {
   openFrom: number;
 }
 
+const MAX_KEPT_FIELDS = 16 << 10;
 const KIND_MASK = (1 << KIND_BITS) - 1;
 
 const needsText = (rule: Rule) => rule.checksum !== undefined || rule.minEntropy > 0;
@@ -130,6 +131,7 @@ export class PatternCursor implements Cursor, RecordSink {
       this.#queue.clear();
       if (this.#held.size > 0) this.#held.clear();
       this.#runs.clear();
+      if (this.found.fields.length > MAX_KEPT_FIELDS) this.found.fields = new Int32Array(0);
       this.#isFresh = true;
     }
     this.#set.spareCursor = this;

@@ -2,7 +2,7 @@
 import { isAsciiLetterOrDigit, isWordCharacter } from '../../../format/unicode.js';
 import { unitsToString } from '../../../support/units.js';
 import { joinsWords } from '../../search/boundaries.js';
-import type { Rule } from '../compile/link.js';
+import type { Rule } from '../compile/plan.js';
 import type { TextTail } from './text-tail.js';
 
 export interface Candidate {

@@ -1,4 +1,4 @@
-import type { Rule } from '../compile/link.js';
+import type { Rule } from '../compile/plan.js';
 import {
   KIND_BITS,
   RUN_LAST_START,

@@ -1,7 +1,7 @@
 // Reads what stands for characters: escapes, and classes in brackets.
 import { isAsciiLetterOrDigit, isHighSurrogate, isLowSurrogate } from '../../../format/unicode.js';
 import { NO_CHARACTER } from '../interface.generated.js';
-import { MAX_PROPERTIES } from '../limits.js';
+import { MAX_PATTERN_SIZE, MAX_PROPERTIES } from '../limits.js';
 import { PatternError } from '../pattern-error.js';
 import { type CharSet, complementOf, remembered, setOfPairs, unionOf } from './char-set.js';
 import { propertySet, unionOfProperties, withAllCases } from './unicode.js';
@@ -166,6 +166,8 @@ export class ClassReader {
     }
     const set = unionOf([this.cased(unionOf([ranges])), ...sets]);
     this.classSize += set.length >> 4;
+    if (this.classSize > MAX_PATTERN_SIZE)
+      this.refuse(start, 'the pattern is too large: its classes hold too many ranges');
     return isNegated ? complementOf(set) : set;
   }
 

@@ -112,3 +112,5 @@ export function charactersOf(nodes: readonly Node[]): CharSet {
   nodes.forEach(collect);
   return sets.size === 1 ? [...sets][0] : unionOf(sets);
 }
+
+export const classOf = remembered((node: Node) => charactersOf([node]));
