@@ -13,8 +13,8 @@ import { ImportScreen } from './screens/import/import.js';
 import { PolicyScreen } from './screens/policy/policy.js';
 import { TakeAwayScreen } from './screens/take-away.js';
 import { TryScreen } from './screens/try.js';
-import { bound, isUnkept } from './state/kept.js';
-import { strayFailure } from './state/requests.js';
+import { isUnkept } from './state/kept.js';
+import { dismissStrayFailure, strayFailure } from './state/requests.js';
 import {
   chosenName,
   home,
@@ -72,7 +72,7 @@ function Dictionary(props: Open): JSX.Element {
 function Notices(): JSX.Element {
   const note = home.value && NOTES[home.value.kind];
   const { overview, isReadOnly, place } = open.value ?? {};
-  const stray = bound(strayFailure);
+  const stray = strayFailure();
   const effect = overview
     ? `What you see may be out of date.${isReadOnly ? '' : ' Your draft is safe.'} `
     : '';
@@ -86,10 +86,10 @@ function Notices(): JSX.Element {
         <p class="notice">This dictionary is open in another tab too. Both edit the same draft.</p>
       )}
       <Problem>{trouble.value && `${trouble.value} ${effect}The page keeps trying.`}</Problem>
-      {stray.value && stray.value.overview === overview && (
+      {stray && (
         <Problem>
-          {stray.value.message}{' '}
-          <button type="button" onClick={() => stray.onChange(undefined)}>
+          {stray}{' '}
+          <button type="button" onClick={dismissStrayFailure}>
             Dismiss
           </button>
         </Problem>

@@ -172,8 +172,16 @@ export interface Trial {
 
 export type Shift = 'stricter' | 'milder' | 'text' | 'logged';
 
+/** A context with one more field. Without a value, it has one that no rule names. */
+export interface ContextVariant {
+  field: string;
+  value?: string;
+}
+
 export interface Impact {
   messages: number;
+  /** The variants of the context in which it changes other messages, each with how many it changes there. */
+  elsewhere: (ContextVariant & { changed: number })[];
   shifts: Record<Shift, Page<{ message: string; before: Outcome; after: Outcome }>>;
 }
 

@@ -120,7 +120,7 @@ export function phrasesOf({ any }: Pick<Condition, 'any'>): string[] {
 export function rulesOf(entry: Entry): string[] {
   const { pattern, flags = '', wholeWord, caseSensitive, except, folds, check, minEntropy } = entry;
   const place = (condition: Condition): string =>
-    `within ${condition.within} of ${quoted(phrasesOf(condition), ' or ')}`;
+    `within ${count(condition.within, 'character')} of ${quoted(phrasesOf(condition), ' or ')}`;
   return [
     pattern !== undefined && 'Pattern',
     wholeWord !== undefined && boundaryOf(wholeWord).label,

@@ -32,6 +32,8 @@ export class Desk {
   readonly #withServer = inTurns();
   readonly #withDraft = inTurns();
   #live: Live | undefined;
+  /** The last version for which it was asked whether an attempt to publish had taken effect. */
+  #settled: Live | undefined;
   /** Set before the page is told that the dictionary is open. */
   proposal!: Proposal;
 
@@ -57,10 +59,8 @@ export class Desk {
       if (!status || (status.reason && !(await this.#routes.isStored()))) {
         throw new Error(`There is no dictionary “${this.#name}” here. It may have been deleted.`);
       }
-      if (status.activeVersion !== this.#live?.version) {
-        await this.showing(undefined, () => this.#readLive());
-        await this.#withDraft(() => this.#settleAndPropose());
-      }
+      if (status.activeVersion !== this.#live?.version) await this.showing(undefined, () => this.#readLive());
+      if (this.#settled !== this.#live) await this.#withDraft(() => this.#settleAndPropose());
       if (status.reason) throw new Error(`The server reports that ${status.reason}.`);
     });
   }
@@ -160,6 +160,7 @@ export class Desk {
   async #settleAndPropose(): Promise<void> {
     await this.#draft.read();
     await this.#draft.settleAttempts((id) => this.#routes.tookEffect(id)).finally(() => this.#propose());
+    this.#settled = this.#live;
   }
 
   /** Brings the proposal up to the live version and the saved draft, and tells the page. */

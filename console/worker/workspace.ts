@@ -5,6 +5,7 @@ import type { Entry } from '../shared/entries.js';
 import {
   type Change,
   type Context,
+  type ContextVariant,
   type Difference,
   type EntryRow,
   type Examination,
@@ -208,9 +209,13 @@ export class Workspace {
     return tryText(withDraft ? this.#proposal.contents : this.#proposal.live, request);
   }
 
-  async impact(samples: { name: string; content: Blob }[], context: Context): Promise<Impact> {
+  async impact(
+    samples: { name: string; content: Blob }[],
+    context: Context,
+    variants: ContextVariant[],
+  ): Promise<Impact> {
     const messages = await Promise.all(samples.map(({ name, content }) => readMessages(name, content)));
-    return impactOf(this.#proposal, messages.flat(), context);
+    return impactOf(this.#proposal, messages.flat(), context, variants);
   }
 
   /** The live version, as a file. */

@@ -89,6 +89,13 @@ test('a policy is made in forms, previewed as a reader then judges, and merged w
 
   await dana.go('Policy');
   await dana.sees('No entry fits this rule');
+  await dana.press('Edit rule mild');
+  await dana.fill({ 'Context value 1': 'adults, staff' });
+  await dana.save();
+  await dana.go('Draft');
+  await dana.fill({ channel: '' });
+  await dana.sees('It changes 0 of 5 messages');
+  await dana.sees('Where channel is “staff”, it changes 1 message');
   await dana.go('History');
   await dana.press('Roll back to this version 2');
   await dana.page.getByRole('dialog').getByRole('heading', { name: '6 changes to the policy' }).waitFor();

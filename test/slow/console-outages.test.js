@@ -22,13 +22,14 @@ test('a publish without Redis is reported in plain words on any screen, and the 
     /store that holds the lists cannot be reached.*Publishing did not finish/,
   );
   expect(await dana.alerts()).not.toMatch(/ECONN|Redis|retries|127\.0/i);
-  await dana.go('Entries');
-  await dana.add('three');
-  await dana.go('History');
 
   await site.redis.start();
   await dana.sees('The first list');
-  await eventually(dana.alerts).toBe('');
+  await eventually(dana.alerts).toBe(
+    'Publishing did not finish. The connection is back, so try again. Dismiss',
+  );
+  await dana.add('three');
+  expect(await dana.alerts()).toBe('');
   await dana.publish();
   expect(await entriesOf(dictionary)).toHaveLength(3);
 });
@@ -60,6 +61,9 @@ test('a publish whose reply is lost leaves the draft when the network is back, a
   await eventually(dana.alerts).toMatch(/Publishing did not finish\. The server cannot be reached/);
   await dana.go('Entries');
   await eventually(dana.rows).toEqual(['two Added EditRemove', 'one EditRemove']);
+  await dana.go('Try');
+  expect(await dana.masked('one two')).toBe('*** ***');
+  await dana.go('Entries');
 
   await dictionary.update({ add: [{ keyword: 'two', data: 'theirs' }] }, { message: 'Later' });
   await network.unrouteAll();

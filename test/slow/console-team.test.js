@@ -96,7 +96,7 @@ test('a rule is added and published by keyboard alone', async () => {
   const use = async (role, name, keys = '\n') => {
     const control = dana.page.getByRole(role, { name });
     while (!(await control.evaluate((one) => one === document.activeElement))) await keyboard.press('Tab');
-    await keyboard.type(keys);
+    for (const key of keys) await keyboard.press({ '\t': 'Tab', '\n': 'Enter' }[key] ?? key);
   };
   await use('link', /^Policy/);
   await use('button', 'Add a rule');

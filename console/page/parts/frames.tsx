@@ -24,6 +24,11 @@ export function Dialog({ title, submit, buttons, onClose, children }: DialogProp
     // Closing gives the focus back to the button that opened it.
     return () => element?.close();
   }, []);
+  const error = submit?.action.error;
+  // The field at fault may be far from the button.
+  useLayoutEffect(() => {
+    if (error) dialog.current?.querySelector('[role="alert"]')?.scrollIntoView({ block: 'nearest' });
+  }, [error]);
   const onSubmit = (event: Event): void => {
     event.preventDefault();
     submit?.action.run(submit.work);
@@ -34,7 +39,7 @@ export function Dialog({ title, submit, buttons, onClose, children }: DialogProp
         <h2 id={id}>{title}</h2>
         {children}
         <div class="foot">
-          <Problem>{submit?.action.error}</Problem>
+          <Problem>{error}</Problem>
           {submit?.action.isBusy && <Working />}
           <p class="row">
             {submit && (

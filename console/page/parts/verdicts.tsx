@@ -1,7 +1,7 @@
 // What `check` is given beside a message, and what it says.
 import type { Policy } from 'acor-wasm';
 import type { JSX } from 'preact';
-import type { Context, Outcome, Segment } from '../../shared/model.js';
+import type { Context, ContextVariant, Outcome, Segment } from '../../shared/model.js';
 import { readValues } from '../../shared/values.js';
 import { quoted } from '../../shared/words.js';
 import { testForms } from '../forms/rule-form.js';
@@ -11,6 +11,8 @@ import { TextField } from './fields.js';
 import { ActionChip } from './policy.js';
 
 const NAMED_ENTRIES = 5;
+/** Of the values of a field that is left empty, for the draft's preview to try. */
+const MAX_VARIANTS = 20;
 
 /** The fields that the rules test, each with the values that they name. Names ignore case. */
 export function contextFieldsOf(policies: (Policy | undefined)[]): Map<string, string[]> {
@@ -24,7 +26,11 @@ export function contextFieldsOf(policies: (Policy | undefined)[]): Map<string, s
 }
 
 /** One context serves Try, the draft's preview and the code to take away. A field left empty is not passed. */
-export function contextOf({ overview, place }: Open): { context: Context; fields: JSX.Element | null } {
+export function contextOf({ overview, place }: Open): {
+  context: Context;
+  variants: ContextVariant[];
+  fields: JSX.Element | null;
+} {
   const typed = kept<Record<string, string>>(`${place} context`, {});
   const tested = [...contextFieldsOf([overview.policy, overview.livePolicy])];
   const textOf = (name: string): string => (Object.hasOwn(typed.value, name) ? typed.value[name] : '');
@@ -32,6 +38,12 @@ export function contextOf({ overview, place }: Open): { context: Context; fields
     const values = readValues(textOf(name));
     return values.length === 0 ? [] : [[name, values.length === 1 ? values[0] : values]];
   });
+  const variants = tested
+    .filter(([name]) => readValues(textOf(name)).length === 0)
+    .flatMap(([field, values]) => [
+      { field },
+      ...values.slice(0, MAX_VARIANTS).map((value) => ({ field, value })),
+    ]);
   const set = (name: string, text: string): void => {
     typed.value = { ...typed.value, [name]: text };
   };
@@ -52,7 +64,7 @@ export function contextOf({ overview, place }: Open): { context: Context; fields
       <p class="hint">Programs pass this with each message. A field left empty fits every rule.</p>
     </fieldset>
   );
-  return { context: Object.fromEntries(given), fields: tested.length > 0 ? fields : null };
+  return { context: Object.fromEntries(given), variants, fields: tested.length > 0 ? fields : null };
 }
 
 export function byRules(rules: string[]): string {

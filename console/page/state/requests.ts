@@ -1,6 +1,6 @@
 // How a screen asks the worker for something. An error belongs to the state in which it arose, and goes with it.
 import { signal } from '@preact/signals';
-import { useEffect, useRef, useState } from 'preact/hooks';
+import { useEffect, useLayoutEffect, useRef, useState } from 'preact/hooks';
 import { OUTAGE, type Overview } from '../../shared/model.js';
 import { noteFailure, open, recoveries } from './session.js';
 
@@ -48,49 +48,68 @@ export interface Action {
   isBusy: boolean;
 }
 
-/** The failure of an action whose screen was left before it ended. The page's frame shows it. */
-export const strayFailure = signal<{ message: string; overview: Overview | undefined } | undefined>(
-  undefined,
-);
+interface Failure {
+  what: string;
+  error: Error;
+  /** The state in which it arose. */
+  overview: Overview | undefined;
+  recovery: number;
+}
+
+/** An outage is named for as long as it lasts. That the work is not done stays true until the dictionary changes. */
+function messageOf({ what, error, overview, recovery }: Failure, needsName: boolean): string | undefined {
+  if (overview !== open.value?.overview) return undefined;
+  const isOutage = error.name === OUTAGE;
+  const cause =
+    isOutage && recovery < recoveries.value ? 'The connection is back, so try again.' : error.message;
+  return isOutage || needsName ? `${what} did not finish. ${cause}` : cause;
+}
+
+/** Of an action whose screen was left before it ended. The page's frame shows it. */
+const stray = signal<Failure | undefined>(undefined);
+
+export function strayFailure(): string | undefined {
+  return stray.value && messageOf(stray.value, true);
+}
+
+export function dismissStrayFailure(): void {
+  stray.value = undefined;
+}
 
 /**
- * `what` names it in a message, as in "Publishing". Its error stays until one of `inputs`, the dictionary or the
- * connection changes. A second press while it is busy does nothing. The button is not disabled, since it would lose
- * the focus.
+ * `what` names it in a message, as in "Publishing". Its error stays until one of `inputs` or the dictionary changes.
+ * A second press while it is busy does nothing. The button is not disabled, since it would lose the focus.
  */
 export function useAction(what: string, inputs: unknown[] = []): Action {
-  const [failure, setFailure] = useState<{ message: string; state: unknown[] }>();
+  const [failure, setFailure] = useState<Failure & { inputs: unknown[] }>();
   const [isBusy, setBusy] = useState(false);
   const own = useRef({ isRunning: false, isShown: true, inputs }).current;
   own.inputs = inputs;
-  useEffect(
+  useLayoutEffect(
     () => () => {
       own.isShown = false;
     },
     [],
   );
-  const state = (): unknown[] => [open.value?.overview, recoveries.value, ...own.inputs];
   const fail = (error: Error): void => {
     noteFailure(error);
-    const unfinished = `${what} did not finish.`;
-    const message = error.name === OUTAGE ? `${unfinished} ${error.message}` : error.message;
-    if (own.isShown) setFailure({ message, state: state() });
-    // The frame tells of an outage for as long as it lasts.
-    else
-      strayFailure.value = {
-        message: error.name === OUTAGE ? unfinished : `${unfinished} ${message}`,
-        overview: open.value?.overview,
-      };
+    const failed = { what, error, overview: open.value?.overview, recovery: recoveries.value };
+    if (own.isShown) setFailure({ ...failed, inputs: own.inputs });
+    else stray.value = failed;
   };
   const run = async (work: () => Promise<unknown>): Promise<void> => {
     if (own.isRunning) return;
     own.isRunning = true;
-    strayFailure.value = undefined;
+    dismissStrayFailure();
     setFailure(undefined);
     setBusy(true);
     await work().catch(fail);
     own.isRunning = false;
     setBusy(false);
   };
-  return { run, isBusy, error: failure && areSame(failure.state, state()) ? failure.message : undefined };
+  return {
+    run,
+    isBusy,
+    error: failure && areSame(failure.inputs, inputs) ? messageOf(failure, false) : undefined,
+  };
 }

@@ -20,10 +20,10 @@ export function Samples(open: Open): JSX.Element {
   const { overview, workspace, place } = open;
   const typed = kept(`${place} samples`, '');
   const files = keptFiles<undefined>(`${place} samples`);
-  const { context, fields } = contextOf(open);
+  const { context, variants, fields } = contextOf(open);
   const sources = [{ name: 'The typed messages', content: new Blob([typed.value]) }, ...files.all.value];
   const impact = useAnswer(
-    () => workspace.impact(sources, context),
+    () => workspace.impact(sources, context, variants),
     [overview, typed.value, files.all.value, JSON.stringify(context)],
   );
   const addFile = (file: File): Promise<void> => files.add(file, undefined);
@@ -52,13 +52,19 @@ export function Samples(open: Open): JSX.Element {
   );
 }
 
-function Shifts({ messages, shifts }: Impact): JSX.Element {
+function Shifts({ messages, shifts, elsewhere }: Impact): JSX.Element {
   const changed = Object.values(shifts).reduce((sum, { total }) => sum + total, 0);
   return (
     <>
       <p class="keyword" role="status">
         It changes {changed.toLocaleString('en')} of {count(messages, 'message')}.
       </p>
+      {elsewhere.map(({ field, value, changed }) => (
+        <p class="notice warning" key={`${field} ${value}`}>
+          Where <bdi>{field}</bdi> is {value === undefined ? 'one that no rule names' : `“${value}”`}, it
+          changes {count(changed, 'message')}. Fill that in above to see how.
+        </p>
+      ))}
       {Object.entries(SHIFT_TITLES).map(([shift, title]) => {
         const { items, total } = shifts[shift as Shift];
         return total === 0 ? null : (

@@ -86,6 +86,11 @@ function Fields({
         {...bound(examples)}
       />
       <Examples examples={examination.value?.examples ?? []} isPending={examination.isPending} />
+      <ConditionFields
+        conditions={form.conditions}
+        error={errors.conditions}
+        onChange={(conditions) => set({ conditions })}
+      />
       <DataFields open={open} fields={form.data} error={errors.data} onChange={(data) => set({ data })} />
       <Choice
         label="Where it is found"
@@ -115,11 +120,6 @@ function Fields({
         rows={2}
         value={form.except}
         onChange={(except) => set({ except })}
-      />
-      <ConditionFields
-        conditions={form.conditions}
-        error={errors.conditions}
-        onChange={(conditions) => set({ conditions })}
       />
     </>
   );
