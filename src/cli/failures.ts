@@ -3,6 +3,9 @@ import { AcorError } from '../support/errors.js';
 
 export const EXIT_FAILURE = 1;
 export const EXIT_USAGE = 2;
+/** As grep's. */
+export const EXIT_MATCH = 0;
+export const EXIT_NO_MATCH = 1;
 
 /** The command line or a file that it names is wrong. Nothing has been written. */
 export class UsageError extends Error {}
@@ -15,6 +18,13 @@ export function describeFileError(path: string, error: unknown): string {
 
 export function hasCode(error: unknown, code: AcorError['code']): error is AcorError {
   return error instanceof AcorError && error.code === code;
+}
+
+/** For `catch`. An entry or a policy that the library refuses is bad input. */
+export function blameInput(error: unknown): never {
+  const isBadInput = hasCode(error, 'INVALID_KEYWORD') || hasCode(error, 'INVALID_POLICY');
+  // An index would count the arguments, the flags and every file as one list.
+  throw isBadInput ? new UsageError(error.message.replace(/ at index \d+/, ''), { cause: error }) : error;
 }
 
 /** For `catch`. A name that is not found may be that of the other kind of collection. */

@@ -89,6 +89,28 @@ export function foldNames(text: string, earlier: string[] = []): string[] {
   throw new InvalidArgumentError(`Choose from ${FOLD_CHOICES}.`);
 }
 
+const DETECTOR_SETS = ['personal-data', 'secrets'] as const;
+export type DetectorSet = (typeof DETECTOR_SETS)[number];
+
+export function detectorSets(text: string, earlier: DetectorSet[] = []): DetectorSet[] {
+  const names = text.split(',').map((name) => name.trim()) as DetectorSet[];
+  if (names.every((name) => DETECTOR_SETS.includes(name))) return [...new Set([...earlier, ...names])];
+  throw new InvalidArgumentError(`Choose from ${DETECTOR_SETS.join(', ')}.`);
+}
+
+/** A name that is given twice holds both values. */
+export function contextField(text: string, earlier: Record<string, string[]> = {}): Record<string, string[]> {
+  const [, name, value] = /^([^=]+)=(.*)$/s.exec(text) ?? [];
+  if (name === undefined) throw new InvalidArgumentError('Give name=value, such as channel=kids.');
+  return { ...earlier, [name]: [...(Object.hasOwn(earlier, name) ? earlier[name] : []), value] };
+}
+
+/** For a flag whose second value would silently take the place of the first. */
+export function once(text: string, earlier?: string): string {
+  if (earlier !== undefined) throw new InvalidArgumentError('Give it once.');
+  return text;
+}
+
 /** For a flag that may be given several times. */
 export function repeated(text: string, earlier: string[] = []): string[] {
   return [...earlier, text];

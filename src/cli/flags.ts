@@ -4,7 +4,16 @@ import { LIST_FORMATS } from '../lists/options.js';
 import { OVERLAPS } from '../runtime/search/options.js';
 import type { FilterOptions, Preset, RewriteOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
-import { duration, FOLD_CHOICES, foldNames, positiveDuration, repeated, wholeNumber } from './flag-values.js';
+import {
+  type DetectorSet,
+  detectorSets,
+  duration,
+  FOLD_CHOICES,
+  foldNames,
+  positiveDuration,
+  repeated,
+  wholeNumber,
+} from './flag-values.js';
 import { type WordListFlags, wordListFlags } from './word-list/flags.js';
 
 export function flag<T>(names: string, description: string, parse?: (text: string, earlier: T) => T): Option {
@@ -30,6 +39,8 @@ export interface ConnectionFlags {
   keyPrefix?: string;
   timeout?: number;
   debug?: boolean;
+  /** No flag. While Redis is down, commands soon fail, and do not wait for it to return. */
+  failsFast?: boolean;
 }
 
 export function connectionFlags(): Option[] {
@@ -96,8 +107,29 @@ export interface ListSourceFlags extends WordListFlags {
   words?: string[];
 }
 
+/** Entries that need no list. */
+export interface ExtraFlags {
+  pattern?: string[];
+  detect?: DetectorSet[];
+}
+
+export function extraFlags(): Option[] {
+  return [
+    flag('-e, --pattern <pattern>', 'a regular expression; may be repeated', repeated),
+    flag(
+      '--detect <sets>',
+      'ready-made patterns: personal-data, secrets, or both with a comma',
+      detectorSets,
+    ),
+  ];
+}
+
+export function allowEmptyFlag(): Option {
+  return flag('--allow-empty', 'accept a list or a dictionary that is empty, or was never written to');
+}
+
 /** Where a command that can work from any dictionary takes its keywords. */
-export interface SourceFlags extends ListSourceFlags, ConnectionFlags, SearchModeFlags {
+export interface SourceFlags extends ListSourceFlags, ExtraFlags, ConnectionFlags, SearchModeFlags {
   snapshot?: string;
   published?: string;
   legacy?: boolean;
@@ -112,7 +144,8 @@ export interface SourceFlags extends ListSourceFlags, ConnectionFlags, SearchMod
 export function sourceFlags(): Option[] {
   return [
     caseFlag(),
-    flag('--allow-empty', 'accept a word list with no keywords'),
+    allowEmptyFlag(),
+    ...extraFlags(),
     ...wordListFlags(),
     ...group('Other dictionaries:', [
       flag('--snapshot <file|url>', 'a file from acor compile'),
@@ -135,8 +168,11 @@ export interface MatchFlags extends SourceFlags {
   overlaps?: RewriteOptions['overlaps'];
 }
 
-export function overlapsFlag(): Option {
-  return flag('--overlaps <choice>', 'with merge, hide all that overlapping matches cover').choices(OVERLAPS);
+export function overlapsFlag(usual: MatchFlags['overlaps'] = 'leftmost-longest'): Option {
+  return flag(
+    '--overlaps <choice>',
+    `with merge, hide all that overlapping matches cover (default: ${usual})`,
+  ).choices(OVERLAPS);
 }
 
 export function matchFlags(): Option[] {

@@ -24,7 +24,9 @@ export async function run(args: string[]): Promise<number> {
     // Commander has printed its own message, or the help that was asked for.
     if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : EXIT_USAGE;
     const { message, stack } = error as Error;
-    report(context.debug && stack ? stack : message);
+    report(
+      context.debug && stack ? stack : message.replace(/open it with allowEmpty$/, 'pass --allow-empty'),
+    );
     if (error instanceof Interrupted) return error.exitCode;
     return error instanceof UsageError ? EXIT_USAGE : context.failureCode;
   }
@@ -32,7 +34,9 @@ export async function run(args: string[]): Promise<number> {
 
 export function createProgram(context: Context): Command {
   const program = new Command('acor')
-    .description('Find and mask keywords in text, and manage dictionaries that are shared with Go ACOR.')
+    .description(
+      'Find, mask and judge keywords and patterns in text, and manage dictionaries that are shared with Go ACOR.',
+    )
     .usage('<command> [flags] [arguments]')
     .exitOverride()
     .enablePositionalOptions()
@@ -41,6 +45,7 @@ export function createProgram(context: Context): Command {
       'after',
       `${examples(
         'acor scan --words banned.txt chat.log',
+        'acor check --words rules.csv --policy policy.yml --text "some text"',
         'acor mask --words names.csv --column name < reply.txt',
         'acor dictionary add --addr localhost:6379 --name banned spam scam',
         'acor serve --addr localhost:6379 --name banned --http 8080',

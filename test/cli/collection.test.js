@@ -37,7 +37,20 @@ it("writes with Go's output", async () => {
   expect(await raw(['-batch-mode', 'transactional', 'add-many', 'new', ' '])).toEqual(failure(1, /blank/));
   expect(await json(['info'])).toEqual({ keywords: 2, nodes: 6 });
   expect(await json(['flush'])).toEqual({ status: 'ok' });
-  expect(await json(['find', 'she'])).toEqual({ matches: [] });
+  expect(await raw(['find', 'she'])).toEqual(failure(1, /no keywords.*pass --allow-empty/));
+  expect(await json(['find', 'she', '--allow-empty'])).toEqual({ matches: [] });
+});
+
+it('names the right command where the name is that of a V3 dictionary', async () => {
+  await json(['dictionary', 'add', 'spam']);
+  const before = await dumpKeyspace(redis.admin);
+  expect(await Promise.all([raw(['add', 'x']), raw(['remove-many', 'x']), raw(['contains', 'x'])])).toEqual(
+    ['add', 'remove', 'find'].map((name) => failure(1, `is a V3 dictionary.*acor dictionary ${name}\n`)),
+  );
+  expect(await dumpKeyspace(redis.admin)).toEqual(before);
+  // Go's command leaves an empty collection wherever it is run.
+  await redis.admin.hset('{default}:trie', { keywords: '[]', prefixes: '[""]', version: '1' });
+  expect(await raw(['find', 'spam'])).toEqual(failure(1, /acor dictionary find/));
 });
 
 it("searches with Go's output, in code points", async () => {

@@ -154,16 +154,38 @@ it('prunes a missing dictionary without creating it, and keeps versions for any 
   expect(await redis.admin.dbsize()).toBe(0);
 });
 
-it('warns of slips that would leave text unfiltered', async () => {
+it('never gives a quiet "no match" for a dictionary that was never written, or is empty', async () => {
   const run = (...args) => acor(['--addr', redis.address, '--name', 'banned', ...args], { input: 'spam' });
+  const searches = () => Promise.all([run('mask'), run('check', '-e', 'x'), run('dictionary', 'find', '-')]);
   await json('create --name banned');
-  expect(await run('mask')).toEqual({
-    code: 0,
-    stdout: 'spam',
-    stderr: expect.stringMatching(/no keywords/),
-  });
-  expect((await run('add', 'spam')).stderr).toMatch(/beside the V3 dictionary/);
+  expect(await searches()).toEqual(
+    [1, 2, 1].map((code) => failure(code, /"banned" has never been written.*pass --allow-empty/)),
+  );
+  expect(await run('mask', '--allow-empty')).toEqual({ code: 0, stdout: 'spam', stderr: '' });
   expect((await run('dictionary', 'add', folder.write('list.csv', 'spam'))).stderr).toMatch(/pass --words/);
+  await json('replace --name banned --latest --allow-empty', '[]');
+  expect(await searches()).toEqual(Array(3).fill(failure(2, /no keywords.*pass --allow-empty/)));
+});
+
+it('refuses to replace more than half of 100 keywords or more, and counts what would go', async () => {
+  const list = (prefix, length) => JSON.stringify(Array.from({ length }, (_, i) => `${prefix}${i}`));
+  await json('replace --latest', list('a', 100));
+  await acorJson(['-addr', redis.address, '-name', 'old', 'add', 'a1']);
+  expect(
+    await Promise.all([
+      raw('replace --latest', list('a', 49)),
+      raw('replace --latest', list('b', 100)),
+      raw('replace --latest --repair', list('a', 49)),
+      raw('copy-v2 --latest --source old'),
+    ]),
+  ).toEqual([
+    failure(2, /remove 51 of the 100 keywords and add 0, leaving 49.*--allow-shrink/),
+    failure(2, /remove 100 of the 100 keywords and add 100/),
+    failure(2, /at least 51 of the 100/),
+    failure(2, /remove 99 of the 100/),
+  ]);
+  expect(await json('replace --latest --allow-shrink', list('b', 100))).toEqual(receipt(100, 100));
+  expect(await json('replace --latest', list('b', 50))).toEqual(receipt(0, 50));
 });
 
 it('names an unknown flag before its value', async () => {

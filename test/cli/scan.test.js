@@ -74,9 +74,37 @@ describe('acor scan', () => {
     expect(await shell('acor scan -f words.txt log >> log', cwd)).toEqual(failure(2, /also the output/));
   });
 
-  it('reads each invalid byte as one character', async () => {
+  it('reads each invalid byte as one character, and does not call such text clean', async () => {
     const input = Buffer.from('\xff\xe1\x80he\xc3', 'latin1');
-    expect(await scan('', { input })).toEqual(printed(0, '(standard input):1:4:he'));
+    const found = printed(0, '(standard input):1:4:he');
+    expect(await scan('', { input })).toEqual({ ...found, stderr: expect.stringMatching(/not utf-8/) });
+    expect(await scan('--text-encoding utf-8', { input })).toEqual(found);
+    const korean = Buffer.from([0xc7, 0xd1, 0xb1, 0xb9]);
+    expect(await scan('', { input: korean })).toEqual(failure(2, /--text-encoding/));
+  });
+
+  it('takes patterns and detectors, alone or beside a list', async () => {
+    const input = 'she paid INV-123 from dana@example.com';
+    const texts = async (...args) => {
+      const { stdout } = await acor(['scan', '--json', '--longest', ...args], { cwd, input });
+      return stdout.trimEnd().split('\n').map(JSON.parse);
+    };
+    const invoice = { keyword: 'inv-\\d+', text: 'INV-123', column: 10, isPattern: true };
+    expect(await texts('-e', 'inv-\\d+')).toMatchObject([invoice]);
+    expect(await texts('-f', 'words.txt', '-e', 'inv-\\d+', '--detect', 'personal-data,secrets')).toMatchObject([
+      { text: 'she' },
+      invoice,
+      { text: 'dana@example.com', data: { type: 'email' } },
+    ]);
+    expect(await acor(['scan', '-e', 'a(b'], { input })).toEqual(failure(2, /"a\(b".*position/));
+  });
+
+  it('reads a blocklist as hosts, with no flag', async () => {
+    const hosts = folder.write('hosts', '127.0.0.1 localhost\n0.0.0.0 evil.example\n0.0.0.0 ads.example\n');
+    const input = 'notevil.example evil.example.org\nhttps://a.evil.example/x';
+    expect(await acor(['scan', '-f', hosts], { input })).toMatchObject({
+      stdout: '(standard input):2:11:evil.example\n',
+    });
   });
 
   it('reads another encoding when told, and does not call UTF-16 clean', async () => {
@@ -134,7 +162,8 @@ describe('acor mask', () => {
   const wrote = (stdout) => ({ code: 0, stdout, stderr: '' });
 
   it('changes nothing but the matches', async () => {
-    expect(await mask(['a.txt', 'clean.txt'])).toEqual(wrote('\ufeffu***rs\r\n\r\n😀 ** **nothing'));
+    expect(await mask(['a.txt', 'clean.txt'])).toEqual(wrote('\ufeffu*****\r\n\r\n😀 ** **nothing'));
+    expect(await mask(['--overlaps', 'leftmost-longest'], { input: 'ushers' })).toEqual(wrote('u***rs'));
     expect(await mask(['--mask', '█', '--whole-word'], { input: 'the he' })).toEqual(wrote('the ██'));
     expect(await mask(['--replacement', ''], { input: 'a hers b' })).toEqual(wrote('a  b'));
   });
@@ -150,6 +179,7 @@ describe('acor mask', () => {
   it('stops at bytes that are not text, where a keyword could hide', async () => {
     const input = Buffer.from([0xc7, 0xd1, 0xb1, 0xb9]);
     expect(await mask([], { input })).toEqual(failure(2, /--text-encoding/));
+    expect(await mask([], { input: Buffer.from('she', 'utf16le') })).toEqual(failure(2, /--text-encoding/));
     expect(await mask(['--text-encoding', 'euc-kr'], { input })).toEqual(wrote('**'));
   });
 });

@@ -4,7 +4,7 @@ import { type Collection, openCollection } from '../../legacy.js';
 import type { MatchOptions, ParallelOptions } from '../../runtime/types.js';
 import { withStore } from '../connection/connect.js';
 import { addressFlagsOf } from '../connection/target.js';
-import { adviseIfMissing, hasCode, UsageError } from '../failures.js';
+import { hasCode, UsageError } from '../failures.js';
 import {
   type ConnectionFlags,
   collectionMode,
@@ -13,11 +13,12 @@ import {
 } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { readKeywords, readText } from '../operands.js';
-import { printJson, report } from '../output.js';
+import { printJson } from '../output.js';
 import { withProgressBar } from '../progress.js';
 
 export interface CollectionFlags extends ConnectionFlags, SearchModeFlags, ListSourceFlags {
   caseSensitive?: boolean;
+  allowEmpty?: boolean;
   batchMode?: 'best-effort' | 'transactional';
   matchKind?: MatchOptions['kind'];
   wholeWord?: boolean;
@@ -35,7 +36,18 @@ type Work = (collection: Collection, io: Io) => Promise<object>;
 type Prepare = (args: string[], flags: CollectionFlags) => Work | Promise<Work>;
 
 const GO_CHUNK_SIZE = 1000;
-const V3_ADVICE = 'A V3 dictionary has its own commands: see acor dictionary --help';
+/** By the first word of a command, what does its job for a V3 dictionary. */
+const FOR_V3: Record<string, string> = {
+  add: 'add',
+  remove: 'remove',
+  flush: 'replace --allow-empty',
+  find: 'find',
+  contains: 'find',
+  suggest: 'list',
+  info: 'status',
+  schema: 'status',
+  migrate: '--help',
+};
 const codePoints = { offsets: 'codePoint' } as const;
 
 const CREATING = {
@@ -124,16 +136,20 @@ export async function runCollectionCommand(
   const work = await (COMMANDS[command] as Prepare)(args, flags);
   await interruptible((signal) =>
     withStore(flags, signal, async (place) => {
-      const options = { ...place, ...mode, readOnly: command in READING, signal };
-      const collection = await openCollection({ ...options, create: false })
-        .catch(async (error) => {
-          if (!(command in CREATING && hasCode(error, 'NOT_FOUND'))) throw error;
-          await warnOfDictionary(place, signal);
-          return openCollection(options);
-        })
-        .catch(adviseIfMissing(V3_ADVICE));
+      const { allowEmpty } = flags;
+      const options = { ...place, ...mode, allowEmpty, readOnly: command in READING, signal };
+      const collection = await openCollection({ ...options, create: false }).catch(async (error) => {
+        if (!hasCode(error, 'NOT_FOUND')) throw error;
+        await refuseIfDictionary(command, place, signal);
+        if (command in CREATING) return openCollection(options);
+        throw error;
+      });
       try {
         await printJson(await work(collection, { signal }));
+      } catch (error) {
+        // Go's command leaves an empty collection wherever it has been run.
+        if (hasCode(error, 'NOT_READY')) await refuseIfDictionary(command, place, signal);
+        throw error;
       } finally {
         await collection.close();
       }
@@ -142,7 +158,8 @@ export async function runCollectionCommand(
 }
 
 /** Go lets the two share a name, but more often the word `dictionary` was left out of the command. */
-async function warnOfDictionary(
+async function refuseIfDictionary(
+  command: CollectionCommand,
   { store, name }: { store: Store; name: string },
   signal: AbortSignal,
 ): Promise<void> {
@@ -151,10 +168,11 @@ async function warnOfDictionary(
     .reader(name)
     .readHead({ signal })
     .catch(() => undefined);
-  if (head)
-    report(
-      `creating a V2 collection beside the V3 dictionary of that name, which does not change.\n${V3_ADVICE}`,
-    );
+  if (!head) return;
+  throw new Error(
+    `${JSON.stringify(name)} is a V3 dictionary, and acor ${command} is for V1 and V2 collections. ` +
+      `Run: acor dictionary ${FOR_V3[command.split('-')[0]]}`,
+  );
 }
 
 /** Go refuses these, and its users' scripts may count on the exit code. */

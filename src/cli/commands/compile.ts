@@ -27,12 +27,14 @@ export async function compile(flags: CompileFlags): Promise<void> {
 }
 
 /** The file takes the place of whatever has its name, which must not be a device or the list itself. */
-function requireWritable({ output, words = [] }: CompileFlags): void {
+function requireWritable({ output, words = [], policy }: CompileFlags): void {
   if (output === STANDARD_OUTPUT) {
     if (process.stdout.isTTY) throw new UsageError('a snapshot file is binary. Redirect it, or name a file');
   } else if (statSync(output, { throwIfNoEntry: false })?.isFile() === false) {
     throw new UsageError(`${output} is not a regular file. Give --output a file, or - for standard output`);
   } else if (words.some((list) => isSameFile(list, output))) {
     throw new UsageError(`${output} is the word list. Give --output another file`);
+  } else if (policy !== undefined && isSameFile(policy, output)) {
+    throw new UsageError(`${output} is the policy. Give --output another file`);
   }
 }

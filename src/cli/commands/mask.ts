@@ -2,7 +2,7 @@
 import { decode } from '../decode.js';
 import { labelOf, readChunks } from '../input.js';
 import { writeOut } from '../output.js';
-import { prepareTextJob, type TextFlags } from '../source/text-job.js';
+import { pathsOf, prepareTextJob, type TextFlags } from '../source/text-job.js';
 
 export interface MaskFlags extends TextFlags {
   mask?: string;
@@ -11,8 +11,10 @@ export interface MaskFlags extends TextFlags {
 
 /** Stops at bytes that it cannot read as text: passing them on could let a keyword through. */
 export async function mask(files: string[], flags: MaskFlags): Promise<void> {
-  const { paths, searcher, options: filter } = await prepareTextJob(files, flags);
-  const options = { ...filter, overlaps: flags.overlaps };
+  const paths = pathsOf(files);
+  const { searcher, options: filter } = await prepareTextJob(paths, flags);
+  // Choosing among overlapping matches would leave a part of the others in the clear.
+  const options = { ...filter, overlaps: flags.overlaps ?? 'merge' };
   for (const path of paths) {
     const { readable, writable } =
       flags.replacement === undefined
@@ -23,7 +25,6 @@ export async function mask(files: string[], flags: MaskFlags): Promise<void> {
       const decoding = {
         label: labelOf(path),
         encoding: flags.textEncoding,
-        flag: '--text-encoding',
         keepBom: true,
       };
       for await (const text of decode(readChunks(path), decoding)) await writer.write(text);

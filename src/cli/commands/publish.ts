@@ -4,9 +4,10 @@ import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { describeFileError, hasCode } from '../failures.js';
 import { isFolderServable, publishToFolder } from '../folder-publisher.js';
 import { interruptible } from '../interrupt.js';
-import { acceptShrink } from '../max-shrink.js';
+import { acceptHalf, acceptShrink } from '../max-shrink.js';
 import { OutputClosed, printJson, report } from '../output.js';
 import { type CurrentMatcher, followSource } from '../source/follow.js';
+import { sourceKind } from '../source/kind.js';
 import type { FollowFlags } from '../source/live.js';
 import { loadSource } from '../source/load.js';
 
@@ -28,7 +29,10 @@ const ASSET_BYTES = 25 * 2 ** 20;
 
 export async function publish(folder: string, flags: PublishFlags): Promise<void> {
   const { keywordsOnly, retain: retainMs, maxFileBytes } = flags;
-  const options = { keywordsOnly, retainMs, maxFileBytes, accept: acceptShrink(flags.maxShrink) };
+  // A dictionary's versions were guarded as they were written.
+  const isFromFile = ['words', 'snapshot'].includes(sourceKind(flags));
+  const accept = acceptShrink(flags.maxShrink) ?? (isFromFile ? acceptHalf : undefined);
+  const options = { keywordsOnly, retainMs, maxFileBytes, accept };
   let hasWarned = maxFileBytes !== undefined;
   const write = async (matcher: Matcher) => {
     const result = await publishToFolder(folder, matcher, options).catch((error) => {

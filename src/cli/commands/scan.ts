@@ -1,41 +1,44 @@
 // `acor scan`. Files go to the engine as bytes, and matches go from those bytes to the output.
 import type { MatchStream } from '../../runtime/results/match-stream.js';
 import type { Match } from '../../runtime/types.js';
-import { decode, wrongEncoding } from '../decode.js';
-import { EXIT_USAGE, UsageError } from '../failures.js';
+import { toUtf8, wrongEncoding } from '../decode.js';
+import { EXIT_MATCH, EXIT_NO_MATCH, EXIT_USAGE, UsageError } from '../failures.js';
 import { labelOf, readChunks } from '../input.js';
+import type { RecordScanFlags } from '../scan/records.js';
 import { printJson, report, writeOut } from '../output.js';
 import { Locator } from '../scan/locator.js';
 import { OutputBuffer } from '../scan/output-buffer.js';
 import { filePrefix, grepPrinter, jsonPrinter, type Printer } from '../scan/printers.js';
-import { prepareTextJob, type TextFlags } from '../source/text-job.js';
+import { Utf8Check } from '../scan/utf8-check.js';
+import { pathsOf, prepareTextJob } from '../source/text-job.js';
 
-export interface ScanFlags extends TextFlags {
-  json?: boolean;
-  count?: boolean;
-  quiet?: boolean;
-  longest?: boolean;
+export interface ScanFlags extends RecordScanFlags {
   color: 'auto' | 'always' | 'never';
 }
 
 /** A text's chunks, then undefined for its end. */
 type Text = AsyncIterable<Buffer | undefined>;
 
-const EXIT_MATCH = 0;
-const EXIT_NO_MATCH = 1;
 const FULL_OUTPUT_BYTES = 256 * 1024;
-const UTF16_BOMS = ['fffe', 'feff'];
 
 export async function scan(files: string[], flags: ScanFlags): Promise<number> {
-  const { paths, searcher, options } = await prepareTextJob(files, flags);
+  const paths = pathsOf(files);
+  if (flags.field !== undefined) return (await import('../scan/records.js')).scanRecords(paths, flags);
+  if (flags.workers !== undefined || flags.idField !== undefined)
+    throw new UsageError('--workers and --id-field are for JSON Lines, and need --field');
+  const { searcher, options } = await prepareTextJob(paths, flags);
   const kind = flags.longest ? 'leftmost-longest' : 'overlapping';
   const color = flags.color === 'auto' ? terminalWantsColor() : flags.color === 'always';
   const prints = !flags.count && !flags.quiet;
   let total = 0;
   let hasFailed = false;
+  let isDoubtful = false;
   for (const path of paths) {
     const file = labelOf(path);
-    const text = readUtf8(path, flags.textEncoding);
+    const text = readUtf8(path, flags.textEncoding, () => {
+      isDoubtful = true;
+      report(`${wrongEncoding(file).message}. To scan it as it is, name utf-8`);
+    });
     const stream = searcher.openStream({ ...options, kind, offsets: prints ? 'utf8' : 'utf16' });
     try {
       if (prints) {
@@ -55,7 +58,9 @@ export async function scan(files: string[], flags: ScanFlags): Promise<number> {
     }
   }
   if (hasFailed) return EXIT_USAGE;
-  return total > 0 ? EXIT_MATCH : EXIT_NO_MATCH;
+  if (total > 0) return EXIT_MATCH;
+  // A match is one in any case, but text that was misread cannot be called clean.
+  return isDoubtful ? EXIT_USAGE : EXIT_NO_MATCH;
 }
 
 async function printMatches(text: Text, stream: MatchStream, print: Printer): Promise<number> {
@@ -91,20 +96,15 @@ async function countMatches(text: Text, stream: MatchStream, enough: number): Pr
   return count;
 }
 
-async function* readUtf8(path: string, encoding = 'utf-8'): Text {
-  const label = labelOf(path);
-  const flag = '--text-encoding';
-  if (encoding === 'utf-8') {
-    let isFirst = true;
-    for await (const chunk of readChunks(path)) {
-      // Read as UTF-8, such a file would pass for clean.
-      if (isFirst && UTF16_BOMS.includes(chunk.toString('hex', 0, 2)))
-        throw wrongEncoding(label, encoding, flag);
-      isFirst = false;
-      yield chunk;
+/** Where no encoding is named, `onInvalid` is called at the first bytes that are not UTF-8. */
+async function* readUtf8(path: string, encoding: string | undefined, onInvalid: () => void): Text {
+  let check = encoding === undefined ? new Utf8Check() : undefined;
+  for await (const chunk of toUtf8(readChunks(path), { label: labelOf(path), encoding })) {
+    if (check?.accepts(chunk) === false) {
+      check = undefined;
+      onInvalid();
     }
-  } else {
-    for await (const piece of decode(readChunks(path), { label, encoding, flag })) yield Buffer.from(piece);
+    yield chunk;
   }
   yield undefined;
 }

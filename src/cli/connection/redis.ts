@@ -15,6 +15,8 @@ export interface Connection {
 
 const RETRY_STEP_MS = 100;
 const MAX_RETRY_DELAY_MS = 1000;
+/** By default ioredis holds a command through 20 attempts to reconnect. */
+const FAST_RETRIES = 2;
 
 export async function connectRedis(target: RedisTarget, signal: AbortSignal): Promise<Connection> {
   // A wrong address should fail at once; a server that was there is worth waiting for.
@@ -39,12 +41,13 @@ export async function connectRedis(target: RedisTarget, signal: AbortSignal): Pr
 }
 
 function createClients(target: RedisTarget, retry: (attempt: number) => number | null): (Redis | Cluster)[] {
-  const { db, username, password, tls, keyPrefix, timeoutMs } = target.settings;
+  const { db, username, password, tls, keyPrefix, timeoutMs, failsFast } = target.settings;
   // Node sends no server name unless told to, and hosted services route by it.
   const tlsFor = (host: string) => (tls ? { servername: isIP(host) ? undefined : host } : undefined);
   // `commandTimeout` only reports a silent connection. `socketTimeout` replaces it.
   const timeouts = { connectTimeout: timeoutMs, commandTimeout: timeoutMs, socketTimeout: timeoutMs };
-  const shared = { username, password, keyPrefix, ...timeouts };
+  const patience = failsFast ? { maxRetriesPerRequest: FAST_RETRIES } : {};
+  const shared = { username, password, keyPrefix, ...timeouts, ...patience };
   const single = { ...shared, db, lazyConnect: true, retryStrategy: retry } satisfies RedisOptions;
   const discoveredTls = tls ? tlsForDiscoveredNodes(target.nodes.map(({ host }) => host)) : undefined;
   switch (target.kind) {

@@ -16,6 +16,7 @@ export interface RedisSettings {
   tls: boolean;
   keyPrefix?: string;
   timeoutMs: number;
+  failsFast?: boolean;
 }
 
 export type RedisTarget = { settings: RedisSettings } & (
@@ -57,6 +58,7 @@ export function resolveTarget(flags: ConnectionFlags, env: Environment): Target 
     tls: flags.tls ?? false,
     keyPrefix: flags.keyPrefix,
     timeoutMs: flags.timeout ?? DEFAULT_TIMEOUT_MS,
+    failsFast: flags.failsFast,
   };
 
   if (chosen === '--ring-addrs')

@@ -2,7 +2,7 @@
 import type { Command, Option } from 'commander';
 import type { CollectionCommand, CollectionFlags } from '../commands/collection.js';
 import { wholeNumber } from '../flag-values.js';
-import { caseFlag, connectionFlags, flag, searchModeFlags } from '../flags.js';
+import { allowEmptyFlag, caseFlag, connectionFlags, flag, searchModeFlags } from '../flags.js';
 import { wordListFlags } from '../word-list/flags.js';
 import { type Context, defineCommand } from './define.js';
 
@@ -68,7 +68,13 @@ export function defineCollectionCommands(program: Command, context: Context): vo
     defineCommand<CollectionFlags>(program, context, {
       name: `${name} ${args}`.trim(),
       summary,
-      flags: [caseFlag(), ...searchModeFlags(), ...(ownFlags?.() ?? []), ...connectionFlags()],
+      flags: [
+        caseFlag(),
+        ...(/^(find|contains|suggest)/.test(name) ? [allowEmptyFlag()] : []),
+        ...searchModeFlags(),
+        ...(ownFlags?.() ?? []),
+        ...connectionFlags(),
+      ],
       examples: [`acor --addr localhost:6379 --name banned ${name} ${example}`.trim()],
       run: async (values, flags) =>
         (await import('../commands/collection.js')).runCollectionCommand(

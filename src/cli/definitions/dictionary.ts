@@ -1,20 +1,32 @@
 // `acor dictionary`: the commands for V3.
 import type { Command, Option } from 'commander';
 import { MAX_AUTHOR_BYTES, MAX_MESSAGE_BYTES } from '../../format/v3/keys.js';
-import type { DictionaryFlags } from '../commands/dictionary-session.js';
+import type { DictionaryFlags } from '../dictionary/session.js';
 import { age, encoding, shardCount, textOfAtMost, version, wholeNumber } from '../flag-values.js';
-import { caseFlag, connectionFlags, flag, matchFlags, searchModeFlags } from '../flags.js';
+import {
+  allowEmptyFlag,
+  caseFlag,
+  connectionFlags,
+  extraFlags,
+  flag,
+  matchFlags,
+  searchModeFlags,
+} from '../flags.js';
 import { wordListFlags } from '../word-list/flags.js';
 import { type Context, type Definition, defineCommand, examples } from './define.js';
+import { messageFlags } from './text.js';
 
-const reads = () => import('../commands/dictionary-reads.js');
-const writes = () => import('../commands/dictionary-writes.js');
-const catalog = () => import('../commands/dictionary-catalog.js');
+const reads = () => import('../dictionary/reads.js');
+const writes = () => import('../dictionary/writes.js');
+const history = () => import('../dictionary/history.js');
+const catalog = () => import('../dictionary/catalog.js');
 
 const expectedVersion = () =>
   flag('--expected-version <version>', 'write only if this is the current version');
 const latest = () => flag('--latest', 'write over whatever version is current').conflicts('expectedVersion');
 const allowEmpty = () => flag('--allow-empty', 'accept no keywords, which empties the dictionary');
+const allowShrink = () => flag('--allow-shrink', 'accept removing more than half of 100 keywords or more');
+const dryRun = () => flag('--dry-run', 'report what would be done, and change nothing');
 const shards = () =>
   flag('--shards <count>', 'shards of a new dictionary: 1, 2, 4 ... 256 (default: 1)', shardCount);
 const cursor = () => flag('--cursor <cursor>', 'the NextCursor of the page before');
@@ -43,17 +55,21 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   },
   {
     name: 'add [keywords...]',
-    summary: 'add keywords; - reads standard input',
-    flags: [expectedVersion(), latest(), shards(), ...credit(), ...wordListFlags()],
-    examples: ['spam scam', '--words new.csv --column term --entries --author dana -m "New scams"'],
-    run: async (keywords, flags) => (await writes()).change('add', keywords, flags),
+    summary: 'add keywords and patterns; - reads standard input',
+    flags: [expectedVersion(), latest(), shards(), ...credit(), ...extraFlags(), ...wordListFlags()],
+    examples: [
+      'spam scam',
+      '-e "free\\s+nitro"',
+      '--words new.csv --column term --entries --author dana -m "New scams"',
+    ],
+    run: async (keywords, flags) => (await writes()).add(keywords, flags),
   },
   {
     name: 'remove [keywords...]',
-    summary: 'remove keywords; - reads standard input',
-    flags: [expectedVersion(), latest(), ...credit(), ...wordListFlags()],
+    summary: 'remove keywords and patterns; - reads standard input',
+    flags: [expectedVersion(), latest(), ...credit(), ...extraFlags(), ...wordListFlags()],
     examples: ['spam'],
-    run: async (keywords, flags) => (await writes()).change('remove', keywords, flags),
+    run: async (keywords, flags) => (await writes()).remove(keywords, flags),
   },
   {
     name: 'replace',
@@ -63,6 +79,7 @@ const definitions = (): Definition<DictionaryFlags>[] => [
       expectedVersion(),
       latest(),
       allowEmpty(),
+      allowShrink(),
       shards(),
       repair(),
       snapshot(),
@@ -74,24 +91,47 @@ const definitions = (): Definition<DictionaryFlags>[] => [
     run: async (_, flags) => (await writes()).replace(flags),
   },
   {
+    name: 'policy [file]',
+    summary: 'print the policy, or set it from a file of JSON or YAML',
+    flags: [
+      flag('--clear', 'remove the policy'),
+      at().conflicts('clear'),
+      expectedVersion(),
+      latest(),
+      ...credit(),
+    ],
+    examples: ['', 'policy.yml --author dana -m "Mask swearing"', '--clear'],
+    run: async ([file], flags) =>
+      file === undefined && !flags.clear
+        ? (await reads()).policy(flags)
+        : (await writes()).setPolicy(file, flags),
+  },
+  {
     name: 'diff',
     summary: 'show what replace would change',
-    details: 'The keywords come from --words, --snapshot or --to, or as a JSON array on standard input.',
+    details:
+      'The keywords come from --words, --snapshot or --to, or as a JSON array on standard input. With --policy alone, they stay.',
     flags: [
       at(),
       flag('--to <version>', 'take the entries of a stored version', version).conflicts([
         'words',
         'snapshot',
+        'policy',
       ]),
       snapshot(),
-      flag('--sample <file>', 'messages, one a line: show those that would be newly flagged or let through'),
+      flag('--sample <file>', 'messages, as acor check reads them: show those whose verdict would change'),
+      ...messageFlags(),
       flag('--text-encoding <label>', 'the encoding of the sample (default: utf-8)', encoding),
       ...matchFlags(),
       ...wordListFlags(),
     ],
     ignoredFlags: goFlags(),
-    examples: ['--words banned.txt', '--words banned.txt --sample chat.log --whole-word'],
-    run: async (_, flags) => (await import('../commands/dictionary-diff.js')).diff(flags),
+    examples: [
+      '--words banned.txt',
+      '--words banned.txt --sample chat.log --whole-word',
+      '--policy next.yml --sample chat.jsonl',
+    ],
+    run: async (_, flags) => (await import('../dictionary/diff.js')).diff(flags),
   },
   {
     name: 'history',
@@ -105,18 +145,26 @@ const definitions = (): Definition<DictionaryFlags>[] => [
       ),
     ],
     examples: ['--limit 5'],
-    run: async (_, flags) => (await reads()).history(flags),
+    run: async (_, flags) => (await history()).history(flags),
   },
   {
     name: 'rollback <version>',
-    summary: 'commit a new version with the entries of an old one',
-    flags: [expectedVersion(), latest(), repair(), ...credit()],
+    summary: 'restore the entries and policy of an old version, undoing all later commits',
+    flags: [dryRun(), expectedVersion(), latest(), repair().conflicts('dryRun'), ...credit()],
+    examples: ['"$VERSION" --dry-run', '"$VERSION" --author dana -m "Back to before the import"'],
+    run: async ([version], flags) => (await history()).rollback(version, flags),
+  },
+  {
+    name: 'undo <version>',
+    summary: 'take back what one commit did, and keep later ones',
+    flags: [dryRun(), expectedVersion(), latest(), ...credit()],
     examples: ['"$VERSION" --author dana -m "Undo the import"'],
-    run: async ([version], flags) => (await writes()).rollback(version, flags),
+    run: async ([version], flags) => (await history()).undo(version, flags),
   },
   {
     name: 'find <text>',
     summary: 'list the keyword of each match; - reads standard input',
+    flags: [allowEmptyFlag()],
     examples: ['"some text"'],
     run: async ([text], flags) => (await reads()).find(text, flags),
   },
@@ -139,6 +187,19 @@ const definitions = (): Definition<DictionaryFlags>[] => [
     ],
     examples: ['> banned.json', '--format csv > banned.csv'],
     run: async (_, flags) => (await reads()).exportEntries(flags),
+  },
+  {
+    name: 'hits',
+    summary: 'show which rules and entries have matched, and which never did',
+    details: 'Counts come from the readers that report them, such as acor serve --report-hits.',
+    flags: [
+      flag('--days <number>', 'UTC days, today included (default: 7)', wholeNumber(1, 30)),
+      flag('--rule <name>', 'count only the matches of this rule'),
+      flag('--limit <number>', 'entries in each list (default: 100)', wholeNumber(1, 10_000)),
+      cursor(),
+    ],
+    examples: ['--days 30', '--rule trial'],
+    run: async (_, flags) => (await reads()).hits(flags),
   },
   {
     name: 'status',
@@ -168,7 +229,15 @@ const definitions = (): Definition<DictionaryFlags>[] => [
   {
     name: 'copy-v2',
     summary: 'replace all keywords with those of a V2 collection',
-    flags: [source().makeOptionMandatory(), expectedVersion(), latest(), allowEmpty(), shards(), ...credit()],
+    flags: [
+      source().makeOptionMandatory(),
+      expectedVersion(),
+      latest(),
+      allowEmpty(),
+      allowShrink(),
+      shards(),
+      ...credit(),
+    ],
     ignoredFlags: goFlags(),
     examples: ['--latest --source banned-v2'],
     run: async (_, flags) => (await writes()).copyV2(flags),

@@ -42,7 +42,7 @@ export function jsonPrinter(file: string): Printer {
       `{"file":${toJson(file)},"line":\0,"column":\0,"keyword":\0,"text":"\0","byteStart":\0,"byteEnd":\0}\n`,
     );
   const keywords = new Map<string, Uint8Array>();
-  return (output, { keyword, start, end, data }, { bytes, place }) => {
+  return (output, { keyword, start, end, data, isPattern }, { bytes, place }) => {
     let spelled = keywords.get(keyword);
     if (spelled === undefined) {
       spelled = Buffer.from(toJson(keyword));
@@ -62,6 +62,7 @@ export function jsonPrinter(file: string): Printer {
     output.putNumber(start);
     output.putBytes(beforeEnd);
     output.putNumber(end);
+    if (isPattern) output.putText(',"isPattern":true');
     if (data !== undefined) output.putText(`,"data":${toJson(data)}`);
     output.putBytes(afterEnd);
   };

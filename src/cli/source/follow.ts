@@ -4,7 +4,7 @@ import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { UsageError } from '../failures.js';
 import { presetOf } from '../flags.js';
 import { STANDARD_INPUT } from '../input.js';
-import { isUrl, sourceKind } from './kind.js';
+import { isUrl, requireEntries, sourceKind } from './kind.js';
 import { currentMatcher, type FollowFlags, reportRefreshFailure, withLiveSource } from './live.js';
 import { loadSource } from './load.js';
 
@@ -18,12 +18,17 @@ export async function followSource<T>(
 ): Promise<T> {
   const kind = sourceKind(flags);
   if (kind === 'words' || kind === 'snapshot') {
-    return work(await followFiles(flags.words ?? [flags.snapshot as string], flags));
+    const paths = [...(flags.words ?? []), flags.snapshot, flags.policy].filter((path) => path !== undefined);
+    return work(await followFiles(paths, flags));
   }
   // A V1 or V2 collection with no cache would be read whole at every call.
   const cache = kind === 'collection' && presetOf(flags) === undefined;
   return withLiveSource({ ...flags, cache }, { readOnly: true, signal }, (source) =>
-    work(() => currentMatcher(source, signal)),
+    work(async () => {
+      const matcher = await currentMatcher(source, signal);
+      requireEntries(matcher, flags);
+      return matcher;
+    }),
   );
 }
 

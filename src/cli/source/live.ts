@@ -11,6 +11,7 @@ import { adviseIfMissing, UsageError } from '../failures.js';
 import { collectionMode, presetOf, type SourceFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { report } from '../output.js';
+import { hasExtras } from './extras.js';
 import { isUrl, sourceKind } from './kind.js';
 
 export type LiveSource =
@@ -20,7 +21,8 @@ export interface FollowFlags extends SourceFlags {
   pollInterval?: number;
 }
 
-interface Access extends Pick<DictionaryOptions, 'accept' | 'autoPrune' | 'onActivity' | 'onRefreshError'> {
+interface Access
+  extends Pick<DictionaryOptions, 'accept' | 'allowEmpty' | 'autoPrune' | 'onActivity' | 'onRefreshError'> {
   readOnly: boolean;
   signal: AbortSignal;
   /** False to read the current version once. */
@@ -75,10 +77,23 @@ async function followDictionary(
   flags: FollowFlags,
   access: Access,
 ): Promise<LiveSource> {
-  return { dictionary: await openDictionary({ ...place, ...access, ...followOptions(flags, access) }) };
+  return {
+    dictionary: await openDictionary({
+      ...place,
+      allowEmpty: flags.allowEmpty,
+      ...access,
+      ...followOptions(flags, access),
+    }),
+  };
 }
 
 export function followOptions(flags: FollowFlags, { onRefreshError }: Pick<Access, 'onRefreshError'>) {
+  if (flags.policy !== undefined || hasExtras(flags)) {
+    throw new UsageError(
+      '--policy, -e and --detect cannot be laid over a dictionary that is followed. ' +
+        'Store them in it, with acor dictionary policy or acor dictionary add',
+    );
+  }
   return {
     caseSensitive: flags.caseSensitive,
     preset: presetOf(flags),
@@ -101,7 +116,15 @@ async function followCollection(
   const cache = subscribe && Boolean(mode.cache || mode.preset);
   const pollIntervalMs = cache ? (mode.pollIntervalMs ?? flags.pollInterval ?? DEFAULT_POLL_MS) : 0;
   const options = { ...mode, cache, pollIntervalMs, onError: followOptions(flags, access).onRefreshError };
-  return { collection: await openCollection({ ...place, ...options, readOnly, signal }) };
+  return {
+    collection: await openCollection({
+      ...place,
+      ...options,
+      allowEmpty: flags.allowEmpty,
+      readOnly,
+      signal,
+    }),
+  };
 }
 
 export function reportRefreshFailure(error: Error, name?: string): void {

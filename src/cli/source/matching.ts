@@ -5,9 +5,16 @@ import type { Searcher } from '../../runtime/searcher.js';
 import type { FilterOptions } from '../../runtime/types.js';
 import type { MatchFlags } from '../flags.js';
 import { readAllowedPhrases } from '../word-list/read.js';
+import { WITHOUT_EDITS } from './kind.js';
 import { loadSource } from './load.js';
 
-export interface Matching {
+/** What a search is made of. Each matcher can be sent to another thread as bytes. */
+export interface Ingredients {
+  matcher: Matcher;
+  phrases: Matcher | undefined;
+}
+
+export interface Matching extends Ingredients {
   searcher: Searcher;
   options: FilterOptions;
 }
@@ -18,9 +25,16 @@ export async function matchingOf(matcher: Matcher, flags: MatchFlags): Promise<M
     flags.allowName === undefined
       ? await readAllowedLists(flags, matcher.caseSensitive)
       : await loadSource(allowedDictionaryFlags(flags));
+  return applyFlags({ matcher, phrases }, flags);
+}
+
+/** A flag that was not given leaves the matter to the list's policy. */
+export async function applyFlags({ matcher, phrases }: Ingredients, flags: MatchFlags): Promise<Matching> {
+  const { fold = [] } = flags;
   // An allowed phrase must be folded too, or in disguise it would not cover the keyword that is found in it.
-  const allow = phrases && (await folded(phrases, flags));
-  return { searcher: await folded(matcher, flags), options: { wholeWord: boundaryOf(flags), allow } };
+  const allow = phrases && (await folded(phrases, [...(matcher.policy?.folds ?? []), ...fold]));
+  const searcher = await folded(matcher, fold);
+  return { matcher, phrases, searcher, options: { wholeWord: boundaryOf(flags), allow } };
 }
 
 export function boundaryOf(flags: MatchFlags): FilterOptions['wholeWord'] {
@@ -40,14 +54,21 @@ export async function readAllowedLists(
   return flags.allow && createMatcher(await readAllowedPhrases(flags.allow, flags), { caseSensitive });
 }
 
-/** The same connection, with `--allow-name` as the source. */
+/** The same connection, with `--allow-name` as the source. With no allowed phrases, nothing more is let through. */
 export function allowedDictionaryFlags<Flags extends MatchFlags>(flags: Flags): Flags {
   const others = { words: undefined, snapshot: undefined, published: undefined, legacy: undefined };
-  return { ...flags, ...others, name: flags.allowName, caseSensitive: undefined };
+  return {
+    ...flags,
+    ...others,
+    ...WITHOUT_EDITS,
+    name: flags.allowName,
+    caseSensitive: undefined,
+    allowEmpty: true,
+  };
 }
 
-async function folded(matcher: Matcher, flags: MatchFlags): Promise<Searcher> {
-  if (!flags.fold) return matcher;
+async function folded(matcher: Matcher, fold: string[]): Promise<Searcher> {
+  if (fold.length === 0) return matcher;
   const { withFolds } = await import('../../runtime/folds/with-folds.js');
-  return withFolds(matcher, await foldsOf(flags));
+  return withFolds(matcher, await foldsOf({ fold }));
 }

@@ -1,8 +1,7 @@
-// What `scan` and `mask` share: their texts, their matcher and its options.
+// What `scan`, `mask` and `check` share: their texts, their matcher and its options.
 import { UsageError } from '../failures.js';
 import type { MatchFlags } from '../flags.js';
 import { STANDARD_INPUT } from '../input.js';
-import { report } from '../output.js';
 import { loadSource } from './load.js';
 import { type Matching, matchingOf } from './matching.js';
 
@@ -10,21 +9,19 @@ export interface TextFlags extends MatchFlags {
   textEncoding?: string;
 }
 
-export interface TextJob extends Matching {
-  paths: string[];
+export function pathsOf(files: string[]): string[] {
+  return files.length > 0 ? files : [STANDARD_INPUT];
 }
 
-export async function prepareTextJob(files: string[], flags: TextFlags): Promise<TextJob> {
-  const paths = files.length > 0 ? files : [STANDARD_INPUT];
-  const lists = [...(flags.words ?? []), ...(flags.allow ?? []), flags.snapshot];
+/** `paths` are those of the texts. */
+export async function prepareTextJob(paths: string[], flags: TextFlags): Promise<Matching> {
+  const lists = [...(flags.words ?? []), ...(flags.allow ?? []), flags.snapshot, flags.policy];
   if (paths.includes(STANDARD_INPUT) && lists.includes(STANDARD_INPUT)) {
-    throw new UsageError('standard input cannot be both the word list and the text');
+    const other = flags.policy === STANDARD_INPUT ? 'policy' : 'word list';
+    throw new UsageError(`standard input cannot be both the ${other} and the text`);
   }
   if (lists.indexOf(STANDARD_INPUT) !== lists.lastIndexOf(STANDARD_INPUT)) {
     throw new UsageError('standard input can be only one of the lists');
   }
-  const matcher = await loadSource(flags);
-  if (matcher.size === 0 && !flags.allowEmpty)
-    report('the dictionary has no keywords, so nothing will match');
-  return { paths, ...(await matchingOf(matcher, flags)) };
+  return matchingOf(await loadSource(flags), flags);
 }

@@ -6,7 +6,7 @@ import { UsageError } from '../failures.js';
 import type { ConnectionFlags } from '../flags.js';
 import { interruptible } from '../interrupt.js';
 import { printJson, toJson } from '../output.js';
-import type { DictionaryFlags } from './dictionary-session.js';
+import type { DictionaryFlags } from './session.js';
 
 export function list(flags: ConnectionFlags): Promise<void> {
   if (flags.name !== undefined) throw new UsageError('this lists every dictionary, and takes no --name');

@@ -1,27 +1,22 @@
 // The `acor dictionary` commands that only read. They work with read-only credentials and create nothing.
 
-import { readHistoryPage } from '../../api/history/history.js';
-import type { Commit } from '../../api/read/types.js';
 import { UsageError } from '../failures.js';
 import { readText } from '../operands.js';
-import { printJson } from '../output.js';
+import { printJson, report } from '../output.js';
+import { requireEntries } from '../source/kind.js';
 import { printList } from '../word-list/write.js';
-import {
-  type DictionaryFlags,
-  readAllEntries,
-  toGoReceipt,
-  withDictionary,
-  withSnapshot,
-} from './dictionary-session.js';
+import { toGoReceipt } from './results.js';
+import { type DictionaryFlags, readAllEntries, withDictionary, withSnapshot } from './session.js';
 
 const GO_ZERO_TIME = '0001-01-01T00:00:00Z';
 const NANOSECONDS_PER_MS = 1e6;
 
 export async function find(argument: string, flags: DictionaryFlags): Promise<void> {
   const text = await readText(argument);
-  await withDictionary(flags, { readOnly: true, load: true }, (dictionary) =>
-    printJson({ Matches: dictionary.find(text), Version: dictionary.version }),
-  );
+  await withDictionary(flags, { readOnly: true, load: true, allowEmpty: flags.allowEmpty }, (dictionary) => {
+    requireEntries(dictionary.matcher, flags);
+    return printJson({ Matches: dictionary.find(text), Version: dictionary.version });
+  });
 }
 
 export function list(flags: DictionaryFlags): Promise<void> {
@@ -39,43 +34,39 @@ export function list(flags: DictionaryFlags): Promise<void> {
 export function exportEntries(flags: DictionaryFlags): Promise<void> {
   const format = flags.format as 'json' | 'csv' | 'lines';
   return withSnapshot(flags, async (snapshot, signal) => {
-    const { caseSensitive } = snapshot;
+    const { caseSensitive, policy } = snapshot;
     await printList(await readAllEntries(snapshot, signal), {
       format,
       caseSensitive,
+      policy,
       entries: flags.entries,
     });
   });
 }
 
-export function history(flags: DictionaryFlags): Promise<void> {
-  const { before, limit = 0 } = flags;
-  return withDictionary(flags, { readOnly: true }, async (dictionary, signal) => {
-    const { commits, nextBefore } = await readHistoryPage(dictionary, { before, limit, signal });
-    await printJson({ Commits: commits.map(toGoCommit), NextBefore: nextBefore });
-  });
+/** As `--policy` and `acor dictionary policy FILE` read it. */
+export function policy(flags: DictionaryFlags): Promise<void> {
+  return withSnapshot(flags, (snapshot) => printJson(snapshot.policy ?? null));
 }
 
-function toGoCommit(commit: Commit): object {
-  return {
-    Version: commit.version,
-    Sequence: commit.sequence,
-    PreviousVersion: commit.previousVersion,
-    Time: commit.time,
-    Author: commit.author,
-    Message: commit.message,
-    Added: commit.added,
-    Removed: commit.removed,
-    Changed: commit.changed,
-    RestoredVersion: commit.restoredVersion,
-    IsRestorable: commit.isRestorable,
-    Changes: commit.changes.map(({ keyword, before, after, isAbridged }) => ({
-      Keyword: keyword,
-      IsAbridged: isAbridged,
-      Before: before,
-      After: after,
-    })),
-  };
+export function hits(flags: DictionaryFlags): Promise<void> {
+  const { days, rule, limit, cursor } = flags;
+  return withDictionary(flags, { readOnly: true }, async (dictionary, signal) => {
+    const hits = await dictionary.hits({ days, rule, limit, cursor, signal });
+    if (hits.count === 0 && rule === undefined)
+      report('no reader has reported a hit. Those with reportHits do, and so does acor serve --report-hits');
+    await printJson({
+      Count: hits.count,
+      Days: hits.days.map(({ day, count }) => ({ Day: day, Count: count })),
+      Rules: hits.rules.map(({ name, count, daily }) => ({ Name: name, Count: count, Daily: daily })),
+      Entries: hits.entries.map(({ entry, count, daily }) => ({ Entry: entry, Count: count, Daily: daily })),
+      MatchedCount: hits.matchedCount,
+      UnmatchedCount: hits.unmatchedCount,
+      Unmatched: hits.unmatched,
+      NextCursor: hits.nextCursor,
+      IsComplete: hits.isComplete,
+    });
+  });
 }
 
 export function status(flags: DictionaryFlags): Promise<void> {

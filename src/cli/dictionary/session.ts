@@ -1,18 +1,20 @@
 // What the `acor dictionary` commands share.
+import type { Store } from '../../adapters/store.js';
 import type { Dictionary } from '../../api/dictionary.js';
 import { openDictionary } from '../../api/open-dictionary.js';
 import { allEntriesOf, type Snapshot } from '../../api/read/listing.js';
 import type { DictionaryOptions } from '../../api/types.js';
-import type { Receipt } from '../../api/write/types.js';
 import type { Entry } from '../../format/entry.js';
 import { withStore } from '../connection/connect.js';
 import { type MatchFlags, presetOf } from '../flags.js';
 import { interruptible } from '../interrupt.js';
+import type { RecordFlags } from '../messages/records.js';
 import { withProgressBar } from '../progress.js';
+import type { StoredEntries } from '../word-list/stored.js';
 
 const PAGE_KEYWORDS = 100_000;
 
-export interface DictionaryFlags extends MatchFlags {
+export interface DictionaryFlags extends MatchFlags, RecordFlags {
   expectedVersion?: string;
   latest?: boolean;
   shards?: number;
@@ -31,13 +33,18 @@ export interface DictionaryFlags extends MatchFlags {
   sample?: string;
   textEncoding?: string;
   yes?: boolean;
+  allowShrink?: boolean;
+  dryRun?: boolean;
+  clear?: boolean;
+  days?: number;
+  rule?: string;
 }
 
 /** Closing the dictionary releases its leases, on Ctrl-C too. It loads no matcher unless told to. */
 export function withDictionary(
   flags: DictionaryFlags,
-  access: Pick<DictionaryOptions, 'readOnly' | 'create' | 'load'>,
-  work: (dictionary: Dictionary, signal: AbortSignal) => Promise<void>,
+  access: Pick<DictionaryOptions, 'readOnly' | 'create' | 'load' | 'allowEmpty'>,
+  work: (dictionary: Dictionary, signal: AbortSignal, store: Store) => Promise<void>,
 ): Promise<void> {
   const options = { caseSensitive: flags.caseSensitive, preset: presetOf(flags), shardCount: flags.shards };
   return interruptible((signal) =>
@@ -51,7 +58,7 @@ export function withDictionary(
         signal,
       });
       try {
-        await work(dictionary, signal);
+        await work(dictionary, signal, place.store);
       } finally {
         await dictionary.close();
       }
@@ -75,20 +82,6 @@ export function readAllEntries(snapshot: Snapshot, signal: AbortSignal): Promise
   );
 }
 
-export function toGoReceipt({
-  previousVersion,
-  version,
-  operationId,
-  added,
-  removed,
-  changed,
-}: Receipt): object {
-  return {
-    PreviousVersion: previousVersion,
-    Version: version,
-    OperationID: operationId,
-    Added: added,
-    Removed: removed,
-    Changed: changed,
-  };
+export async function readStored(snapshot: Snapshot, signal: AbortSignal): Promise<StoredEntries> {
+  return { entries: await readAllEntries(snapshot, signal), caseSensitive: snapshot.caseSensitive };
 }
