@@ -1,26 +1,31 @@
 // `acor scan` beside `grep -F -f` and ripgrep, as whole commands: start-up, reading the list and printing.
 //
-//   node bench/scan-command.js [--corpora DIR] [--megabytes 32] [--ignore-case] [--only NAME,...] [--rounds 3]
+//   node bench/scan-command.js [--corpora DIR] [--megabytes 32] [--records-megabytes 128]
+//     [--ignore-case] [--only NAME,...] [--rounds 3]
 //
 // Each command writes the line and text of every leftmost-longest match to a file. Needs a build.
+// Beside the workloads, `--only` takes `workers` (JSON Lines on one thread and two) and `start-up` (beside 0.1.0).
 import { spawnSync } from 'node:child_process';
 import { closeSync, mkdtempSync, openSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { LAST_RELEASE, releasePath } from '../test/support/release.js';
 import { inTurns } from './engine/measure.js';
 import { figure, printHead, printRow } from './engine/report.js';
 import { loadWorkload, PAIR_NAMES } from './engine/workloads.js';
 
 const TIME_BOX_SECONDS = 10;
+const RECORDS_WORKLOAD = PAIR_NAMES[0];
 
 const { values } = parseArgs({
   options: {
     corpora: { type: 'string' },
     megabytes: { type: 'string', default: '32' },
+    'records-megabytes': { type: 'string', default: '128' },
     'ignore-case': { type: 'boolean', default: false },
-    only: { type: 'string', default: PAIR_NAMES.join() },
+    only: { type: 'string', default: [...PAIR_NAMES, 'workers', 'start-up'].join() },
     rounds: { type: 'string', default: '3' },
   },
 });
@@ -82,13 +87,13 @@ async function compare() {
   return contenders.map((contender, i) => ({ ...contender, ms: times[i].ms }));
 }
 
-try {
+async function compareWithPeers(workloads) {
   const idle = figure(run([process.execPath, '--eval', '']).ms);
   printHead(`About ${values.megabytes} MB of text, in milliseconds. Node alone starts in ${idle}`, [
     ...['Workload', 'Matches', ...Object.keys(COMMANDS)],
     ...['Best peer / list', 'Best peer / snapshot'],
   ]);
-  for (const workload of values.only.split(',')) {
+  for (const workload of workloads) {
     prepare(workload);
     const results = await compare();
     const [fromList, fromSnapshot, ...peers] = results;
@@ -101,6 +106,54 @@ try {
     const shown = ratios.map((ratio) => (Number.isFinite(ratio) ? `${ratio.toFixed(2)}x` : '-'));
     printRow([workload, fromList.matches.toLocaleString('en'), ...cells, ...shown]);
   }
+}
+
+function timed(command) {
+  return () => {
+    const { ms, failure } = run(command);
+    if (failure) throw new Error(`${command.join(' ')}: ${failure}`);
+    return ms;
+  };
+}
+
+/** A moderation list with its policy, over chat messages with ids. */
+async function compareWorkers() {
+  const { keywords, text } = loadWorkload(RECORDS_WORKLOAD, values.corpora);
+  writeFileSync(join(folder, 'words'), keywords.join('\n'));
+  writeFileSync(join(folder, 'policy.json'), JSON.stringify({ folds: ['moderation'], wholeWord: 'auto' }));
+  const messages = text.match(/.{1,200}/gsu);
+  const records = messages.map((message, id) => `${JSON.stringify({ id, text: message })}\n`).join('');
+  const copies = Math.ceil((Number(values['records-megabytes']) * 1e6) / Buffer.byteLength(records));
+  writeFileSync(join(folder, 'records'), records.repeat(copies));
+  const count = (messages.length * copies).toLocaleString('en');
+  printHead(`${count} records of JSON Lines, in milliseconds`, ['Command', 'One worker', 'Two', 'Speed-up']);
+  for (const command of ['check', 'scan']) {
+    const line = [...acor, command, '-f', 'words', '--policy', 'policy.json', '--field', 'text', 'records'];
+    const jobs = ['1', '2'].map((workers) => timed([...line, '--workers', workers]));
+    const [one, two] = await inTurns(jobs, Number(values.rounds));
+    printRow([command, figure(one.ms), figure(two.ms), `${(1 / two.ratio).toFixed(2)}x`]);
+  }
+}
+
+async function compareStartUp() {
+  const release = [process.execPath, releasePath('dist/cli/main.js', LAST_RELEASE)];
+  writeFileSync(join(folder, 'words'), 'spam\nfree money\n');
+  writeFileSync(join(folder, 'text'), 'Get FREE MONEY now\n');
+  timed([...release, 'compile', '--words', 'words', '--output', 'snapshot'])();
+  printHead('One short line, in milliseconds', ['Command', '0.1.0', 'Now', 'Time, of 0.1.0']);
+  for (const line of ['version', 'scan -f words text', 'scan --snapshot snapshot text', 'mask -f words text']) {
+    const jobs = [release, acor].map((program) => timed([...program, ...line.split(' ')]));
+    const [before, now] = await inTurns(jobs, 5 * Number(values.rounds));
+    printRow([line, figure(before.ms), figure(now.ms), `${now.ratio.toFixed(2)}x`]);
+  }
+}
+
+try {
+  const chosen = values.only.split(',');
+  const workloads = chosen.filter((name) => name !== 'workers' && name !== 'start-up');
+  if (workloads.length > 0) await compareWithPeers(workloads);
+  if (chosen.includes('workers')) await compareWorkers();
+  if (chosen.includes('start-up')) await compareStartUp();
 } finally {
   rmSync(folder, { recursive: true });
 }

@@ -10,7 +10,12 @@ const POLICY = {
   wholeWord: 'auto',
   rules: [
     { name: 'severe', when: { severity: 3 }, action: 'block' },
-    { name: 'mild', when: { severity: 1 }, context: { channel: { not: ['adults', '9007199254740993'] } }, action: 'mask' },
+    {
+      name: 'mild',
+      when: { severity: 1 },
+      context: { channel: { not: ['adults', '9007199254740993'] } },
+      action: 'mask',
+    },
   ],
 };
 folder.write('rules.csv', 'term,pattern,severity\ndarn,,1\n,free\\s+nitro,3\n');
@@ -51,7 +56,9 @@ describe('acor check', () => {
 
   it('keeps every digit of an id and of a context, and goes on past bad records', async () => {
     const input = Buffer.concat([
-      Buffer.from('{"id":1234567890123456789,"m":{"body":"darn\\u009b"},"context":{"channel":9007199254740993}}\n'),
+      Buffer.from(
+        '{"id":1234567890123456789,"m":{"body":"darn\\u009b"},"context":{"channel":9007199254740993}}\n',
+      ),
       Buffer.from('{"m":\n{"body":"darn"}\n{"m":{"body":null}}\n{"m":{"body":"\xff"}}\n', 'latin1'),
       Buffer.from('{"id":"b","m":{"body":"darn"}}'),
     ]);
@@ -60,7 +67,9 @@ describe('acor check', () => {
     expect(parsed(result)).toMatchObject([{}, { line: 6, id: 'b', action: 'mask' }]);
     expect(result).toMatchObject({
       code: 2,
-      stderr: expect.stringMatching(/:2: .*not valid JSON\n.*:3: .*one of "body"\n.*:4: .*not a string\n.*:5: .*not utf-8/),
+      stderr: expect.stringMatching(
+        /:2: .*not valid JSON\n.*:3: .*one of "body"\n.*:4: .*not a string\n.*:5: .*not utf-8/,
+      ),
     });
   });
 
@@ -112,7 +121,8 @@ describe('bulk tagging', () => {
     );
     const verdicts = texts.map((text) => list.check(text));
     expect(verdicts.map(({ action }) => action)).toEqual(['mask', 'pass', 'mask', 'block', 'pass']);
-    const summary = ({ line, id, matches }) => `${line} ${id} ${matches.map(({ start, text }) => start + text)}`;
+    const summary = ({ line, id, matches }) =>
+      `${line} ${id} ${matches.map(({ start, text }) => start + text)}`;
     const expected = records.map((_, id) => summary({ line: id + 1, id, ...verdicts[id % texts.length] }));
     expect(checked.map(summary).join('\n')).toBe(expected.join('\n'));
     expect(scanned.map(summary).join('\n')).toBe(expected.join('\n'));
@@ -120,7 +130,11 @@ describe('bulk tagging', () => {
 
   it('counts the matches of a field alone', async () => {
     const input = jsonLines([{ darn: 'darn', text: 'ok' }]);
-    expect(await run('scan', ['--field', 'text', '-c'], input)).toEqual({ code: 1, stdout: '0\n', stderr: '' });
+    expect(await run('scan', ['--field', 'text', '-c'], input)).toEqual({
+      code: 1,
+      stdout: '0\n',
+      stderr: '',
+    });
   });
 });
 

@@ -33,14 +33,22 @@ async function written(changes = { add: ENTRIES, policy: POLICY }) {
 
 it('sets, shows and clears the policy, and says what changed in it', async () => {
   await written();
-  const next = { rules: [{ ...MILD, action: 'review' }, { name: 'typo', when: { sevrity: 1 }, action: 'log' }] };
+  const next = {
+    rules: [
+      { ...MILD, action: 'review' },
+      { name: 'typo', when: { sevrity: 1 }, action: 'log' },
+    ],
+  };
   const file = folder.write('next.json', JSON.stringify(next));
   const PolicyChanges = [
     { Field: 'wholeWord', Before: 'auto' },
     { Rule: 'mild', Before: MILD, After: next.rules[0] },
     { Rule: 'typo', After: next.rules[1] },
   ];
-  const sample = folder.write('chat.jsonl', '{"id":"a","text":"darn"}\n{"text":"darning"}\n{"text":"free nitro"}');
+  const sample = folder.write(
+    'chat.jsonl',
+    '{"id":"a","text":"darn"}\n{"text":"darning"}\n{"text":"free nitro"}',
+  );
   const tried = await raw('diff', '--policy', file, '--sample', sample);
   expect(tried.stderr).toMatch(/"typo" fits no entry/);
   expect(JSON.parse(tried.stdout)).toMatchObject({
@@ -61,8 +69,13 @@ it('keeps patterns, context and the policy through exports and snapshot files', 
   await written();
   const file = `${folder.path}/list.acor`;
   await acorJson(['compile', '--addr', redis.address, '--name', 'default', '--output', file]);
-  const exported = async (format) => folder.write(`list.${format}`, (await raw('export', '--format', format)).stdout);
-  const sources = [['--snapshot', file], ['--words', await exported('json')], ['--words', await exported('csv')]];
+  const exported = async (format) =>
+    folder.write(`list.${format}`, (await raw('export', '--format', format)).stdout);
+  const sources = [
+    ['--snapshot', file],
+    ['--words', await exported('json')],
+    ['--words', await exported('csv')],
+  ];
   await Promise.all(
     sources.map(async (source, i) => {
       const name = `copy ${i}`;
@@ -102,8 +115,15 @@ it('undoes one commit, and says whose work a rollback undoes', async () => {
   const base = dictionary.version;
   const { version } = await dictionary.update({ add: ['oops', 'edited'], policy: {} }, { author: 'dana' });
   await dictionary.update({ add: ['later', { keyword: 'edited', data: 1 }] }, { author: 'lee' });
-  const Undone = [{ Author: 'lee', Added: 1 }, { Author: 'dana', PolicyChanged: true }];
-  expect(await json('rollback', base, '--dry-run')).toMatchObject({ Version: dictionary.version, Removed: 3, Undone });
+  const Undone = [
+    { Author: 'lee', Added: 1 },
+    { Author: 'dana', PolicyChanged: true },
+  ];
+  expect(await json('rollback', base, '--dry-run')).toMatchObject({
+    Version: dictionary.version,
+    Removed: 3,
+    Undone,
+  });
   const undone = await raw('undo', version);
   expect(JSON.parse(undone.stdout)).toMatchObject({ Removed: 1, Skipped: [{ Keyword: 'edited' }] });
   expect(undone.stderr).toMatch(/later/);

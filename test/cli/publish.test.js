@@ -100,6 +100,24 @@ describe('acor publish', () => {
     expect(await json('scan --count --published HOST/once', 'spam ham')).toBe(1);
   });
 
+  it('follows the policy beside a list, and refuses a list that was cut off', async () => {
+    const list = (length) => Array.from({ length }, (_, i) => `word${i}`).join('\n');
+    folder.write('long.txt', list(100));
+    folder.write('policy.yml', 'otherwise: mask');
+    const running = startAcor(words('publish guarded --watch -f long.txt --policy policy.yml -e a+b'), { cwd });
+    await running.line(0);
+    folder.write('policy.yml', 'otherwise: review');
+    await running.line(1);
+    folder.write('long.txt', list(49));
+    await waitUntil(() => running.stderr.includes('--max-shrink 100%'));
+    expect(await json('check --published HOST/guarded --text word99,aab')).toMatchObject({
+      action: 'review',
+      matches: [{ keyword: 'word9' }, { keyword: 'word99' }, { isPattern: true }],
+    });
+    running.child.kill('SIGINT');
+    expect(await json('publish guarded -f long.txt --max-shrink 100%')).toMatchObject({ keywords: 49 });
+  });
+
   it('follows a word list, and keeps the last good one while it is bad, empty or gone', async () => {
     folder.write('watched.json', '["a"]');
     const running = startAcor(words('publish file --watch -f watched.json'), { cwd });

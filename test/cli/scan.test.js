@@ -91,11 +91,9 @@ describe('acor scan', () => {
     };
     const invoice = { keyword: 'inv-\\d+', text: 'INV-123', column: 10, isPattern: true };
     expect(await texts('-e', 'inv-\\d+')).toMatchObject([invoice]);
-    expect(await texts('-f', 'words.txt', '-e', 'inv-\\d+', '--detect', 'personal-data,secrets')).toMatchObject([
-      { text: 'she' },
-      invoice,
-      { text: 'dana@example.com', data: { type: 'email' } },
-    ]);
+    expect(
+      await texts('-f', 'words.txt', '-e', 'inv-\\d+', '--detect', 'personal-data,secrets'),
+    ).toMatchObject([{ text: 'she' }, invoice, { text: 'dana@example.com', data: { type: 'email' } }]);
     expect(await acor(['scan', '-e', 'a(b'], { input })).toEqual(failure(2, /"a\(b".*position/));
   });
 

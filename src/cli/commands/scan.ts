@@ -4,11 +4,11 @@ import type { Match } from '../../runtime/types.js';
 import { toUtf8, wrongEncoding } from '../decode.js';
 import { EXIT_MATCH, EXIT_NO_MATCH, EXIT_USAGE, UsageError } from '../failures.js';
 import { labelOf, readChunks } from '../input.js';
-import type { RecordScanFlags } from '../scan/records.js';
 import { printJson, report, writeOut } from '../output.js';
 import { Locator } from '../scan/locator.js';
 import { OutputBuffer } from '../scan/output-buffer.js';
 import { filePrefix, grepPrinter, jsonPrinter, type Printer } from '../scan/printers.js';
+import type { RecordScanFlags } from '../scan/records.js';
 import { Utf8Check } from '../scan/utf8-check.js';
 import { pathsOf, prepareTextJob } from '../source/text-job.js';
 
