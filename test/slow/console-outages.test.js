@@ -77,7 +77,7 @@ test('a dictionary that is deleted and created again opens, with the draft over 
   const dana = await visit((await serve()).link);
   await dana.add('drafted');
   await first.close();
-  await deleteDictionary(site.store, 'banned');
+  await deleteDictionary({ store: site.store, name: 'banned' });
   await dana.seesSoon('It may have been deleted');
   await dana.press('New dictionary');
   await dana.fill({ Name: 'banned' });
