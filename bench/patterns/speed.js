@@ -118,12 +118,12 @@ export async function streams({ corpora, isChosen }) {
 export async function hostileCases({ isChosen }) {
   printHead('Hostile patterns: time for ten times the text', [
     'Case',
-    '1M units, ms',
-    '10M units, ms',
+    '200k units, ms',
+    '2M units, ms',
     'Ratio',
   ]);
   for (const name of PATTERN_CASE_NAMES.filter(isChosen)) {
-    const [short, long] = [loadWorstCase(name), loadWorstCase(name, 10_000_000)];
+    const [short, long] = [loadWorstCase(name, 200_000), loadWorstCase(name, 2_000_000)];
     const matcher = await createMatcher(short.keywords);
     matcher.count(short.text);
     const [once, tenfold] = await inTurns(

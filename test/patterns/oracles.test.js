@@ -1,25 +1,8 @@
 import { RE2JS } from 're2js';
 import { expect, test } from 'vitest';
-import { checkPattern, PatternError } from '../../dist/runtime/patterns/index.js';
 import { seededRandom } from '../support/naive.js';
 import { byEnd, compile, matchesInV8, SEEDS, search } from './helpers.js';
-import { randomPattern, randomText } from './random.js';
-
-function acceptedPatterns(random, count, isForV8) {
-  const patterns = [];
-  while (patterns.length < count) {
-    const pattern = randomPattern(random, isForV8);
-    // V8 backtracks, and can take hours over the longer ones.
-    if (isForV8 && pattern.source.length > 90) continue;
-    try {
-      checkPattern(pattern);
-      patterns.push(pattern);
-    } catch (error) {
-      if (!(error instanceof PatternError && /empty|vary too much/.test(error.reason))) throw error;
-    }
-  }
-  return patterns;
-}
+import { acceptedPatterns, randomText } from './random.js';
 
 /** `expect` is slow, so it is called only to show a difference. */
 function compare(found, wanted, context) {
@@ -76,6 +59,22 @@ test('random patterns match as in re2js, on texts of several windows', () => {
     const units = Uint16Array.from({ length: text.length }, (_, i) => text.charCodeAt(i));
     matchCount += wanted.length;
     for (const form of [[text], [units], pieces]) compare(search(set, form), wanted, { seed, patterns });
+  }
+  expect(matchCount).toBeGreaterThan(2000);
+});
+
+test('look-arounds and groups that reach across windows match as in V8', () => {
+  let matchCount = 0;
+  for (let seed = 0; seed < SEEDS / 25; seed++) {
+    const random = seededRandom(seed + 3e6);
+    // With no endless repeat, V8 is quick on a long text.
+    const patterns = acceptedPatterns(random, 12, true).filter(({ source }) => !/[*+]|,}/.test(source));
+    const text = randomText(random, 6000, true);
+    const wanted = matchesInV8(patterns, text);
+    const set = compile(patterns);
+    matchCount += wanted.length;
+    for (const step of [Infinity, 1 + random.below(300)])
+      compare(search(set, [text], { step }), wanted, { seed, patterns });
   }
   expect(matchCount).toBeGreaterThan(2000);
 });

@@ -1,4 +1,5 @@
 // Seeded patterns and texts over a few characters, so that they often meet.
+import { checkPattern, PatternError } from '../../dist/runtime/patterns/index.js';
 
 const WORDS = ['abc', 'bca', 'cab1', 'kas', 'ab ab', 'a😀b'];
 const LETTERS = ['a', 'a', 'b', 'b', 'c', 'A', 'k', 's', '1', '2', ' ', '-', '😀', '→'];
@@ -49,4 +50,20 @@ export function randomPattern({ below, pick }, isForV8) {
 export function randomText({ below, pick }, parts, isForV8) {
   const kinds = [LETTERS, LETTERS, LETTERS, LETTERS, WORDS, WORDS, TEXT_ONLY, isForV8 ? V8_TEXT : LETTERS];
   return Array.from({ length: below(parts + 1) }, () => pick(pick(kinds))).join('');
+}
+
+export function acceptedPatterns(random, count, isForV8) {
+  const patterns = [];
+  while (patterns.length < count) {
+    const pattern = randomPattern(random, isForV8);
+    // V8 backtracks, and can take hours over the longer ones.
+    if (isForV8 && pattern.source.length > 90) continue;
+    try {
+      checkPattern(pattern);
+      patterns.push(pattern);
+    } catch (error) {
+      if (!(error instanceof PatternError && /empty|vary too much/.test(error.reason))) throw error;
+    }
+  }
+  return patterns;
 }

@@ -1,6 +1,7 @@
 // What an entry adds to its pattern: `check`, `minEntropy` and `wholeWord`.
 import { expect, test } from 'vitest';
 import { createMatcher } from '../../dist/index.js';
+import { CHECKSUMS } from '../../dist/runtime/patterns/checksums.js';
 import { seededRandom } from '../support/naive.js';
 import { compile, SEEDS, search } from './helpers.js';
 
@@ -60,3 +61,36 @@ test.each([true, 'auto', 'mixed', 'prefix', 'suffix', 'domain'])(
     }
   },
 );
+
+/** The documented rule, with V8 asked about each stretch of the text. */
+function cardsIn(text, source) {
+  const whole = new RegExp(`^(?:${source})$`);
+  const isCut = (at) => !/^\w\w$/.test(text.slice(Math.max(at - 1, 0), at + 1));
+  const passes = (start, end) => CHECKSUMS.luhn(text.slice(start, end).replace(/\W/g, ''));
+  const cards = [];
+  for (const { 0: span, index } of text.matchAll(new RegExp(source, 'g'))) {
+    const last = index + span.length;
+    if (passes(index, last)) cards.push([index, last, 1]);
+    for (let start = Math.max(index, cards.at(-1)?.[1] ?? 0); start < last; start++) {
+      let end = last;
+      while (end > start && !(isCut(start) && isCut(end) && whole.test(text.slice(start, end)) && passes(start, end))) end--;
+      if (end === start) continue;
+      cards.push([start, end, 1]);
+      start = end - 1;
+    }
+  }
+  return cards;
+}
+
+test('a failed check tries the matches inside it, on random digits', () => {
+  const source = r`(?:\d[ -]?){2,7}\d`;
+  const set = compile([{ source, check: 'luhn' }]);
+  let cardCount = 0;
+  for (let seed = 1; seed <= SEEDS; seed++) {
+    const text = seededRandom(seed).word([...'0123456789    -x'], 40);
+    const wanted = cardsIn(text, source);
+    cardCount += wanted.length;
+    for (const pieces of [[text], [...text]]) expect(search(set, pieces), text).toEqual(wanted);
+  }
+  expect(cardCount).toBeGreaterThan(SEEDS / 2);
+});

@@ -8,7 +8,7 @@ import {
   SPLIT,
   UNBOUNDED,
 } from '../interface.generated.js';
-import { contains } from '../syntax/char-set.js';
+import { ANY, contains } from '../syntax/char-set.js';
 import { charactersOf, edgeOf } from '../syntax/tree.js';
 import type { PatternSpec } from '../types.js';
 import { addLiterals, Block, gateWords, patternWords, SetTable, wordsOfText } from './block.js';
@@ -56,7 +56,8 @@ export function* linkPatterns(specs: readonly PatternSpec[]): Steps<LinkedPatter
     requireTotalSize(totalSize);
     // The shared automaton finds the ends of whole matches.
     const { reach, minReach, nodes } = literals ?? { reach: root.max, minReach: root.min, nodes: [root] };
-    const reachSet = sets.offsetOf(charactersOf(nodes));
+    // A literal that comes first says well enough where its match starts.
+    const reachSet = sets.offsetOf(literals?.isFirst ? ANY : charactersOf(nodes));
     const firstSet = sets.offsetOf(charactersOf(edgeOf(root, false)));
     patterns.push(
       ...patternWords(firstPc, endPc, entry, Math.min(reach, UNBOUNDED), minReach, reachSet, firstSet),

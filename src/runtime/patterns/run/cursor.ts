@@ -5,7 +5,6 @@ import { AcorError } from '../../../support/errors.js';
 import type { Cursor } from '../../engine/cursor.js';
 import { WINDOW_UNITS } from '../../engine/interface.generated.js';
 import { MatchList } from '../../engine/match-list.js';
-import type { Guest } from '../../engine/wasm/guest.js';
 import type { WindowSource } from '../../engine/wasm/text-window.js';
 import type { Rule } from '../compile/plan.js';
 import {
@@ -20,44 +19,23 @@ import {
   SPAN_START,
   UNBOUNDED,
 } from '../interface.generated.js';
-import { type Candidate, checked, hasEntropy } from './filters.js';
-import type { Machine, RecordSink } from './machine.js';
+import { type Candidate, checked, endLister, hasEntropy } from './filters.js';
+import { HeldMatches } from './held-matches.js';
+import type { RecordSink, Runnable } from './machine.js';
 import { MatchQueue } from './match-queue.js';
 import { RunList } from './run-list.js';
 import { TextTail } from './text-tail.js';
 
-export interface Searched {
-  readonly machine: Machine;
-  readonly program: Guest;
+export interface Searched extends Runnable {
   readonly rules: readonly Rule[];
-  readonly lookBehind: number;
-  readonly lookAhead: number;
   readonly shortReach: number;
   readonly hasNarrowed: boolean;
   spareCursor: PatternCursor | undefined;
 }
 
-/** One pattern's matches, from `head` on, that a later one may replace or that are still to be checked. */
-interface Held {
-  matches: Candidate[];
-  head: number;
-  /** The start of the pattern's first thread. A match that ends by then stands. */
-  openFrom: number;
-}
-
-const MAX_KEPT_FIELDS = 16 << 10;
 const KIND_MASK = (1 << KIND_BITS) - 1;
 
 const needsText = (rule: Rule) => rule.checksum !== undefined || rule.minEntropy > 0;
-
-function candidateAt(words: Int32Array, at: number, origin: number): Candidate {
-  return {
-    start: origin + words[at + MATCH_START],
-    end: origin + words[at + MATCH_END],
-    spanStart: origin + words[at + SPAN_START],
-    spanEnd: origin + words[at + SPAN_END],
-  };
-}
 
 function unitAt(text: string | Uint16Array, at: number): number {
   return typeof text === 'string' ? text.charCodeAt(at) : text[at];
@@ -70,7 +48,7 @@ export class PatternCursor implements Cursor, RecordSink {
   readonly #set: Searched;
   readonly #tail = new TextTail();
   readonly #queue = new MatchQueue();
-  readonly #held = new Map<number, Held>();
+  readonly #held = new Map<number, HeldMatches>();
   #runs = new RunList();
   #resumedRuns = new RunList();
   /** The position of the first unit in the engine's text buffer. */
@@ -108,30 +86,27 @@ export class PatternCursor implements Cursor, RecordSink {
 
   pendingStart(notBefore: number): number {
     const { rules } = this.#set;
-    let first = Math.min(Math.max(this.#floor, notBefore), this.position, this.#queue.firstStart(notBefore));
-    first = Math.min(first, this.#runs.firstStart(notBefore, rules));
-    for (const [index, { matches, head }] of this.#held) {
-      let low = head;
-      for (let high = matches.length; low < high; ) {
-        const middle = (low + high) >> 1;
-        const { start, end } = matches[middle];
-        if ((rules[index].isNarrowed ? end - 1 : start) < notBefore) low = middle + 1;
-        else high = middle;
-      }
-      if (low < matches.length) first = Math.min(first, Math.max(matches[low].start, notBefore));
-    }
+    let first = Math.min(
+      Math.max(this.#floor, notBefore),
+      this.position,
+      this.#queue.earliestStart(notBefore),
+    );
+    first = Math.min(first, this.#runs.earliestStart(notBefore, rules));
+    if (this.#held.size === 0) return first;
+    for (const [index, held] of this.#held)
+      first = Math.min(first, held.earliestStart(notBefore, rules[index].isNarrowed));
     return first;
   }
 
   close(): void {
     this.position = this.settledEnd = this.#floor = 0;
     if (!this.#isFresh) {
+      if (this.#queue.isLarge) return;
       this.#origin = 0;
       this.#tail.reset(0);
       this.#queue.clear();
       if (this.#held.size > 0) this.#held.clear();
       this.#runs.clear();
-      if (this.found.fields.length > MAX_KEPT_FIELDS) this.found.fields = new Int32Array(0);
       this.#isFresh = true;
     }
     this.#set.spareCursor = this;
@@ -149,9 +124,18 @@ export class PatternCursor implements Cursor, RecordSink {
         continue;
       }
       const rule = rules[index];
+      const spanStart = origin + words[at + SPAN_START];
+      const spanEnd = origin + words[at + SPAN_END];
       if (kind === FINAL_MATCH && !needsText(rule) && (this.#held.size === 0 || !this.#held.has(index))) {
-        this.#accept(origin + words[at + SPAN_START], origin + words[at + SPAN_END], rule);
-      } else this.#hold(index, candidateAt(words, at, origin));
+        this.#accept(spanStart, spanEnd, rule);
+      } else {
+        this.#heldOf(index).add(
+          origin + words[at + MATCH_START],
+          origin + words[at + MATCH_END],
+          spanStart,
+          spanEnd,
+        );
+      }
       at += MATCH_WORDS;
     }
   }
@@ -217,15 +201,13 @@ export class PatternCursor implements Cursor, RecordSink {
     if (end > start) this.#queue.add(start, end, rule.id);
   }
 
-  #hold(index: number, match: Candidate): void {
+  #heldOf(index: number): HeldMatches {
     let held = this.#held.get(index);
     if (held === undefined) {
-      held = { matches: [], head: 0, openFrom: Infinity };
+      held = new HeldMatches();
       this.#held.set(index, held);
     }
-    const { matches } = held;
-    while (matches.length > held.head && matches[matches.length - 1].end > match.start) matches.pop();
-    matches.push(match);
+    return held;
   }
 
   /** Works out what is settled, reports the matches that end there, and forgets the text that nothing needs. */
@@ -258,45 +240,21 @@ export class PatternCursor implements Cursor, RecordSink {
   }
 
   /** Queues the matches that now stand and pass their filters. Returns the first that must wait. */
-  #releaseHeld(index: number, held: Held, isEnd: boolean): Candidate | undefined {
+  #releaseHeld(index: number, held: HeldMatches, isEnd: boolean): Candidate | undefined {
     const rule = this.#set.rules[index];
-    const { matches } = held;
-    const listEnds = (start: number, lastEnd: number) => this.#listEnds(index, start, lastEnd, isEnd);
-    for (; held.head < matches.length && matches[held.head].end <= held.openFrom; held.head++) {
-      const passed = checked(rule, this.#tail, isEnd, matches[held.head], listEnds);
+    const tail = this.#tail;
+    const listerFor = (match: Candidate) => endLister(this.#set, index, tail, isEnd, match);
+    let first = held.first();
+    for (; first !== undefined && first.end <= held.openFrom; first = held.first()) {
+      const passed = checked(rule, tail, isEnd, first, listerFor);
       if (passed === undefined) break;
       for (const match of passed)
-        if (hasEntropy(rule, this.#tail, match)) this.#accept(match.spanStart, match.spanEnd, rule);
+        if (hasEntropy(rule, tail, match)) this.#accept(match.spanStart, match.spanEnd, rule);
+      held.dropFirst();
     }
     held.openFrom = Infinity;
-    if (held.head === matches.length) this.#held.delete(index);
-    else if (held.head * 2 > matches.length) {
-      matches.splice(0, held.head);
-      held.head = 0;
-    }
-    return matches[held.head];
-  }
-
-  #listEnds(index: number, start: number, lastEnd: number, isEnd: boolean): Candidate[] | undefined {
-    const { machine, program, lookBehind, lookAhead } = this.#set;
-    const tail = this.#tail;
-    const origin = Math.max(tail.start, start - lookBehind);
-    const end = Math.min(tail.end, lastEnd + lookAhead);
-    const { units, words } = machine.scanner;
-    units.set(tail.view(origin, end), machine.text >>> 1);
-    const isTextEnd = isEnd && end === tail.end;
-    const count = machine.exports.listEnds(
-      program.address,
-      index,
-      start - origin,
-      lastEnd - origin,
-      end - origin,
-      isTextEnd,
-    );
-    if (count < 0) return undefined;
-    const ends: Candidate[] = [];
-    for (let at = 0; at < count; at += MATCH_WORDS)
-      ends.push(candidateAt(words, machine.output + at, origin));
-    return ends;
+    if (first === undefined) this.#held.delete(index);
+    else held.compact();
+    return first;
   }
 }

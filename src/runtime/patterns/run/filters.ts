@@ -3,6 +3,8 @@ import { isAsciiLetterOrDigit, isWordCharacter } from '../../../format/unicode.j
 import { unitsToString } from '../../../support/units.js';
 import { joinsWords } from '../../search/boundaries.js';
 import type { Rule } from '../compile/plan.js';
+import { MATCH_END, MATCH_WORDS, SPAN_END, SPAN_START } from '../interface.generated.js';
+import type { Runnable } from './machine.js';
 import type { TextTail } from './text-tail.js';
 
 export interface Candidate {
@@ -13,10 +15,12 @@ export interface Candidate {
   spanEnd: number;
 }
 
-/** The pattern's matches from `start` to each end up to `lastEnd`, shortest first. Undefined if they need more text. */
-export type EndLister = (start: number, lastEnd: number) => Candidate[] | undefined;
+/** A pattern's matches from `start` to each end inside one match, shortest first. Undefined if they need more text. */
+type EndLister = (start: number) => Candidate[] | undefined;
 
 const NEITHER_LETTER_NOR_DIGIT = /[^\p{L}\p{Nd}]/gu;
+
+const lettersOf = (text: string) => text.replace(NEITHER_LETTER_NOR_DIGIT, '');
 
 function textOf(tail: TextTail, start: number, end: number): string {
   return unitsToString(tail.view(start, end), 0, end - start);
@@ -35,35 +39,79 @@ function entropyOf(text: string): number {
   return bits / total;
 }
 
-function passesCheck({ checksum }: Rule, tail: TextTail, { spanStart, spanEnd }: Candidate): boolean {
-  return checksum?.(textOf(tail, spanStart, spanEnd).replace(NEITHER_LETTER_NOR_DIGIT, '')) ?? true;
-}
-
 export function hasEntropy({ minEntropy }: Rule, tail: TextTail, { spanStart, spanEnd }: Candidate): boolean {
   // The slack is for rounding, where the entropy is exactly the least allowed.
   return minEntropy <= 0 || entropyOf(textOf(tail, spanStart, spanEnd)) >= minEntropy - 1e-9;
 }
 
-function joinsRun(codePoint: number | undefined): boolean {
-  if (codePoint === undefined) return false;
+function joinsRun(codePoint: number): boolean {
   return codePoint < 0x80
     ? isAsciiLetterOrDigit(codePoint)
     : isWordCharacter(codePoint) && joinsWords(codePoint);
 }
 
-/** The positions from `start` to `end` that lie neither inside a run of letters or digits nor inside a pair. */
-function cutsIn(tail: TextTail, start: number, end: number): number[] {
-  const cuts: number[] = [];
+/**
+ * The letters and digits of a match, and by offset in it, how many of their units come before. That is undefined
+ * inside a run of letters or digits, and inside a pair.
+ */
+function cutsOf(
+  tail: TextTail,
+  { start, end }: Candidate,
+): { letters: string; cuts: (number | undefined)[] } {
+  const cuts = new Array<number | undefined>(end - start + 1);
+  let letters = '';
   let position = Math.max(start - 2, tail.start);
-  let previous: number | undefined;
+  let wasInRun = false;
   for (const character of textOf(tail, position, Math.min(end + 2, tail.end))) {
-    const next = character.codePointAt(0);
-    if (position >= start && position <= end && !(joinsRun(previous) && joinsRun(next))) cuts.push(position);
-    previous = next;
+    const codePoint = character.codePointAt(0) as number;
+    const isInRun = joinsRun(codePoint);
+    if (position >= start && position <= end && !(wasInRun && isInRun))
+      cuts[position - start] = letters.length;
+    if (position >= start && position < end)
+      letters += codePoint >= 0x80 ? lettersOf(character) : isInRun ? character : '';
+    wasInRun = isInRun;
     position += character.length;
   }
-  if (position === end) cuts.push(end);
-  return cuts;
+  if (position === end) cuts[end - start] = letters.length;
+  return { letters, cuts };
+}
+
+/** Puts the text around `match` in the machine, where it must stay for as long as the lister is used. */
+export function endLister(
+  set: Runnable,
+  index: number,
+  tail: TextTail,
+  isEnd: boolean,
+  match: Candidate,
+): EndLister {
+  const { machine, program } = set;
+  const { units, words } = machine.scanner;
+  const origin = Math.max(tail.start, match.start - set.lookBehind);
+  const end = Math.min(tail.end, match.end + set.lookAhead);
+  const isTextEnd = isEnd && end === tail.end;
+  units.set(tail.view(origin, end), machine.text >>> 1);
+  return (start) => {
+    const count = machine.exports.listEnds(
+      program.address,
+      index,
+      start - origin,
+      match.end - origin,
+      end - origin,
+      isTextEnd,
+    );
+    if (count < 0) return undefined;
+    const ends: Candidate[] = [];
+    for (let at = machine.output; at < machine.output + count; at += MATCH_WORDS) {
+      const spanStart = origin + words[at + SPAN_START];
+      ends.push({
+        start,
+        end: origin + words[at + MATCH_END],
+        spanStart,
+        spanEnd: origin + words[at + SPAN_END],
+      });
+    }
+    return ends;
+  };
 }
 
 /**
@@ -71,29 +119,33 @@ function cutsIn(tail: TextTail, start: number, end: number): number[] {
  * without overlaps. Undefined while that depends on text to come.
  */
 export function checked(
-  rule: Rule,
+  { checksum, leastUnits }: Rule,
   tail: TextTail,
   isEnd: boolean,
   match: Candidate,
-  listEnds: EndLister,
+  listerFor: (match: Candidate) => EndLister,
 ): Candidate[] | undefined {
-  if (passesCheck(rule, tail, match)) return [match];
+  if (checksum === undefined || checksum(lettersOf(textOf(tail, match.spanStart, match.spanEnd))))
+    return [match];
+  if (match.end - match.start === leastUnits) return [];
   if (match.end === tail.end && !isEnd) return undefined;
-  const cuts = cutsIn(tail, match.start, match.end);
-  const isWhole = match.spanStart === match.start && match.spanEnd === match.end;
-  if (isWhole && cuts.every((cut) => cut === match.start || cut === match.end)) return [];
+  const { letters, cuts } = cutsOf(tail, match);
+  const passes = ({ spanStart, spanEnd }: Candidate): boolean => {
+    const from = cuts[spanStart - match.start];
+    const to = cuts[spanEnd - match.start];
+    return from !== undefined && to !== undefined && checksum(letters.slice(from, to));
+  };
+  const listEnds = listerFor(match);
   const passed: Candidate[] = [];
-  // Where a group is reported, it is the group that must not begin inside a run.
-  const starts = match.spanStart === match.start ? cuts : new Set([match.start, ...cuts]);
-  for (const start of starts) {
-    if (start === match.end || start < (passed.at(-1)?.end ?? start)) continue;
-    const others = listEnds(start, match.end);
+  for (let start = match.start; start + leastUnits <= match.end; start++) {
+    // Where a group is reported, it is the group that must not begin inside a run.
+    if (start > match.start && cuts[start - match.start] === undefined) continue;
+    const others = listEnds(start);
     if (others === undefined) return undefined;
-    const best = others.findLast(
-      (other) =>
-        cuts.includes(other.spanStart) && cuts.includes(other.spanEnd) && passesCheck(rule, tail, other),
-    );
-    if (best) passed.push(best);
+    const best = others.findLast(passes);
+    if (best === undefined) continue;
+    passed.push(best);
+    start = best.end - 1;
   }
   return passed;
 }

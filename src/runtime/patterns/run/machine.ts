@@ -9,6 +9,14 @@ export interface RecordSink {
   take(words: Int32Array, first: number, end: number): void;
 }
 
+/** A set of patterns, with the machine that it is on and how far it reads to either side of a match. */
+export interface Runnable {
+  readonly machine: Machine;
+  readonly program: Guest;
+  readonly lookBehind: number;
+  readonly lookAhead: number;
+}
+
 /** Sizes are rounded up to this at least, so that few sets make the workspace move. */
 const LEAST_SIZE = 1024;
 

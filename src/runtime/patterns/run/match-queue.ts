@@ -1,66 +1,90 @@
 import type { MatchList } from '../../engine/match-list.js';
+import { SpanQueue } from '../../search/span-queue.js';
 
-const MAX_KEPT = 1024;
-/** Past this many, `firstStart` gives a bound without looking. */
-const MAX_SEARCHED = 256;
+/** A match that belongs further back in the sorted list than this goes into the heap. */
+const MAX_INSERTION = 12;
 
-/** Matches that stand, and wait until all that come before them are known. A binary heap, in the order of a Cursor. */
+/** In the order of a Cursor. */
+function isBefore(
+  { starts, ends, ids }: SpanQueue,
+  at: number,
+  start: number,
+  end: number,
+  id: number,
+): boolean {
+  return (ends[at] - end || starts[at] - start || ids[at] - id) < 0;
+}
+
+function write({ starts, ends, ids }: SpanQueue, at: number, start: number, end: number, id: number): void {
+  starts[at] = start;
+  ends[at] = end;
+  ids[at] = id;
+}
+
+function move(queue: SpanQueue, from: number, to: number): void {
+  write(queue, to, queue.starts[from], queue.ends[from], queue.ids[from]);
+}
+
+function dropTop(heap: SpanQueue): void {
+  const { starts, ends, ids } = heap;
+  const last = --heap.tail;
+  let at = 0;
+  for (let child = 1; child < last; at = child, child = at * 2 + 1) {
+    if (child + 1 < last && isBefore(heap, child + 1, starts[child], ends[child], ids[child])) child++;
+    if (!isBefore(heap, child, starts[last], ends[last], ids[last])) break;
+    move(heap, child, at);
+  }
+  move(heap, last, at);
+}
+
+/** Matches that stand, and wait until all that come before them are known. Most arrive nearly in order. */
 export class MatchQueue {
-  count = 0;
-  #starts: number[] = [];
-  #ends: number[] = [];
-  #ids: number[] = [];
+  readonly #sorted = new SpanQueue();
+  readonly #heap = new SpanQueue();
+
+  get isLarge(): boolean {
+    return this.#sorted.isLarge || this.#heap.isLarge;
+  }
 
   clear(): void {
-    this.count = 0;
-    if (this.#ids.length > MAX_KEPT) [this.#starts, this.#ends, this.#ids] = [[], [], []];
+    this.#sorted.clear();
+    this.#heap.clear();
   }
 
   add(start: number, end: number, id: number): void {
-    let at = this.count++;
-    for (; at > 0 && !this.#isBefore((at - 1) >> 1, start, end, id); at = (at - 1) >> 1)
-      this.#move((at - 1) >> 1, at);
-    this.#write(at, start, end, id);
+    const sorted = this.#sorted;
+    const furthest = sorted.tail - MAX_INSERTION;
+    const isStray = furthest > sorted.head && !isBefore(sorted, furthest, start, end, id);
+    const queue = isStray ? this.#heap : sorted;
+    let at = queue.tail;
+    queue.push(start, end, id);
+    while (at > queue.head) {
+      const above = isStray ? (at - 1) >> 1 : at - 1;
+      if (isBefore(queue, above, start, end, id)) break;
+      move(queue, above, at);
+      write(queue, above, start, end, id);
+      at = above;
+    }
   }
 
   /** Moves the matches that end by `settledEnd` to `found`. */
   release(settledEnd: number, found: MatchList): void {
-    const starts = this.#starts;
-    const ends = this.#ends;
-    const ids = this.#ids;
-    while (this.count > 0 && ends[0] <= settledEnd) {
-      found.push(starts[0], ends[0], ids[0]);
-      const last = --this.count;
-      let at = 0;
-      for (let child = 1; child < last; at = child, child = at * 2 + 1) {
-        if (child + 1 < last && this.#isBefore(child + 1, starts[child], ends[child], ids[child])) child++;
-        if (!this.#isBefore(child, starts[last], ends[last], ids[last])) break;
-        this.#move(child, at);
-      }
-      this.#move(last, at);
+    const sorted = this.#sorted;
+    const heap = this.#heap;
+    for (;;) {
+      const { starts, ends, ids, head } = sorted;
+      const isStray =
+        !heap.isEmpty && (sorted.isEmpty || isBefore(heap, 0, starts[head], ends[head], ids[head]));
+      const queue = isStray ? heap : sorted;
+      if (queue.isEmpty || queue.ends[queue.head] > settledEnd) break;
+      found.push(queue.starts[queue.head], queue.ends[queue.head], queue.ids[queue.head]);
+      if (isStray) dropTop(heap);
+      else sorted.head++;
     }
+    sorted.compact();
   }
 
-  /** The earliest start from `notBefore` on, or Infinity. */
-  firstStart(notBefore: number): number {
-    if (this.count > MAX_SEARCHED) return notBefore;
-    let first = Infinity;
-    for (let i = 0; i < this.count; i++)
-      if (this.#starts[i] >= notBefore) first = Math.min(first, this.#starts[i]);
-    return first;
-  }
-
-  #isBefore(at: number, start: number, end: number, id: number): boolean {
-    return (this.#ends[at] - end || this.#starts[at] - start || this.#ids[at] - id) < 0;
-  }
-
-  #move(from: number, to: number): void {
-    this.#write(to, this.#starts[from], this.#ends[from], this.#ids[from]);
-  }
-
-  #write(at: number, start: number, end: number, id: number): void {
-    this.#starts[at] = start;
-    this.#ends[at] = end;
-    this.#ids[at] = id;
+  earliestStart(notBefore: number): number {
+    return Math.min(this.#sorted.earliestStart(notBefore), this.#heap.earliestStart(notBefore));
   }
 }

@@ -71,7 +71,7 @@ export class RunList {
   }
 
   /** The earliest start, from `notBefore` on, of what the runs may yet report. */
-  firstStart(notBefore: number, rules: readonly Rule[]): number {
+  earliestStart(notBefore: number, rules: readonly Rule[]): number {
     const words = this.#words;
     const least = notBefore - this.#origin;
     let first = Infinity;
