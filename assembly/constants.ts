@@ -4,41 +4,64 @@ export { NOT_CANONICAL, TOO_MANY, UNSORTED } from './build/chunks';
 export { STRIPE_BYTES } from './checksum';
 export {
   AFTER_PUNCTUATION,
+  ASIDE_PASS,
   BARE,
+  BARE_ID_SHIFT,
+  CASE_READINGS,
   CHECKED_GROUPS,
   FORM_HEADER_BYTES,
+  HAS_EXTRAS,
+  HAS_LEET,
+  IS_NATIVE,
+  KEEPS_LETTER,
+  LETTER_READINGS,
   LEXICON_HEADER_BYTES,
-  MAX_ANCHORS,
+  MAIN_PASS,
   MAX_GAP,
   MAX_GROUP_LETTERS,
   MAX_OWN_GAP,
-  MAX_STRETCH,
+  MAX_STARRED_LETTERS,
+  MIN_STARRED_LETTERS,
   OWN_GAP_SHIFT,
+  PASS_BYTES,
   PINNED,
-  READING_MASK,
+  SEARCH_EDGES,
   STARTS_GROUP,
+  TAKES_NO_STAR,
 } from './folds/lexicon';
-export { WORD_END, WORD_START } from './folds/report';
 export {
+  ATTACHES_MARKS,
   COMPOSES,
   ENTRIES,
-  FIRST_KANA,
-  HAS_ATTACHED,
+  FINDS_JOINS,
+  KINDS,
+  MERGES_COPIES,
+  MERGES_SPACES,
   READS_DIGITS,
+  READS_LOOK_ALIKES,
+  READS_STARS,
   TABLE_BYTES,
   TABLE_FLAGS,
-  VARIANT_SHIFT,
-  VARIANTS,
-  VOICED_FORMS,
-} from './folds/table';
-export * from './folds/tokens';
+} from './folds/read/table';
+export * from './folds/read/tokens';
 export {
-  GAP_FIELD,
-  LETTER_END_FIELD,
-  LETTER_FIELDS,
-  LETTER_START_FIELD,
-  SKIPPED_SHIFT,
-  TOKEN_FIELD,
+  ENDS_AT_JOIN,
+  ENDS_IN_HANGUL,
+  ENDS_INSIDE,
+  NEEDS_CHAIN,
+  PASS_SHIFT,
+  STARTS_AT_JOIN,
+  STARTS_INSIDE,
+} from './folds/report';
+export { CONTEXT_UNITS } from './folds/verify/context';
+export {
+  CORE_END,
+  CORE_START,
+  OCCURRENCE_END,
+  OCCURRENCE_FIELDS,
+  OCCURRENCE_FLAGS,
+  OCCURRENCE_ID,
+  OCCURRENCE_START,
 } from './folds/workspace';
 export {
   BYTE_LENGTH_FIELD,

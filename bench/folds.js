@@ -1,4 +1,4 @@
-// node bench/folds.js [caught] [extra] [cost] [worst] [--corpora DIR]
+// node bench/folds.js [caught] [extra] [cost] [worst] [large] [--corpora DIR]
 //
 // DIR holds moderation.txt (the keywords) and the clean texts, gzipped or not. Without it, both are generated.
 import { parseArgs } from 'node:util';
@@ -6,8 +6,7 @@ import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import * as acor from '../dist/index.js';
 import { ALL_FOLDS } from '../dist/runtime/folds/folds.js';
-import { importRelease } from '../test/support/release.js';
-import { sevenFolds } from './calls/moderation.js';
+import { importRelease, LAST_RELEASE } from '../test/support/release.js';
 import { inTurns, meanMs } from './engine/measure.js';
 import { figure, megabytes, printHead, printRow, times } from './engine/report.js';
 import { loadWorkload, readCorpus, seededRandom } from './engine/workloads.js';
@@ -20,7 +19,7 @@ const { values, positionals } = parseArgs({
 });
 const { corpora } = values;
 
-const SINGLES = acor.moderationFolds.map((fold) => [fold.name, [fold]]);
+const SINGLES = [...acor.moderationFolds, acor.foldInflections].map((fold) => [fold.name, [fold]]);
 const CHOICES = [
   ...SINGLES,
   ['all', ALL_FOLDS],
@@ -32,8 +31,8 @@ const DISGUISES_A_WORD = 2;
 
 const { keywords, text } = loadWorkload('moderation', corpora);
 const matcher = await acor.createMatcher(keywords);
-const release = await importRelease();
-const released = await release.withFolds(await release.createMatcher(keywords), sevenFolds(release));
+const release = await importRelease('index', LAST_RELEASE);
+const released = await release.withFolds(await release.createMatcher(keywords), release.moderationFolds);
 const searcherOf = (source, folds) => (folds.length > 0 ? acor.withFolds(source, folds) : source);
 const count = (number) => number.toLocaleString('en');
 
@@ -47,7 +46,7 @@ async function caught() {
     'No fold',
     'Its fold',
     'Every fold',
-    "Release 7453a5f's seven",
+    'In 0.1.0',
     'obscenity',
   ]);
   for (const [name, folds] of CHOICES.filter(([name]) => name in disguise)) {
@@ -87,7 +86,7 @@ async function extra() {
   const cell = (hitsWith) => `${count(hitsWith('mixed'))} (${count(hitsWith(false))})`;
   const plainHits = (clean) => (wholeWord) => matcher.count(clean, { kind: 'leftmost-longest', wholeWord });
   printRow(['hits with no fold', ...texts.map(([, clean]) => cell(plainHits(clean))), '']);
-  for (const [name, folds] of [...CHOICES, ['all, in release 7453a5f']]) {
+  for (const [name, folds] of [...CHOICES, ['moderation, in 0.1.0']]) {
     const searcher = folds ? await searcherOf(matcher, folds) : released;
     const causes = new Map();
     for (const [, clean] of texts) {
@@ -149,6 +148,10 @@ const WORST_CASES = {
     'abbbbbbb.c ',
   ],
   'A long keyword that overlaps itself': [['ab'.repeat(2000)], 'a b '],
+  'Every kind of ambiguous character': [['spam', 'darn', '骗子'], 'd*Ν(™ͅ$×骗1ㄷㅗ'],
+  Stars: [['darn', 'dare', 'aaaa'], 'd*a*'],
+  'One padded word': [['spam', 'pa'], `sp${'a\u200b'.repeat(24_998)}m `],
+  'One chain of keywords': [['scam'], 'scam'],
   'Marks without a letter': [['spam'], '\u0301\u200b'],
 };
 
@@ -158,14 +161,36 @@ async function worst() {
     const searcher = await acor.withFolds(await acor.createMatcher(list), acor.moderationFolds);
     const texts = [50_000, 500_000].map((length) => piece.repeat(length / piece.length));
     const [, long] = await inTurns(
-      texts.map((each) => () => meanMs(() => searcher.count(each), 60)),
+      texts.map(
+        (each) => () =>
+          meanMs(() => searcher.count(each, { wholeWord: name.includes('chain') && 'auto' }), 60),
+      ),
       3,
     );
     printRow([name, figure(texts[1].length / long.ms / 1000), times(long.ratio)]);
   }
 }
 
-const SUITES = { caught, extra, cost, worst };
+/** What the censored fold adds to the cost of the moderation folds on a large list. */
+async function large() {
+  const { keywords: many } = loadWorkload('en-large', corpora);
+  const choices = [acor.moderationFolds.filter((fold) => fold !== acor.foldCensored), acor.moderationFolds];
+  const bytes = [];
+  const results = await inTurns(
+    choices.map((folds, i) => async () => {
+      const source = await acor.createMatcher(many);
+      const started = performance.now();
+      bytes[i] = (await acor.withFolds(source, folds)).memoryBytes;
+      return performance.now() - started;
+    }),
+    3,
+  );
+  printHead(`withFolds on ${count(many.length)} keywords`, ['Folds', 'ms', 'MB']);
+  for (const [i, name] of ['moderation, less censored', 'moderation'].entries())
+    printRow([name, `${figure(results[i].ms)} (${times(results[i].ratio)})`, megabytes(bytes[i])]);
+}
+
+const SUITES = { caught, extra, cost, worst, large };
 const unknown = positionals.find((name) => !Object.hasOwn(SUITES, name));
 if (unknown)
   throw new Error(`There is no suite "${unknown}". Choose from: ${Object.keys(SUITES).join(', ')}`);

@@ -2,14 +2,15 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 
+/** That of Go's lowercasing and word characters. The folds' tables may be newer. */
 export const UNICODE_VERSION = '15.0.0';
 
 export const hex = (digits) => Number.parseInt(digits, 16);
 
-export function openDatabase(directory) {
+export function openDatabase(directory, version = UNICODE_VERSION) {
   const read = (file) => readFileSync(join(directory, file), 'utf8');
-  if (!read('PropList.txt').startsWith(`# PropList-${UNICODE_VERSION}.txt`)) {
-    throw new Error(`${directory} does not hold Unicode ${UNICODE_VERSION}`);
+  if (!read('PropList.txt').startsWith(`# PropList-${version}.txt`)) {
+    throw new Error(`${directory} does not hold Unicode ${version}`);
   }
   const rows = read('UnicodeData.txt')
     .trim()

@@ -8,5 +8,14 @@ export declare function scanCandidates(
   resumes: bool,
 ): i32;
 export declare function pendingLength(image: usize, patch: usize, limit: u32): u32;
-/** Writes a character's Spelling at the address, and its entry in the table if it is SIMPLE. */
-export declare function spell(key: u32, spelling: usize): void;
+/** Writes a character's Spelling at the address, and its entry and kind in the table. */
+export declare function spell(table: usize, codePoint: u32, variant: u32, spelling: usize): void;
+/**
+ * The one unit that a letter and a unit that COMBINES make, or 0. `next` is the unit after them in the text. With
+ * `mark` 0, the result is not 0 if any mark could change the letter.
+ */
+export declare function compose(table: usize, base: u32, mark: u32, next: u32): u32;
+/** Tells the host that the region being read has a character with this `Spelling.ambiguity`. */
+export declare function meetAmbiguity(table: usize, ambiguity: u32, isFirst: bool): void;
+/** One variant for each further way to read the characters met, in turn, and then 0. */
+export declare function variantAt(index: u32): u32;

@@ -1,6 +1,6 @@
-// The buffers of a folded search. The host places them, and gives them more room when one is full.
+// The buffers of a folded search. The host places them, and gives one more room when it is full.
 import { FILLER_UNIT, TEXT_START } from '../layout';
-import { MATCH_BYTES } from '../scan/results';
+import { MAX_STARRED_LETTERS } from './lexicon';
 
 /** A place is a position in the source, and below that the index of a token among its character's. */
 export const PLACE_SHIFT: u32 = 5;
@@ -19,82 +19,163 @@ export class Letter {
   skipped: u8;
 }
 
-const LETTER_BYTES: u32 = offsetof<Letter>();
-// The same layout in u32 words, for the host. The last word is the gap: its traits, then the two counts.
-export const LETTER_FIELDS: u32 = LETTER_BYTES >> 2;
-export const TOKEN_FIELD: u32 = offsetof<Letter>('token') >> 2;
-export const LETTER_START_FIELD: u32 = offsetof<Letter>('start') >> 2;
-export const LETTER_END_FIELD: u32 = offsetof<Letter>('end') >> 2;
-export const GAP_FIELD: u32 = offsetof<Letter>('gapTraits') >> 2;
-export const SKIPPED_SHIFT: u32 = (offsetof<Letter>('skipped') & 3) << 3;
+/** What the host reads. */
+@unmanaged
+export class Occurrence {
+  start: u32;
+  end: u32;
+  id: u32;
+  /** The flags of report.ts, and above them the index of the pass. */
+  flags: u32;
+  /** The span without the further copies of its first and last letters. */
+  coreStart: u32;
+  coreEnd: u32;
+}
+
+// The same layout in u32 words, for the host.
+export const OCCURRENCE_FIELDS: u32 = offsetof<Occurrence>() >> 2;
+export const OCCURRENCE_START: u32 = offsetof<Occurrence>('start') >> 2;
+export const OCCURRENCE_END: u32 = offsetof<Occurrence>('end') >> 2;
+export const OCCURRENCE_ID: u32 = offsetof<Occurrence>('id') >> 2;
+export const OCCURRENCE_FLAGS: u32 = offsetof<Occurrence>('flags') >> 2;
+export const CORE_START: u32 = offsetof<Occurrence>('coreStart') >> 2;
+export const CORE_END: u32 = offsetof<Occurrence>('coreEnd') >> 2;
+
+// The buffers that can be full, by the place of each one's capacity among the arguments of `placeWorkspace`.
+export const SKELETON_BUFFER: i32 = 1;
+export const LETTER_BUFFER: i32 = 2;
+export const OUTPUT_BUFFER: i32 = 3;
+
+// The bits of `notes`.
+/** The character is NOTABLE, or not SIMPLE. */
+export const IS_NOTABLE: u32 = 1;
+/** The variant that is being searched reads the character otherwise than variant 0. */
+export const READ_OTHERWISE: u32 = 2;
+/** An occurrence ends here inside a word, so another may join it. */
+export const ENDED_HERE: u32 = 4;
+export const STARTED_HERE: u32 = 8;
+/** A hit that starts here inside a word was dropped, since no occurrence had ended here. */
+export const DROPPED_HERE: u32 = 16;
 
 /** Room past each buffer's capacity, for a sentinel, the tokens of one character, and vector stores. */
 const SLACK: u32 = 64;
-/** Room for the short lists of u32 that verifying and variants keep. */
-const LIST_BYTES: u32 = 1024;
-
+const LOOKBACK_BYTES: u32 = TEXT_START * 2;
+const SHORT_LIST_BYTES: u32 = 512;
 /** For each set of the eight u16 lanes, the swizzle that moves them to the front. */
 const PACKINGS_BYTES: u32 = 256 * 16;
 
-/** A buffer was too small. The host makes them larger and calls again. */
-export const NO_ROOM: i32 = -1;
+export let skeletonCapacity: u32 = 0;
+export let letterCapacity: u32 = 0;
+export let outputCapacity: u32 = 0;
+/** 0, or a buffer that was too small. The search then ends early, and the host calls again. */
+export let fullBuffer: i32 = 0;
 
-/** Units, letters and matches that the buffers hold. */
-export let capacity: u32 = 0;
-/** u16: the text. */
+/** u16: the text, after a lookback of filler. */
 export let source: usize = 0;
 export let sourceLength: u32 = 0;
+/** u8 by position. */
+export let notes: usize = 0;
 /** u16: the folded text, after a lookback of filler. */
 export let skeleton: usize = 0;
 /** u32 by letter of the skeleton: the place of its first copy. One more holds the end. */
 export let places: usize = 0;
+/** The skeleton and places of the whole text lie here, and those of a region `skeletonBytes` further on. */
+let skeletons: usize = 0;
+let skeletonBytes: usize = 0;
 /** Letter: what `readLetters` last listed. */
-export let letters: usize = 0;
-/** Match: what the host reads. */
+let letters: usize = 0;
+/** Occurrence. */
 export let output: usize = 0;
-// The short lists. Each is described where it is used.
+/** Three u32 for the host: `settledEnd`, `pendingStart` and `pendingMainStart` of report.ts. */
+export let status: usize = 0;
+// Each of these is described where it is used.
 export let starts: usize = 0;
 export let ends: usize = 0;
-export let regions: usize = 0;
-export let readings: usize = 0;
 export let runs: usize = 0;
+export let starPlaces: usize = 0;
 export let packings: usize = 0;
 
-/** Returns the end of the buffers. */
-export function placeWorkspace(address: usize, newCapacity: u32): usize {
-  const room = newCapacity + SLACK;
-  capacity = newCapacity;
-  source = address;
-  skeleton = source + (room + TEXT_START) * 2;
-  places = skeleton + room * 2;
-  letters = places + room * 4;
-  output = letters + room * LETTER_BYTES;
-  starts = output + room * MATCH_BYTES;
-  ends = starts + LIST_BYTES;
-  regions = ends + LIST_BYTES;
-  readings = regions + LIST_BYTES;
-  runs = readings + LIST_BYTES;
-  packings = runs + LIST_BYTES;
-  return packings + PACKINGS_BYTES;
+/** Each capacity is a multiple of 64. Returns the end of the buffers. */
+export function placeWorkspace(
+  address: usize,
+  units: u32,
+  skeletonLetters: u32,
+  listedLetters: u32,
+  occurrences: u32,
+): usize {
+  skeletonCapacity = skeletonLetters;
+  letterCapacity = listedLetters;
+  outputCapacity = occurrences;
+  packings = address;
+  source = packings + PACKINGS_BYTES + LOOKBACK_BYTES;
+  notes = source + (units + SLACK) * 2;
+  skeletons = notes + units + SLACK + LOOKBACK_BYTES;
+  skeletonBytes = (skeletonLetters + SLACK) * 6 + LOOKBACK_BYTES;
+  letters = skeletons + skeletonBytes * 2;
+  output = letters + (listedLetters + SLACK) * offsetof<Letter>();
+  starts = output + occurrences * offsetof<Occurrence>();
+  ends = starts + SHORT_LIST_BYTES;
+  runs = ends + SHORT_LIST_BYTES;
+  status = runs + SHORT_LIST_BYTES;
+  starPlaces = status + 12;
+  return starPlaces + (MAX_STARRED_LETTERS + 2) * 4;
 }
 
-/** Call once the workspace is placed. */
-export function writePackings(): void {
+function fillLookback(text: usize): void {
+  for (let at = text - LOOKBACK_BYTES; at < text; at += 2) store<u16>(at, FILLER_UNIT);
+}
+
+/** Writes what never changes. Call once the workspace is placed. */
+export function prepareWorkspace(): void {
   for (let lanes: u32 = 0; lanes < 256; lanes++) {
     let at = packings + (lanes << 4);
     for (let left = lanes; left !== 0; left &= left - 1, at += 2) store<u16>(at, ctz(left) * 0x202 + 0x100);
   }
+  fillLookback(source);
+  fillLookback(skeletons);
+  fillLookback(skeletons + skeletonBytes);
 }
 
 export function beginText(length: u32): void {
   sourceLength = length;
-  v128.store(skeleton - 32, i16x8.splat(FILLER_UNIT));
-  v128.store(skeleton - 16, i16x8.splat(FILLER_UNIT));
+  fullBuffer = 0;
+  for (let at: u32 = 0; at < length + 16; at += 16) v128.store(notes + at, i8x16.splat(0));
+}
+
+export function markFull(buffer: i32): void {
+  fullBuffer = buffer;
+}
+
+export function useSkeleton(isOfRegion: bool): void {
+  skeleton = skeletons + (isOfRegion ? skeletonBytes : 0);
+  places = skeleton + (skeletonCapacity + SLACK) * 2;
+}
+
+export function usePlaces(address: usize): void {
+  places = address;
 }
 
 /** 0 outside the text. */
 export function unitAt(position: u32): u32 {
   return position < sourceLength ? load<u16>(source + (position << 1)) : 0;
+}
+
+export function noteAt(position: u32): u32 {
+  return load<u8>(notes + position);
+}
+
+/** From `first` to `last`, both included. */
+export function addNote(first: u32, last: u32, note: u32): void {
+  for (let at = first; at <= last; at++) store<u8>(notes + at, noteAt(at) | note);
+}
+
+export function hasNote(first: u32, last: u32, note: u32): bool {
+  for (let at = first; at <= last; at++) if (noteAt(at) & note) return true;
+  return false;
+}
+
+export function skeletonAt(letter: u32): u32 {
+  return load<u16>(skeleton + (letter << 1));
 }
 
 export function placeOf(letter: u32): u32 {
@@ -106,7 +187,11 @@ export function positionOf(letter: u32): u32 {
 }
 
 export function letterAt(index: i32): Letter {
-  return changetype<Letter>(letters + index * LETTER_BYTES);
+  return changetype<Letter>(letters + index * offsetof<Letter>());
+}
+
+export function occurrenceAt(index: u32): Occurrence {
+  return changetype<Occurrence>(output + index * offsetof<Occurrence>());
 }
 
 export function isAsciiLetterOrDigit(unit: u32): bool {

@@ -54,7 +54,9 @@ export async function realCall(acor, keywords) {
   const dictionary = await acor.openDictionary({ store: acor.memoryStore(), name: 'words', create: true });
   await dictionary.update({ add: keywords.map(entryOf) });
   const filter = await acor.withFolds(dictionary, acor.moderationFolds);
-  await dictionary.update({ add: ['free robux', 'scammer', 'giveaway'].map((each, i) => entryOf(each, i + 3)) });
+  await dictionary.update({
+    add: ['free robux', 'scammer', 'giveaway'].map((each, i) => entryOf(each, i + 3)),
+  });
   const phrases = keywords.filter((_, i) => i % 50 === 0).map((keyword) => `${keyword} of`);
   const allow = await acor.withFolds(await acor.createMatcher(phrases), acor.moderationFolds);
   const options = { wholeWord: 'auto', allow, ...NO_LIMITS };
@@ -115,9 +117,7 @@ export async function realCallBesideRelease({ ours, corpora, isChosen }) {
     const messages = messagesOf(text);
     const builds = [await realCall(ours, keywords), await realCall(release, keywords)];
     const [short, shortBefore] = await race(builds.map(({ call }) => onEach(messages, call)));
-    const [whole, wholeBefore] = await race(
-      builds.map(({ call }) => onEach([text], call)),
-    );
+    const [whole, wholeBefore] = await race(builds.map(({ call }) => onEach([text], call)));
     ratios.push([shortBefore.ratio, wholeBefore.ratio]);
     printRow([
       row,

@@ -1,7 +1,7 @@
 // Parsers for the values of flags. Commander names the flag when one throws.
 import { InvalidArgumentError } from 'commander';
+import { FOLD_NAMES, GROUP_NAMES } from '../format/fold-names.js';
 import { isVersion } from '../format/version.js';
-import { FOLD_ORDER, GROUP_NAMES } from '../runtime/folds/names.js';
 
 const INT32_MAX = 2 ** 31 - 1;
 const UNIT_MS: Record<string, number> = {
@@ -80,11 +80,11 @@ export function oneCharacter(text: string): string {
   return text;
 }
 
-export const FOLD_CHOICES = `the groups ${GROUP_NAMES.join(', ')}, or ${FOLD_ORDER.join(', ')}`;
+export const FOLD_CHOICES = `the groups ${GROUP_NAMES.join(', ')}, or ${FOLD_NAMES.join(', ')}`;
 
 export function foldNames(text: string, earlier: string[] = []): string[] {
   const names = text.split(',').map((name) => name.trim());
-  if (names.every((name) => [...GROUP_NAMES, ...FOLD_ORDER].some((known) => known === name)))
+  if (names.every((name) => [...GROUP_NAMES, ...FOLD_NAMES].some((known) => known === name)))
     return [...earlier, ...names];
   throw new InvalidArgumentError(`Choose from ${FOLD_CHOICES}.`);
 }

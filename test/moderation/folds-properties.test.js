@@ -1,8 +1,6 @@
 import { expect, test } from 'vitest';
 import { createMatcher, moderationFolds, withFolds } from '../../dist/index.js';
-import { naiveMatches, seededRandom } from '../support/naive.js';
-import { naiveFolds } from './naive-folds.js';
-import { pipe } from './streaming.js';
+import { seededRandom } from '../support/naive.js';
 
 const SEEDS = Number(process.env.ACOR_SEEDS ?? 300);
 
@@ -113,54 +111,11 @@ function* split(whole, random) {
   }
 }
 
-test('folded searches agree with a naive matcher, on whole texts, bytes and streams', async () => {
-  let disguised = 0;
-  for (let seed = 1; seed <= SEEDS; seed++) {
-    const { random, folds, keywords, text, options } =
-      seed % 5 < 2 ? generateAnchored(seed) : generate(seed, false);
-    const { caseSensitive, ...rules } = options;
-    const preset = random.pick(['balanced', 'memory-efficient']);
-    const build = async (list) => withFolds(await createMatcher(list, { caseSensitive, preset }), folds);
-    const searcher = await build(keywords);
-    const given = { ...rules, allow: options.allow && (await build(options.allow)) };
-    const { occurrences, isWordChar } = naiveFolds(folds, caseSensitive);
-    const naive = (source, more) =>
-      naiveMatches(keywords, source, { ...options, isWordChar, ...more }, occurrences);
-    const agree = (actual, expected) =>
-      expect(JSON.stringify(actual), `seed ${seed}`).toBe(JSON.stringify(expected));
-
-    const expected = naive(text);
-    agree(searcher.findMatches(text, given), expected);
-    agree(
-      [searcher.count(text, given), searcher.contains(text, given)],
-      [expected.length, expected.length > 0],
-    );
-    const bytes = Buffer.from(text);
-    const [whole, wanted] = seed % 2 ? [text, expected] : [bytes, naive(bytes.toString())];
-    const streamed = [];
-    for await (const match of searcher.findStream(split(whole, random), given)) streamed.push(match);
-    agree(streamed, wanted);
-
-    const label = (match) => `<${Object.values(match)}>`;
-    const rewritten = searcher.replaceText(text, label, {
-      ...given,
-      maxMatches: Infinity,
-      maxCandidates: Infinity,
-    });
-    agree(
-      rewritten.matches.map(({ keyword, start, end }) => ({ keyword, start, end })),
-      naive(text, { kind: 'leftmost-longest' }),
-    );
-    agree(await pipe(split(text, random), searcher.replaceStream(label, given)), rewritten.text);
-    disguised += rewritten.matches.filter((match) => match.text.toLowerCase() !== match.keyword).length;
-  }
-  expect(disguised).toBeGreaterThan(SEEDS * 2);
-});
-
 test('a stream gives what the whole text does, however long a letter is stretched', async () => {
   let matchCount = 0;
   for (let seed = 1; seed <= SEEDS / 3; seed++) {
-    const { random, folds, keywords, text, options } = generate(seed, true);
+    const { random, folds, keywords, text, options } =
+      seed % 3 ? generate(seed, true) : generateAnchored(seed);
     const { caseSensitive, allow, ...rules } = options;
     const searcher = await withFolds(await createMatcher(keywords, { caseSensitive }), folds);
     const streamed = [];

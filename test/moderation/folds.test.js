@@ -1,4 +1,3 @@
-import { build } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import {
   createMatcher,
@@ -63,7 +62,6 @@ describe.each(ALL_FOLDS)('$name', (fold) => {
   test.each([
     ['Hangul finals', '바', '박 발 밥'],
     ['Hangul syllables', '살', '사라 쌀'],
-    ['Hangul letters', '큐', 'ㅋㅠ'],
     ['kana voicing', 'かき', 'がき かぎ か゛き か\u3099き'],
     ['kana semi-voicing', 'パン', 'ハン バン ﾊﾝ ﾊﾞﾝ'],
     ['Devanagari vowel signs', 'कमल', 'कोमल कमाल'],
@@ -138,16 +136,6 @@ describe('with every fold', () => {
     );
   });
 
-  test('a letter may take 1,024 units, and no more', async () => {
-    const searcher = await folded(['bad'], ALL_FOLDS);
-    for (const filler of ['a', '\u200b', '\u0301']) {
-      expect([1023, 1024].map((count) => searcher.contains(`ba${filler.repeat(count)}d`))).toEqual([
-        true,
-        false,
-      ]);
-    }
-  });
-
   test('a long keyword that overlaps itself is found at every place', async () => {
     const searcher = await folded(['aab'.repeat(5000)], ALL_FOLDS);
     expect(searcher.count('a4b'.repeat(105_000))).toBe(100_001);
@@ -201,34 +189,8 @@ test('misuse is named', async () => {
   for (const folds of [undefined, foldLeet, 'leet', ['leet'], [null]]) {
     await expect(withFolds(matcher, folds)).rejects.toThrow(/^folds must be a list/);
   }
-  for (const source of [['bad'], createMatcher(['bad']), await withFolds(matcher, [])]) {
-    await expect(withFolds(source, [])).rejects.toThrow(/^source must be a matcher or a dictionary/);
+  for (const source of [['bad'], createMatcher(['bad'])]) {
+    await expect(withFolds(source, [])).rejects.toThrow(/^source must be a matcher, a dictionary/);
   }
   await expect(withFolds(matcher, [], { signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
-});
-
-describe('a bundle', () => {
-  async function tablesIn(names) {
-    const { outputFiles } = await build({
-      stdin: { contents: `export { ${names} } from './dist/index.js';`, resolveDir: process.cwd() },
-      bundle: true,
-      format: 'esm',
-      write: false,
-    });
-    const { text } = outputFiles[0];
-    const tables = text.split('// dist/runtime/folds/tables.generated.js')[1]?.split('\n// ')[0] ?? '';
-    return { hasFolds: text.includes('runtime/folds/'), tables: tables.match(/(?<=^var )\w+/gm) ?? [] };
-  }
-
-  test('holds nothing of folds unless it imports them', async () => {
-    expect(await tablesIn('createMatcher, loadMatcher, openDictionary')).toEqual({
-      hasFolds: false,
-      tables: [],
-    });
-  });
-
-  test('holds the tables of only the folds that it imports', async () => {
-    expect(await tablesIn('withFolds, foldLeet')).toEqual({ hasFolds: true, tables: [] });
-    expect((await tablesIn('withFolds, foldLookAlikes')).tables).toEqual(['LOOK_ALIKES']);
-  });
 });

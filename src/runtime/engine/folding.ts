@@ -1,193 +1,329 @@
-// The folding half of the engine, in one scanner's memory: its tables, its buffers and its two calls.
+// The folding half of the engine, in one scanner's memory: its tables, its buffers and its one call.
 import { loadFoldModule } from '#folds-module';
 import { AcorError } from '../../support/errors.js';
-import type { Automaton } from './automaton.js';
+import type { Image } from './image.js';
 import {
-  COMBINES,
+  ASIDE_PASS,
   ENTRIES,
-  FIRST_KANA,
+  FIXED_END,
   type FoldExports,
-  MATCH_FIELDS,
-  SIMPLE,
+  KINDS,
+  MAIN_PASS,
+  OCCURRENCE_FIELDS,
+  PASS_BYTES,
+  SEARCH_EDGES,
   TABLE_BYTES,
   TABLE_FLAGS,
-  VARIANT_SHIFT,
-  VOICED_FORMS,
   WINDOW_UNITS,
 } from './interface.generated.js';
-import { MatchList } from './match-list.js';
 import { Guest } from './wasm/guest.js';
+import { sharedScanner } from './wasm/program.js';
 import type { Scanner } from './wasm/scanner.js';
 
-const FIRST_CAPACITY = WINDOW_UNITS * 2;
-const MAX_CAPACITY = 1 << 24;
+/** As `placeWorkspace` takes them: units, letters of a skeleton, letters of one group, and occurrences. Then passes. */
+const FIRST_CAPACITIES = [WINDOW_UNITS * 2, WINDOW_UNITS * 2, 256, 1024, 64];
+const [UNITS, OCCURRENCES, PASSES] = [0, 3, 4];
+/** The most of each that keeps the workspace within 32-bit addresses. */
+const MAX_CAPACITY = 1 << 25;
+/** A workspace that has grown past this is given up when a short text comes. */
+const MAX_KEPT_BYTES = 2 << 20;
 
-/** A character's tokens, and the variants that read it otherwise. See `Spelling` in assembly/folds/table.ts. */
+/** See `Spelling` in assembly/folds/read/table.ts. */
 export interface Spelling {
+  symbols: readonly number[];
+  ambiguity: number;
+  differs: boolean;
+  kind: number;
   tokens: readonly number[];
-  differsIn: number;
+  /** For the table's ENTRIES. */
+  entry: number;
+}
+
+/** The ambiguities that a region has. */
+export interface Mix {
+  /** One for each way to read them but that of variant 0. */
+  readonly variants: readonly number[];
+  with(ambiguity: number): Mix;
 }
 
 /** What the engine asks of a choice of folds. */
-export interface Speller {
-  readonly flags: number;
+export interface TableSource {
+  readonly id: number;
+  readonly properties: number;
+  readonly unmixed: Mix;
   spell(codePoint: number, variant: number): Spelling;
-  voicings(): Iterable<[base: number, mark: number, voiced: number]>;
+  compose(base: number, mark: number, next: number): number;
+}
+
+/** See `Pass` in assembly/folds/lexicon.ts. */
+export interface CompiledLexicon {
+  readonly table: TableSource | undefined;
+  /** The id of the list's own table. */
+  readonly family: number;
+  readonly image: Image;
+  /** From the image to what follows it. */
+  readonly offset: number;
+  readonly edges: number;
+}
+
+interface Part {
+  readonly lexicons: readonly CompiledLexicon[];
+  readonly isAside: boolean;
+}
+
+/** The lexicons that one call searches, and the part that each is of. */
+export interface PassList<Owner extends Part = Part> {
+  readonly id: number;
+  readonly folder: Folder;
+  readonly lexicons: readonly CompiledLexicon[];
+  readonly parts: readonly Owner[];
+}
+
+/** See assembly/folds/report.ts. */
+export interface Status {
+  settledEnd: number;
+  pendingStart: number;
+  pendingMainStart: number;
 }
 
 let foldModule: WebAssembly.Module | undefined;
+let listCount = 0;
 const folders = new WeakMap<Scanner, Folder>();
 
-export function folderOf(scanner: Scanner): Folder {
-  if (!folders.has(scanner)) folders.set(scanner, new Folder(scanner));
-  return folders.get(scanner) as Folder;
+/** A large lexicon has a scanner of its own. The small ones join the first such, so that they share its skeleton. */
+export function passListsOf<Owner extends Part>(parts: readonly Owner[]): PassList<Owner>[] {
+  const passes = parts.flatMap((part) => part.lexicons.map((lexicon) => ({ lexicon, part })));
+  const rankOf = ({ table, family }: CompiledLexicon): number =>
+    table?.id === family ? 0 : (table?.id ?? Infinity);
+  passes.sort(({ lexicon: a }, { lexicon: b }) => a.family - b.family || rankOf(a) - rankOf(b) || 0);
+  const residents = passes.flatMap(({ lexicon }) =>
+    lexicon.image.automaton.image ? [] : lexicon.image.automaton.scanner,
+  );
+  const scanners = residents.length > 0 ? [...new Set(residents)] : [sharedScanner()];
+  return scanners.map((scanner, i) => {
+    const own = passes.filter(
+      ({
+        lexicon: {
+          image: { automaton },
+        },
+      }) => (automaton.image ? i === 0 : automaton.scanner === scanner),
+    );
+    if (!folders.has(scanner)) folders.set(scanner, new Folder(scanner));
+    return {
+      id: ++listCount,
+      folder: folders.get(scanner) as Folder,
+      lexicons: own.map(({ lexicon }) => lexicon),
+      parts: own.map(({ part }) => part),
+    };
+  });
+}
+
+/** Zeros that are slow to fill again, so that a scanner makes room to keep them. */
+class Blank extends Guest {
+  override get heldBytes(): number {
+    return this.byteLength;
+  }
+}
+
+/** A guest of the shared scanner, as a guest of another. */
+class Visitor extends Guest {
+  readonly #original: Guest;
+
+  constructor(original: Guest) {
+    super(original.byteLength);
+    this.#original = original;
+  }
+
+  override get heldBytes(): number {
+    return this.#original.heldBytes;
+  }
+
+  override writeTo(target: Int32Array, first: number): void {
+    this.#original.writeTo(target, first);
+  }
 }
 
 export class Folder {
-  /** What the last `find` found, in the order found. It lies in engine memory. */
-  readonly found = new MatchList();
+  /** What the last `find` found: `Occurrence` in assembly/folds/workspace.ts. It lies in engine memory. */
+  occurrences: Int32Array = new Int32Array(0);
   readonly #scanner: Scanner;
   readonly #engine: FoldExports;
-  /** A table is a blank guest: when the scanner forgets it, it is filled again as characters are met. */
-  readonly #tables = new WeakMap<Speller, Guest>();
-  #speller!: Speller;
-  #table!: Guest;
+  readonly #findFolded: FoldExports['findFolded'];
+  /** A table is blank at first: when the scanner forgets it, it is filled again as characters are met. */
+  readonly #guests = new WeakMap<TableSource | Guest, Guest>();
+  /** By address, for the passes that are placed. */
+  readonly #tables = new Map<number, TableSource>();
+  #mix!: Mix;
+  #capacities = FIRST_CAPACITIES;
   #workspace!: Guest;
-  #capacity = 0;
-  #lettersAt = 0;
-  /** The scanner's epoch and memory when the workspace was placed. */
+  /** What was last placed, and where. */
+  #placedList = 0;
   #placedEpoch = 0;
   #placedWords: Int32Array | undefined;
+  #source = 0;
+  #passes = 0;
+  #hits = 0;
+  #status = 0;
 
   constructor(scanner: Scanner) {
     this.#scanner = scanner;
     foldModule ??= loadFoldModule();
     const { memory, filterWindow, scanCandidates, pendingLength } = scanner.exports;
+    const tableAt = (address: number): TableSource => this.#tables.get(address >>> 0) as TableSource;
     this.#engine = new WebAssembly.Instance(foldModule, {
       env: { memory },
       imports: {
         filterWindow,
         scanCandidates,
         pendingLength,
-        spell: (key: number, address: number) => this.#spell(key, address),
+        spell: (table: number, codePoint: number, variant: number, address: number) =>
+          this.#write(tableAt(table).spell(codePoint, variant), table >>> 0, codePoint, variant, address),
+        compose: (table: number, base: number, mark: number, next: number) =>
+          tableAt(table).compose(base, mark, next),
+        meetAmbiguity: (table: number, ambiguity: number, isFirst: number) => {
+          this.#mix = (isFirst ? tableAt(table).unmixed : this.#mix).with(ambiguity);
+        },
+        variantAt: (index: number) => (index < this.#mix.variants.length ? this.#mix.variants[index] : 0),
       },
     }).exports as unknown as FoldExports;
-    this.#makeRoom(FIRST_CAPACITY);
+    this.#findFolded = this.#engine.findFolded;
+    this.#resize(FIRST_CAPACITIES);
   }
 
-  /** Of the last `find`, if that was not of a text's end. See assembly/folds/report.ts. */
-  get settledEnd(): number {
-    return this.#engine.settledEnd.value;
-  }
-
-  get pendingStart(): number {
-    return this.#engine.pendingStart.value;
-  }
-
-  /** Searches `text` for the lexicon that lies `lexiconOffset` after the automaton's image. */
+  /** See `findFolded` in assembly/folds/find.ts. `status` is given where the text goes on, and can only be lowered. */
   find(
-    speller: Speller,
-    automaton: Automaton,
-    lexiconOffset: number,
+    list: PassList,
     text: string,
+    from: number,
     reportedEnd: number,
-    isEnd: boolean,
     wordEdges: number,
-  ): void {
+    status: Status | undefined,
+    maySkipAsides: boolean,
+  ): number {
     const scanner = this.#scanner;
-    const engine = this.#engine;
-    for (this.found.count = -1; this.found.count < 0; ) {
-      this.#place(speller, text, automaton);
-      engine.useLexicon(automaton.address, automaton.address + lexiconOffset, scanner.matches.byteOffset);
+    const { length } = text;
+    if (length > this.#capacities[UNITS]) this.#grow(UNITS, length);
+    else if (this.#workspace.byteLength > MAX_KEPT_BYTES && length < WINDOW_UNITS / 4)
+      this.#resize(FIRST_CAPACITIES);
+    for (;;) {
+      if (
+        list.id !== this.#placedList ||
+        scanner.epoch !== this.#placedEpoch ||
+        scanner.words !== this.#placedWords
+      )
+        this.#place(list);
+      scanner.writeString(this.#source, text, 0, length);
+      let count: number;
       try {
-        this.found.count = engine.findFolded(this.#table.address, text.length, reportedEnd, isEnd, wordEdges);
+        count = this.#findFolded(
+          this.#passes,
+          list.lexicons.length,
+          this.#hits,
+          length,
+          from,
+          reportedEnd,
+          wordEdges,
+          status === undefined ? 1 : 0,
+          maySkipAsides ? 1 : 0,
+        );
       } catch (cause) {
         throw scanner.recover(cause);
       }
-      if (this.found.count < 0) this.#makeRoom(this.#capacity * 2);
+      if (count < 0) {
+        this.#grow(-count, this.#capacities[-count] * 2);
+        continue;
+      }
+      if (status !== undefined) {
+        status.settledEnd = Math.min(status.settledEnd, scanner.words[this.#status]);
+        status.pendingStart = Math.min(status.pendingStart, scanner.words[this.#status + 1]);
+        status.pendingMainStart = Math.min(status.pendingMainStart, scanner.words[this.#status + 2]);
+      }
+      return count;
     }
   }
 
-  /** A view of the keyword's letters, and one more for its last gap: `Letter` in assembly/folds/workspace.ts. */
-  readKeyword(
-    speller: Speller,
-    keyword: string,
-    variant: number,
-  ): [words: Int32Array, first: number, count: number] {
-    for (;;) {
-      this.#place(speller, keyword, undefined);
-      const count = this.#engine.readKeyword(this.#table.address, variant, keyword.length);
-      if (count >= 0) return [this.#scanner.words, this.#lettersAt, count];
-      this.#makeRoom(this.#capacity * 2);
-    }
+  #grow(buffer: number, needed: number): void {
+    if (needed > MAX_CAPACITY)
+      throw new AcorError(
+        'INPUT_LIMIT',
+        `under folds, one match may take at most ${MAX_CAPACITY} UTF-16 units or letters`,
+      );
+    this.#resize(
+      this.#capacities.map((capacity, i) => (i === buffer ? 2 ** (32 - Math.clz32(needed - 1)) : capacity)),
+    );
   }
 
-  #makeRoom(capacity: number): void {
-    if (capacity > MAX_CAPACITY) {
-      throw new AcorError('INPUT_LIMIT', `folds take at most ${MAX_CAPACITY} letters or matches at once`);
-    }
-    this.#capacity = capacity;
-    this.#workspace = new Guest(this.#engine.placeWorkspace(0, capacity));
+  #resize(capacities: number[]): void {
+    this.#capacities = capacities;
+    this.#workspace = new Blank(this.#placeWorkspace(0) + capacities[PASSES] * PASS_BYTES);
     this.#placedEpoch = 0;
   }
 
-  /** Has the table, the workspace and the automaton in memory together, and the text in the workspace. */
-  #place(speller: Speller, text: string, automaton: Automaton | undefined): void {
+  #placeWorkspace(address: number): number {
+    const [units, skeletonLetters, groupLetters, occurrences] = this.#capacities;
+    return this.#engine.placeWorkspace(address, units, skeletonLetters, groupLetters, occurrences) >>> 0;
+  }
+
+  #guestOf(key: TableSource | Guest): Guest {
+    if (key instanceof Guest && this.#scanner === sharedScanner()) return key;
+    if (!this.#guests.has(key))
+      this.#guests.set(key, key instanceof Guest ? new Visitor(key) : new Blank(TABLE_BYTES));
+    return this.#guests.get(key) as Guest;
+  }
+
+  /** Has the workspace, and the list's tables and images, in memory together, and writes its passes. */
+  #place({ id, lexicons, parts }: PassList): void {
     const scanner = this.#scanner;
-    if (text.length >= this.#capacity) this.#makeRoom(2 ** (32 - Math.clz32(text.length)));
-    if (speller !== this.#speller) {
-      if (!this.#tables.has(speller)) this.#tables.set(speller, new Guest(TABLE_BYTES));
-      this.#speller = speller;
-      this.#table = this.#tables.get(speller) as Guest;
+    if (lexicons.length > this.#capacities[PASSES]) this.#grow(PASSES, lexicons.length);
+    if (scanner !== sharedScanner()) scanner.reserve(...sharedScanner().reserved);
+    const guests = [this.#workspace];
+    for (const { table, image } of lexicons) {
+      for (const key of [table, image.automaton.image]) if (key) guests.push(this.#guestOf(key));
     }
-    const table = this.#table;
-    const image = automaton?.image;
-    const { epoch } = scanner;
-    if (
-      table.epoch !== epoch ||
-      this.#placedEpoch !== epoch ||
-      (image !== undefined && image.epoch !== epoch)
-    ) {
-      const filledEpoch = table.epoch;
-      scanner.admit(image ? [table, this.#workspace, image] : [table, this.#workspace]);
-      if (table.epoch !== filledEpoch) this.#beginTable();
-    }
-    if (this.#placedEpoch !== scanner.epoch || this.#placedWords !== scanner.words) {
-      this.#engine.placeWorkspace(this.#workspace.address, this.#capacity);
-      this.#engine.writePackings();
-      const output = this.#engine.output.value >>> 2;
-      this.found.fields = scanner.words.subarray(output, output + (this.#capacity + 1) * MATCH_FIELDS);
-      this.#lettersAt = this.#engine.letters.value >>> 2;
+    if (guests.some((guest) => guest.epoch !== scanner.epoch)) scanner.admit([...new Set(guests)]);
+    const { words } = scanner;
+    if (scanner.epoch !== this.#placedEpoch || words !== this.#placedWords) {
+      const engine = this.#engine;
+      this.#passes = this.#placeWorkspace(this.#workspace.address);
+      engine.prepareWorkspace();
+      const output = engine.output.value >>> 2;
+      this.occurrences = words.subarray(output, output + this.#capacities[OCCURRENCES] * OCCURRENCE_FIELDS);
+      this.#source = engine.source.value >>> 0;
+      this.#status = engine.status.value >>> 2;
+      this.#hits = scanner.matches.byteOffset;
+      this.#tables.clear();
       this.#placedEpoch = scanner.epoch;
-      this.#placedWords = scanner.words;
+      this.#placedWords = words;
     }
-    automaton?.place();
-    scanner.writeString(this.#workspace.address, text, 0, text.length);
+    let at = this.#passes >>> 2;
+    for (let i = 0; i < lexicons.length; i++) {
+      const { table, family, image, offset, edges } = lexicons[i];
+      const { isAside } = parts[i];
+      const tableAddress = table ? this.#guestOf(table).address : 0;
+      const address = image.automaton.image ? this.#guestOf(image.automaton.image).address : FIXED_END;
+      if (table) {
+        this.#tables.set(tableAddress, table);
+        words[(tableAddress + TABLE_FLAGS) >>> 2] = table.properties;
+      }
+      words[at++] = tableAddress;
+      words[at++] = family;
+      words[at++] = address;
+      words[at++] = address + offset;
+      words[at++] = isAside && edges === SEARCH_EDGES ? 0 : edges;
+      words[at++] = isAside ? ASIDE_PASS : MAIN_PASS;
+    }
+    this.#placedList = id;
   }
 
-  #beginTable(): void {
-    const { words, units } = this.#scanner;
-    const { address } = this.#table;
-    words[(address + TABLE_FLAGS) >>> 2] = this.#speller.flags;
-    for (const [base, mark, voiced] of this.#speller.voicings()) {
-      units[((address + VOICED_FORMS) >>> 1) + (base - FIRST_KANA) * 2 + mark] = voiced;
-    }
-  }
-
-  #spell(key: number, address: number): void {
-    const { words } = this.#scanner;
-    const codePoint = key & ((1 << VARIANT_SHIFT) - 1);
-    const { tokens, differsIn } = this.#speller.spell(codePoint, key >>> VARIANT_SHIFT);
-    words.set([key + 1, differsIn, tokens.length, ...tokens], address >>> 2);
-    const isSurrogate = codePoint >>> 11 === 0xd800 >>> 11;
-    if (
-      codePoint < 0x10000 &&
-      !isSurrogate &&
-      tokens.length === 1 &&
-      differsIn === 0 &&
-      !(tokens[0] & COMBINES)
-    ) {
-      words[((this.#table.address + ENTRIES) >>> 2) + codePoint] = tokens[0] | SIMPLE;
-    }
+  #write(spelling: Spelling, table: number, codePoint: number, variant: number, address: number): void {
+    const { words, bytes } = this.#scanner;
+    const { symbols, ambiguity, differs, kind, tokens, entry } = spelling;
+    words.set(
+      [...symbols, codePoint + 1, variant, ambiguity, Number(differs), kind, tokens.length, ...tokens],
+      address >>> 2,
+    );
+    if (codePoint > 0xffff) return;
+    words[((table + ENTRIES) >>> 2) + codePoint] = entry;
+    bytes[table + KINDS + codePoint] = kind;
   }
 }

@@ -22,8 +22,13 @@ export class FoldChoice {
   }
 
   /** No letter comes of the character. */
-  readonly passesOver = (codePoint: number): boolean =>
-    this.table.spell(codePoint, 0).tokens.every((token) => !(token & LETTER));
+  readonly passesOver = (codePoint: number): boolean => {
+    const { speller } = this.table;
+    return (
+      !(speller.entryOf(codePoint) & LETTER) &&
+      !speller.tokensOf(codePoint, 0).some((token) => token & LETTER)
+    );
+  };
 
   get patternDecoding(): Decoding | undefined {
     return undefined;

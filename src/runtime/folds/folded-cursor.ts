@@ -1,20 +1,37 @@
-// Takes a text through an index's lexicons, a window at a time. The engine keeps nothing between windows, so the
-// part of one in which a match may have begun is given to it again with the next.
-import { isHighSurrogate, isLowSurrogate } from '../../format/unicode.js';
+// Takes a text through the lexicons of a search's parts, a window at a time. The engine keeps nothing between windows,
+// so the part of one in which a match may have begun is given to it again with the next.
+import { pastPair } from '../../format/unicode.js';
 import { unitsToString } from '../../support/units.js';
 import type { Cursor } from '../engine/cursor.js';
-import { MATCH_FIELDS, WINDOW_UNITS } from '../engine/interface.generated.js';
+import { type PassList, passListsOf } from '../engine/folding.js';
+import {
+  CONTEXT_UNITS,
+  ENDS_INSIDE,
+  OCCURRENCE_END,
+  OCCURRENCE_FIELDS,
+  OCCURRENCE_FLAGS,
+  OCCURRENCE_ID,
+  OCCURRENCE_START,
+  PASS_SHIFT,
+  STARTS_INSIDE,
+  WINDOW_UNITS,
+} from '../engine/interface.generated.js';
 import { MatchList } from '../engine/match-list.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
+import { ID_MASK } from '../search/boundaries.js';
+import { Chains, withJoins } from '../search/joins.js';
 import type { Lexicon } from './lexicon.js';
 
-/** The engine looks this far before a match, for its neighbours. */
-const CONTEXT_UNITS = 4;
+/** The engine's context, and a character that it may cut in two. */
+const KEPT_UNITS = CONTEXT_UNITS + 2;
+/** With the usual tail, a window is one scan of the automaton. */
+const NEW_UNITS = WINDOW_UNITS - 4 * CONTEXT_UNITS;
 /** A longer tail is searched again only when it has grown by a share, so that tiny pieces take linear time. */
 const SHORT_TAIL_UNITS = 256;
 const TAIL_GROWTH = 1 / 8;
-/** For each match, on average, before they are sorted in earnest. */
-const MAX_SWAPS = 4;
+/** For each occurrence, on average, before they are sorted in earnest. */
+const MAX_SWAPS = 2;
+const MAX_SPARES = 8;
 
 /** A base, a patch, a layer or a list of phrases. */
 export interface FoldedPart {
@@ -31,20 +48,16 @@ export interface FoldedPart {
 export type RivalOrder = (a: number, b: number, written: string) => number;
 
 const spares: FoldedCursor[] = [];
-const MAX_SPARES = 8;
 
+/** Under `foldJoins`, the ids that its cursors report may have the bits JOINED_START and JOINED_END. */
 export class FoldedScan {
-  readonly parts: readonly FoldedPart[];
+  /** One for each scanner. Nearly always that is one. */
+  readonly passLists: readonly PassList<FoldedPart>[];
   readonly compareRivals: RivalOrder;
-  readonly longestMatch: number;
 
   constructor(parts: readonly FoldedPart[], compareRivals: RivalOrder) {
-    this.parts = parts;
+    this.passLists = passListsOf(parts);
     this.compareRivals = compareRivals;
-    this.longestMatch = Math.max(
-      0,
-      ...parts.flatMap((part) => part.lexicons.map((each) => each.longestMatch)),
-    );
   }
 
   open(wordEdges: number): Cursor {
@@ -52,128 +65,164 @@ export class FoldedScan {
   }
 }
 
-function unitAt(text: WindowSource, at: number): number {
-  return typeof text === 'string' ? text.charCodeAt(at) : text[at];
-}
-
 class FoldedCursor implements Cursor {
   readonly found = new MatchList();
   position = 0;
   settledEnd = 0;
-  #index!: FoldedScan;
+  #scan!: FoldedScan;
   #wordEdges = 0;
   /** The end of the text read, and how much of that the engine has not seen. */
   #tail = '';
   #unseenUnits = 0;
   #pendingStart = 0;
+  /** The same, for the parts that are not aside. */
+  #pendingMainStart = 0;
+  readonly #chains = new Chains();
 
-  start(index: FoldedScan, wordEdges: number): this {
-    this.#index = index;
+  start(scan: FoldedScan, wordEdges: number): this {
+    this.#scan = scan;
     this.#wordEdges = wordEdges;
     return this;
   }
 
   read(text: WindowSource, from: number, isLast: boolean, to = text.length): number {
     const tail = this.#tail;
-    let next = Math.min(from + Math.max(WINDOW_UNITS - 64, tail.length), to);
-    if (next < text.length && isLowSurrogate(unitAt(text, next)) && isHighSurrogate(unitAt(text, next - 1)))
-      next++;
-    const isEnd = isLast && next === text.length;
+    const next = pastPair(text as string, Math.min(from + Math.max(NEW_UNITS, tail.length), to));
     const origin = this.position - tail.length;
-    const source =
-      tail +
-      (typeof text === 'string'
-        ? text.slice(from, next)
-        : unitsToString(text as Uint16Array, from, next - from));
+    let source: string;
+    if (typeof text !== 'string') source = tail + unitsToString(text as Uint16Array, from, next - from);
+    else if (next - from === text.length && tail === '') source = text;
+    // Slicing copies nothing, as joining would.
+    else source = from >= tail.length ? text.slice(from - tail.length, next) : tail + text.slice(from, next);
     this.position += next - from;
     this.#unseenUnits += next - from;
     this.found.clear(origin);
-    if (isEnd) this.#search(source, true);
+    if (isLast && next === text.length) this.#search(source, true);
     else if (tail.length > SHORT_TAIL_UNITS && this.#unseenUnits < tail.length * TAIL_GROWTH)
       this.#tail = source;
     else {
       this.#search(source, false);
-      this.#tail = source.slice(Math.max(0, this.#pendingStart - CONTEXT_UNITS - origin));
+      this.#tail = source.slice(Math.max(0, this.#pendingStart - KEPT_UNITS - origin));
     }
     return next;
   }
 
-  pendingStart(notBefore: number): number {
-    return Math.min(Math.max(this.#pendingStart, notBefore), this.position);
+  pendingStart(notBefore: number, ofEntries?: boolean): number {
+    return Math.min(
+      Math.max(ofEntries ? this.#pendingMainStart : this.#pendingStart, notBefore),
+      this.position,
+    );
   }
 
   close(): void {
-    this.position = this.settledEnd = this.#unseenUnits = this.#pendingStart = 0;
+    this.position = this.settledEnd = this.#unseenUnits = this.#pendingStart = this.#pendingMainStart = 0;
     this.#tail = '';
     // A spare cursor must not keep a version alive.
-    this.#index = undefined as never;
+    this.#scan = undefined as never;
     if (spares.length < MAX_SPARES && this.found.fields.length < WINDOW_UNITS * 16) spares.push(this);
   }
 
   #search(source: string, isEnd: boolean): void {
-    const index = this.#index;
     const { found } = this;
     const { origin } = found;
-    let settled = source.length;
-    let pending = source.length;
-    for (const { lexicons, firstId, removedIds, isAside } of index.parts)
-      for (const { folder, table, image, offset, ownEdges } of lexicons) {
-        folder.find(
-          table,
-          image.automaton,
-          offset,
-          source,
-          Math.max(0, this.settledEnd - origin),
-          isEnd,
-          ownEdges ?? (isAside ? 0 : this.#wordEdges),
-        );
-        const own = folder.found;
-        for (let i = 0; i < own.count; i++) {
-          if (!removedIds?.has(own.id(i)))
-            found.push(origin + own.start(i), origin + own.end(i), firstId + own.id(i));
-        }
-        if (isEnd) continue;
-        settled = Math.min(settled, folder.settledEnd);
-        pending = Math.min(pending, folder.pendingStart);
-      }
-    this.settledEnd = Math.max(this.settledEnd, origin + settled);
-    this.#pendingStart = Math.max(this.#pendingStart, origin + pending, this.settledEnd - index.longestMatch);
-    this.#unseenUnits = 0;
+    const { passLists } = this.#scan;
+    const from = this.#pendingStart - origin;
+    const reportedEnd = Math.max(0, this.settledEnd - origin);
+    const maySkipAsides = isEnd && this.#unseenUnits === this.position && passLists.length === 1;
+    const progress = isEnd
+      ? undefined
+      : { settledEnd: source.length, pendingStart: source.length, pendingMainStart: source.length };
+    for (let i = 0; i < passLists.length; i++) {
+      const list = passLists[i];
+      const count = list.folder.find(
+        list,
+        source,
+        from,
+        reportedEnd,
+        this.#wordEdges,
+        progress,
+        maySkipAsides,
+      );
+      if (count > 0) this.#take(list, count);
+    }
+    if (!this.#chains.isEmpty) this.#chains.resolve(found, progress);
     if (found.count > 1) this.#order(source);
-    // Matches go out by end, so none may pass one that is not settled. They will be found again.
-    while (found.count > 0 && found.end(found.count - 1) > this.settledEnd) {
-      this.#pendingStart = Math.min(this.#pendingStart, found.start(--found.count));
+    this.#unseenUnits = 0;
+    if (progress === undefined) {
+      this.settledEnd = this.#pendingStart = this.#pendingMainStart = this.position;
+      return;
+    }
+    this.settledEnd = Math.max(this.settledEnd, origin + progress.settledEnd);
+    // Occurrences go out by end, so none may pass one that is not settled. They will be found again.
+    let pending = origin + progress.pendingMainStart;
+    while (found.count > 0 && found.end(found.count - 1) > this.settledEnd)
+      pending = Math.min(pending, found.start(--found.count));
+    this.#pendingMainStart = Math.max(this.#pendingMainStart, pending);
+    this.#pendingStart = Math.max(this.#pendingStart, Math.min(pending, origin + progress.pendingStart));
+  }
+
+  #take({ folder, parts }: PassList<FoldedPart>, count: number): void {
+    const { found } = this;
+    const fields = folder.occurrences;
+    for (let at = 0; at < count * OCCURRENCE_FIELDS; at += OCCURRENCE_FIELDS) {
+      const flags = fields[at + OCCURRENCE_FLAGS];
+      const id = fields[at + OCCURRENCE_ID];
+      const { firstId, removedIds } = parts[flags >>> PASS_SHIFT];
+      if (removedIds?.has(id)) continue;
+      if (flags & (STARTS_INSIDE | ENDS_INSIDE)) this.#chains.add(fields, at, firstId + id);
+      else {
+        const start = found.origin + fields[at + OCCURRENCE_START];
+        found.push(start, found.origin + fields[at + OCCURRENCE_END], withJoins(firstId + id, flags));
+      }
     }
   }
 
-  /** By end, then longest first, each once. Of keywords with one span, the one that the text spells comes first. */
+  /** By end, then longest first, then by `compareRivals`. */
+  #compare(a: number, b: number, source: string): number {
+    const { found } = this;
+    const bySpan = found.end(a) - found.end(b) || found.length(b) - found.length(a);
+    if (bySpan !== 0) return bySpan;
+    const [first, second] = [found.id(a) & ID_MASK, found.id(b) & ID_MASK];
+    // Of one occurrence that was found twice, the one with more joins comes first, and is kept.
+    if (first === second) return found.id(b) - found.id(a);
+    const written = source.slice(found.start(a) - found.origin, found.end(a) - found.origin);
+    return this.#scan.compareRivals(first, second, written) || first - second;
+  }
+
+  /** Sorts `found`, and keeps each occurrence once. */
   #order(source: string): void {
     const { found } = this;
-    const index = this.#index;
-    const compare = (a: number, b: number): number => {
-      const bySpan = found.end(a) - found.end(b) || found.length(b) - found.length(a);
-      if (bySpan !== 0 || found.id(a) === found.id(b)) return bySpan;
-      const written = source.slice(found.start(a) - found.origin, found.end(a) - found.origin);
-      return index.compareRivals(found.id(a), found.id(b), written);
-    };
-    // One pass finds its matches nearly in order, so a few swaps are enough.
-    let kept = 1;
+    // One pass finds its occurrences nearly in order, so a few swaps are often enough.
     let swapsLeft = found.count * MAX_SWAPS;
-    for (let i = 1; i < found.count; i++) {
-      let place = kept;
-      let order = compare(place - 1, i);
-      while (order > 0 && swapsLeft-- > 0) order = --place === 0 ? -1 : compare(place - 1, i);
-      if (order === 0) continue;
-      for (let at = i; at > place; at = Math.min(at - 1, kept)) found.swap(at, Math.min(at - 1, kept));
-      kept++;
+    for (let i = 1; i < found.count && swapsLeft >= 0; i++) {
+      for (let at = i; at > 0 && this.#compare(at - 1, at, source) > 0 && swapsLeft-- > 0; at--)
+        found.swap(at - 1, at);
     }
-    found.count = kept;
-    if (swapsLeft >= 0) return;
-    const order = Array.from({ length: found.count }, (_, i) => i).sort(compare);
-    const distinct = order.filter((each, i) => i === 0 || compare(order[i - 1], each) !== 0);
-    const unordered = found.from(0, 0);
-    unordered.fields = found.fields.slice(0, found.count * MATCH_FIELDS);
-    found.clear(found.origin);
-    for (const each of distinct) found.push(unordered.start(each), unordered.end(each), unordered.id(each));
+    let order: number[] | undefined;
+    let unordered = found;
+    const { count } = found;
+    if (swapsLeft < 0) {
+      order = [];
+      for (let i = 0; i < count; i++) order.push(i);
+      order.sort((a, b) => this.#compare(a, b, source));
+      unordered = found.from(0, 0);
+      unordered.fields = found.fields.slice();
+    }
+    found.count = 0;
+    for (let i = 0, last = -1; i < count; i++) {
+      const each = order?.[i] ?? i;
+      const start = unordered.start(each);
+      const end = unordered.end(each);
+      const id = unordered.id(each);
+      if (
+        last >= 0 &&
+        found.end(last) === end &&
+        found.start(last) === start &&
+        !((found.id(last) ^ id) & ID_MASK)
+      )
+        continue;
+      found.push(start, end, id);
+      last++;
+    }
   }
 }

@@ -1,18 +1,33 @@
 // The folds. Each is a plain object that alone refers to its tables, so that a bundler drops the unused ones.
+import { FOLD_NAMES, type GROUP_NAMES } from '../../format/fold-names.js';
 import { isWhiteSpace, lowercaseTable } from '../../format/unicode.js';
 import {
   ATTACHED,
+  ATTACHES_MARKS,
   COMBINES,
+  COMPOSES,
+  DIGIT_FILLER,
+  FINDS_JOINS,
   FROM_DIGIT,
+  FROM_LEET,
+  MERGES_COPIES,
+  MERGES_SPACES,
+  READS_AS_CAPITAL,
   READS_AS_I,
   READS_AS_L,
+  READS_AS_SMALL,
+  READS_DIGITS,
+  READS_LOOK_ALIKES,
+  READS_STARS,
   REPEATS,
   SELECTOR,
   SEPARATES,
-  SPACE,
+  STAR,
+  STRAY_MARK,
   VISIBLE,
 } from '../engine/interface.generated.js';
-import { FOLD_ORDER, type GROUP_NAMES } from './names.js';
+import { composer, isCombining, isTypedJamo } from './compose.js';
+import { inflectionsOf } from './inflections.js';
 import { type FoldStep, letter, mappingStep, passedOver, type Token } from './steps.js';
 import {
   ACCENTED_LETTERS,
@@ -26,6 +41,7 @@ import {
   LOOK_ALIKES,
   PLAIN_PUNCTUATION,
   POINTED_LETTERS,
+  SCRIPT_MARKS,
   SEMI_VOICED_KANA,
   SEPARATORS,
   SIMPLIFIED_FORMS,
@@ -36,32 +52,35 @@ import { decodeMap, isInSet } from './tables.js';
 
 /** One kind of spelling that `withFolds` can see through. */
 export interface Fold {
-  readonly name: (typeof FOLD_ORDER)[number];
+  readonly name: (typeof FOLD_NAMES)[number];
   /** @internal */
   load(): FoldStep;
 }
 
-export const CENSOR = '*';
-
-/** The voicing marks of kana, and the vowels and finals of Hangul. */
-const COMBINING = /[\u3099\u309a\u1161-\u1175\u11a8-\u11c2]/;
-
-/** Full-width, half-width, mathematical and circled letters, and ligatures: `ｂａｄ`, `𝐛𝐚𝐝`, `ⓑⓐⓓ`. */
+/**
+ * Full-width, half-width, mathematical and circled letters, and ligatures: `ｂａｄ`, `𝐛𝐚𝐝`, `ⓑⓐⓓ`. Also Hangul that is
+ * typed letter by letter, and the Persian and Arabic forms of one letter.
+ */
 export const foldCompatibility: Fold = {
   name: 'compatibility',
   load() {
     const forms = decodeMap(COMPATIBILITY_FORMS);
+    const formOf = (codePoint: number): number[] => forms.get(codePoint) ?? [codePoint];
     return {
+      properties: COMPOSES,
+      isOptional: true,
       spell: ({ codePoint }) =>
-        (forms.get(codePoint) ?? [codePoint]).map((each) =>
-          letter(each, COMBINING.test(String.fromCodePoint(each)) ? COMBINES : 0),
-        ),
-      voicings: [decodeMap(VOICED_KANA), decodeMap(SEMI_VOICED_KANA)],
+        formOf(codePoint).map((each) => letter(each, isCombining(each) ? COMBINES : 0)),
+      guess({ codePoint }) {
+        const [first, second] = formOf(codePoint);
+        return isTypedJamo(first) && !second ? [{ ...letter(first, COMBINES), isFinal: true }] : undefined;
+      },
+      composer: (fold) => composer([decodeMap(VOICED_KANA), decodeMap(SEMI_VOICED_KANA)], fold),
     };
   },
 };
 
-/** Accents on Latin, Greek and Cyrillic letters, composed or not: `bád`, `ba\u0301d`. */
+/** Accents on Latin, Greek and Cyrillic letters, composed or not: `bád`, `ba\u0301d`. Also one script's marks on another's letters. */
 export const foldAccents: Fold = {
   name: 'accents',
   load() {
@@ -71,7 +90,12 @@ export const foldAccents: Fold = {
       isInSet(ACCENTS, token.codePoint)
         ? passedOver(token, ATTACHED)
         : bases.get(token.codePoint)?.flatMap((base) => spell(letter(base)) ?? letter(base));
-    return { spell };
+    return {
+      properties: ATTACHES_MARKS,
+      spell,
+      guess: (token) =>
+        isInSet(SCRIPT_MARKS, token.codePoint) ? passedOver(token, ATTACHED | STRAY_MARK) : undefined,
+    };
   },
 };
 
@@ -79,6 +103,8 @@ export const foldAccents: Fold = {
 export const foldInvisibles: Fold = {
   name: 'invisibles',
   load: () => ({
+    properties: ATTACHES_MARKS,
+    hidesWordCharacters: true,
     spell(token) {
       if (isInSet(INVISIBLE_MARKS, token.codePoint)) return passedOver(token, ATTACHED | SELECTOR);
       return isInSet(INVISIBLES, token.codePoint) ? passedOver(token, 0) : undefined;
@@ -91,14 +117,24 @@ export const foldLookAlikes: Fold = {
   name: 'look-alikes',
   load() {
     const latin = decodeMap(LOOK_ALIKES);
-    // Both cases of a letter must fold alike. Where only the capital passes for Latin (В), it decides.
-    const eitherCase = new Map(latin);
+    // By small letter: what its capital passes for.
+    const ofCapital = new Map<number, number>();
     for (const [capital, small] of lowercaseTable()) {
       const spelling = latin.get(capital);
-      if (spelling && !eitherCase.has(small)) eitherCase.set(small, spelling);
+      if (spelling) ofCapital.set(small, spelling[0]);
     }
-    const [exact, loose] = [mappingStep(latin), mappingStep(eitherCase)];
-    return { spell: (token, caseSensitive) => (caseSensitive ? exact : loose).spell(token, caseSensitive) };
+    return {
+      properties: READS_LOOK_ALIKES,
+      isOptional: true,
+      // A capital is read by its own shape: Ν is N. The variant without this fold reads it as ν, which is v, so that
+      // ignoring case still finds all that it did. Where only the capital passes for Latin (В), it decides.
+      spell({ codePoint, traits, isReread }) {
+        const capital = ofCapital.get(codePoint);
+        if (capital && traits & READS_AS_CAPITAL && !isReread) return [letter(capital, READS_AS_SMALL)];
+        const spelling = latin.get(codePoint)?.[0] ?? (capital && capital | 0x20);
+        return spelling ? [letter(spelling)] : undefined;
+      },
+    };
   },
 };
 
@@ -106,25 +142,39 @@ export const foldLookAlikes: Fold = {
 export const foldLeet: Fold = {
   name: 'leet',
   load() {
-    const readings = new Map<number, Token[]>();
-    const add = (written: string, meant: string, traits: number): void => {
-      for (let i = 0; i < written.length; i++)
-        readings.set(written.charCodeAt(i), [{ ...letter(meant.charCodeAt(i), traits), isFinal: true }]);
+    const readings = (written: string, meant: string, traits: number): [number, Token[]][] =>
+      Array.from(written, (each, i) => [
+        each.charCodeAt(0),
+        [{ ...letter(meant.charCodeAt(i), traits), isFinal: true }],
+      ]);
+    const usual = new Map([
+      ...readings('0123456789', 'oizeasgtbg', FROM_LEET | FROM_DIGIT),
+      ...readings('@$|€¢+', 'asiect', FROM_LEET),
+      ...readings('!', 'i', FROM_LEET | READS_AS_I),
+      ...readings('i', 'i', READS_AS_I),
+      ...readings('l', 'i', READS_AS_L),
+    ]);
+    // In a keyword these mean themselves: "#ad" is not "had".
+    const guessed = new Map(readings('(#', 'ch', FROM_LEET));
+    return {
+      properties: READS_DIGITS,
+      isOptional: true,
+      spell: ({ codePoint }) => usual.get(codePoint),
+      guess: ({ codePoint }) => guessed.get(codePoint),
     };
-    add('0123456789', 'oizeasgtbg', FROM_DIGIT);
-    add('@$|€¢+', 'asiect', 0);
-    add('i!', 'ii', READS_AS_I);
-    add('l', 'i', READS_AS_L);
-    return { spell: ({ codePoint }) => readings.get(codePoint) };
   },
 };
 
-/** Spaces, punctuation and symbols inside a word: `b.a.d`, `b a d`. */
+/** Spaces, punctuation and symbols inside a word: `b.a.d`, `b a d`. In Chinese and the like, digits too: `骗1子`. */
 export const foldSeparators: Fold = {
   name: 'separators',
   load: () => ({
     spell: (token) =>
       isInSet(SEPARATORS, token.codePoint) ? passedOver(token, VISIBLE | SEPARATES) : undefined,
+    guess: (token) =>
+      token.traits & FROM_DIGIT || (token.codePoint >= 0x30 && token.codePoint <= 0x39)
+        ? passedOver(token, VISIBLE | SEPARATES | DIGIT_FILLER)
+        : undefined,
   }),
 };
 
@@ -132,13 +182,18 @@ export const foldSeparators: Fold = {
 export const foldRepeats: Fold = {
   name: 'repeats',
   load: () => ({
+    properties: MERGES_COPIES,
+    takesFinalLetters: true,
     spell: (token) =>
       isInSet(ALPHABET_LETTERS, token.codePoint) ? [{ ...token, traits: token.traits | REPEATS }] : undefined,
   }),
 };
 
 /** Unicode's full case folding, which goes beyond lowercasing: `ς` and `σ`, `ß` and `ss`. */
-export const foldCase: Fold = { name: 'case', load: () => mappingStep(decodeMap(CASE_FOLDINGS)) };
+export const foldCase: Fold = {
+  name: 'case',
+  load: () => ({ ...mappingStep(decodeMap(CASE_FOLDINGS)), isOptional: true, ignoresCase: true }),
+};
 
 /** Any run of white space and one space; the kinds of apostrophe, of quotation mark and of dash. */
 export const foldTypography: Fold = {
@@ -146,10 +201,8 @@ export const foldTypography: Fold = {
   load() {
     const punctuation = mappingStep(decodeMap(PLAIN_PUNCTUATION));
     return {
-      spell: (token, caseSensitive) =>
-        isWhiteSpace(token.codePoint)
-          ? [letter(0x20, SPACE | REPEATS)]
-          : punctuation.spell(token, caseSensitive),
+      properties: MERGES_SPACES,
+      spell: (token) => (isWhiteSpace(token.codePoint) ? [letter(0x20, REPEATS)] : punctuation.spell(token)),
     };
   },
 };
@@ -160,10 +213,9 @@ export const foldVowelMarks: Fold = {
   load() {
     const bases = mappingStep(decodeMap(POINTED_LETTERS));
     return {
-      spell: (token, caseSensitive) =>
-        isInSet(VOWEL_MARKS, token.codePoint)
-          ? passedOver(token, ATTACHED)
-          : bases.spell(token, caseSensitive),
+      properties: ATTACHES_MARKS,
+      spell: (token) =>
+        isInSet(VOWEL_MARKS, token.codePoint) ? passedOver(token, ATTACHED) : bases.spell(token),
     };
   },
 };
@@ -186,11 +238,22 @@ export const foldEmphasis: Fold = {
 /** One inner letter of a keyword of four or more written as a star: `d*rn`. */
 export const foldCensored: Fold = {
   name: 'censored',
-  // The keywords get a form for each place of the star, so here it only has to stay a letter.
+  // The engine tries each letter for a star, so here it only has to stay a letter.
   load: () => ({
-    spell: (token) => (token.codePoint === CENSOR.charCodeAt(0) ? [{ ...token, isFinal: true }] : undefined),
+    properties: READS_STARS,
+    isOptional: true,
+    spell: (token) => (token.codePoint === STAR ? [{ ...token, isFinal: true }] : undefined),
   }),
 };
+
+/** Percent-encoding, HTML references, backslash escapes, ANSI colour codes and tag characters: `Dana%20Scully`. */
+export const foldEscapes: Fold = { name: 'escapes', load: () => ({}) };
+
+/** A word boundary beside digits, before a capital, and between keywords that make one word: `scam1`, `BigScamHere`, `scamscam`. */
+export const foldJoins: Fold = { name: 'joins', load: () => ({ properties: FINDS_JOINS }) };
+
+/** The regular endings of an English keyword: `scams`, `lotteries`, `scammed`, `gambling`. */
+export const foldInflections: Fold = { name: 'inflections', load: () => ({ spellingsOf: inflectionsOf }) };
 
 /** The ways in which people write one word without meaning to hide it. For tagging and redaction. */
 export const spellingFolds: readonly Fold[] = [
@@ -203,9 +266,10 @@ export const spellingFolds: readonly Fold[] = [
   foldKana,
   foldHan,
   foldEmphasis,
+  foldEscapes,
 ];
 
-/** Every fold: ordinary spellings and deliberate disguises. Use it with `wholeWord: 'auto'`. */
+/** Ordinary spellings and deliberate disguises. Use it with `wholeWord: 'auto'`. */
 export const moderationFolds: readonly Fold[] = [
   foldCompatibility,
   foldAccents,
@@ -221,6 +285,8 @@ export const moderationFolds: readonly Fold[] = [
   foldHan,
   foldEmphasis,
   foldCensored,
+  foldEscapes,
+  foldJoins,
 ];
 
 /** The seven against disguises. Scripts rely on what `--fold all` means, so no fold may join them. */
@@ -243,7 +309,8 @@ const FOLD_GROUPS: Record<(typeof GROUP_NAMES)[number], readonly Fold[]> = {
 /** The folds that a fold's or a group's name stands for. */
 export function foldsNamed(name: string): readonly Fold[] {
   return (
-    FOLD_GROUPS[name as keyof typeof FOLD_GROUPS] ?? moderationFolds.filter((fold) => fold.name === name)
+    FOLD_GROUPS[name as keyof typeof FOLD_GROUPS] ??
+    [...moderationFolds, foldInflections].filter((fold) => fold.name === name)
   );
 }
 
@@ -253,5 +320,5 @@ export function requireFolds(folds: Iterable<Fold>): Fold[] {
   if (!given.every((fold) => typeof fold?.load === 'function')) {
     throw new TypeError('folds must be a list of folds, such as [foldAccents, foldLeet]');
   }
-  return FOLD_ORDER.flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
+  return FOLD_NAMES.flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
 }

@@ -1,48 +1,48 @@
-// Compiles keywords for folded search. assembly/folds/lexicon.ts has the layout.
+// Compiles entries for folded search. assembly/folds/lexicon.ts has the layout.
 import type { Steps } from '../../support/pacer.js';
-import { ImageBuilder } from '../engine/builder.js';
-import { type Folder, folderOf } from '../engine/folding.js';
-import { copyImage, type Image } from '../engine/image.js';
+import { ImageBuilder, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../engine/builder.js';
+import type { CompiledLexicon } from '../engine/folding.js';
+import { copyImage } from '../engine/image.js';
 import {
   BARE,
+  BARE_ID_SHIFT,
   CELL_COUNT_FIELD,
   EXACT_CASE,
   FORM_HEADER_BYTES,
+  HAS_EXTRAS,
+  IS_NATIVE,
   LEXICON_HEADER_BYTES,
   MAX_GAP,
-  MAX_STRETCH,
   NEEDS_END,
   NEEDS_START,
   OWN_BOUNDARY,
+  SEARCH_EDGES,
   STARTS_GROUP,
   UNFOLDED,
-  WORD_END,
-  WORD_START,
 } from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
 import { alignTo64 } from '../engine/wasm/scanner.js';
-import { Anchors } from './anchors.js';
-import { type FoldTable, foldTable } from './fold-table.js';
-import { type Form, formsOf } from './keyword-forms.js';
+import { addSymbol, isSymbol } from './characters.js';
+import type { FoldTable } from './fold-table.js';
+import { type Form, formAsWritten, formsOf, isTooLongToFold } from './keyword-forms.js';
+import type { Speller } from './speller.js';
 
-/** Pacer work for each unit of a keyword that is folded, and for each form that is placed. */
-const UNIT_WORK = 8;
+/** Pacer work for each letter that is folded, for each form, and for each form that is placed. */
+const LETTER_WORK = 8;
+const FORM_WORK = 40;
 const PLACE_WORK = 4;
 const PLACE_BATCH = 1 << 13;
 const BATCH_UNITS = 1 << 14;
 const FORM_HEADER_WORDS = FORM_HEADER_BYTES >> 2;
+/** Folding can make a list many times as long. A lexicon that has this share of an image's limits takes no more. */
+const FULL_SHARE = 1 / 4;
+/** What V8 takes for a lexicon's objects, about. */
+const OBJECT_BYTES = 700;
+/** The symbols that anchor a form worst, as every text has them, and the next worst. */
+const COMMON_SYMBOLS = [/[!"'(),.:?\-、。]/, /\d/];
 
-/** The keywords that are searched under one table. Each lexicon costs a pass over the text. */
-export interface Lexicon {
-  readonly table: FoldTable;
-  readonly image: Image;
-  /** From the image to what follows it. */
-  readonly offset: number;
-  readonly folder: Folder;
-  /** In UTF-16 units. */
-  readonly longestMatch: number;
-  /** Replaces the search's `wordEdges`. */
-  readonly ownEdges: number | undefined;
+/** Forms that are searched under one table, and need the same word boundaries. Each costs a scan of the skeleton. */
+export interface Lexicon extends CompiledLexicon {
   readonly memoryBytes: number;
 }
 
@@ -51,69 +51,99 @@ export type Entries = Iterable<[id: number, keyword: string, rules: number]>;
 
 export function* compileLexicons(
   entries: Entries,
-  listTable: FoldTable,
+  table: FoldTable,
   settings: PresetSettings,
 ): Steps<Lexicon[]> {
-  const builders = new Map<string, LexiconBuilder>();
-  const add = (id: number, keyword: string, table: FoldTable, edges: number | undefined): void => {
-    const { forms, fallbacks } = formsOf(keyword, table);
-    const name = `${edges} ${table.name}`;
-    if (forms.length > 0 && !builders.has(name)) builders.set(name, new LexiconBuilder(table, edges));
-    for (const form of forms) builders.get(name)?.add(id, form);
-    for (const smaller of fallbacks) add(id, keyword, smaller, edges);
-  };
+  const { speller, caseSensitive } = table;
+  const listKeepsCase = caseSensitive && !speller.steps.some((step) => step.ignoresCase);
+  const inflecting = speller.steps.filter((step) => step.spellingsOf);
+  const builders: LexiconBuilder[] = [];
+  const lexicons: Lexicon[] = [];
   let work = 0;
   for (const [id, keyword, rules] of entries) {
-    let table = rules & UNFOLDED ? foldTable([], listTable.caseSensitive) : listTable;
-    if (rules & EXACT_CASE) table = foldTable(table.without(['case']).folds, true);
-    const ownEdges = (rules & NEEDS_START ? WORD_START : 0) | (rules & NEEDS_END ? WORD_END : 0);
-    add(id, keyword, table, rules & OWN_BOUNDARY ? ownEdges : undefined);
-    work += keyword.length * UNIT_WORK;
-    if (work < BATCH_UNITS) continue;
-    yield work;
-    work = 0;
+    const edges = rules & OWN_BOUNDARY ? rules & (NEEDS_START | NEEDS_END) : SEARCH_EDGES;
+    const isExact = (rules & EXACT_CASE) !== 0;
+    const isFolded = !(rules & UNFOLDED) && speller.steps.length > 0 && !isTooLongToFold(keyword, speller);
+    // A skeleton is lowercased already. The image lowercases the text only for what matches as written.
+    const lowercases = !isFolded && !isExact && !caseSensitive;
+    const spellings = [keyword];
+    if (isFolded) for (const step of inflecting) spellings.push(...(step.spellingsOf?.(keyword) ?? []));
+    for (const spelling of spellings) {
+      for (const form of isFolded
+        ? formsOf(spelling, speller, isExact || listKeepsCase)
+        : [formAsWritten(keyword)]) {
+        let builder = builders.find(
+          (each) => each.table === form.speller && each.edges === edges && each.lowercases === lowercases,
+        );
+        if (builder === undefined) {
+          builder = new LexiconBuilder(form.speller, speller, edges, lowercases);
+          builders.push(builder);
+        }
+        builder.add(id, form);
+        work += FORM_WORK + Math.max(form.skeleton.length, spelling.length) * LETTER_WORK;
+        if (!builder.isFull) continue;
+        builders.splice(builders.indexOf(builder), 1);
+        lexicons.push(yield* builder.finish(settings));
+      }
+      if (work < BATCH_UNITS) continue;
+      yield work;
+      work = 0;
+    }
   }
-  const lexicons: Lexicon[] = [];
-  for (const builder of builders.values()) lexicons.push(yield* builder.finish(settings));
+  for (const builder of builders) lexicons.push(yield* builder.finish(settings));
   return lexicons;
 }
 
 class LexiconBuilder {
-  readonly #table: FoldTable;
-  // The table has lowercased the skeletons, and will lowercase the text.
-  readonly #image = new ImageBuilder(true);
+  readonly table: Speller | undefined;
+  readonly edges: number;
+  readonly lowercases: boolean;
+  readonly #family: Speller;
+  readonly #image: ImageBuilder;
   /** Skeletons that the image has not been given yet. */
   #lengths: number[] = [];
   #units: number[] = [];
-  /** In the order added: each form's id and letter count, then its traits, four to a word. */
+  #unitTotal = 0;
+  /** In the order added: each form less its link. */
   #forms = new Int32Array(64);
   #formWords = 0;
-  readonly #anchors = new Anchors();
-  #heaviest = 0;
+  /** Undefined once a form has had none. A list's own table folds all of a text anyway. */
+  #anchors: number[] | undefined;
   #widestGap = MAX_GAP;
 
-  readonly #ownEdges: number | undefined;
-
-  constructor(table: FoldTable, ownEdges: number | undefined) {
-    this.#ownEdges = ownEdges;
-    this.#table = table;
+  constructor(table: Speller | undefined, family: Speller, edges: number, lowercases: boolean) {
+    this.table = table;
+    this.edges = edges;
+    this.lowercases = lowercases;
+    this.#family = family;
+    this.#image = new ImageBuilder(!lowercases);
+    this.#anchors = table && table !== family ? [0, 0] : undefined;
   }
 
-  add(id: number, { skeleton, traits, weight, widestGap }: Form): void {
-    const count = traits.every((trait) => trait === STARTS_GROUP) ? 0 : traits.length;
+  get isFull(): boolean {
+    return this.#image.count > MAX_KEYWORDS * FULL_SHARE || this.#unitTotal > MAX_TOTAL_UNITS * FULL_SHARE;
+  }
+
+  add(id: number, { skeleton, traits, extras, flags, widestGap }: Form): void {
+    const hasExtras = extras.some((extra) => extra !== 0);
+    const bytes = hasExtras
+      ? traits.concat(extras)
+      : traits.some((trait) => trait !== STARTS_GROUP)
+        ? traits
+        : [];
     const at = this.#formWords;
-    this.#formWords += 2 + ((count + 3) >> 2);
+    this.#formWords += FORM_HEADER_WORDS - 1 + ((bytes.length + 3) >> 2);
     if (this.#formWords > this.#forms.length) {
       const full = this.#forms;
       this.#forms = new Int32Array(this.#formWords * 2);
       this.#forms.set(full);
     }
     this.#forms[at] = id;
-    this.#forms[at + 1] = count;
-    for (let i = 0; i < count; i++) this.#forms[at + 2 + (i >> 2)] |= traits[i] << ((i & 3) * 8);
-    this.#heaviest = Math.max(this.#heaviest, weight);
+    this.#forms[at + 1] = (bytes.length && traits.length) | ((flags | (hasExtras ? HAS_EXTRAS : 0)) << 16);
+    for (let i = 0; i < bytes.length; i++) this.#forms[at + 2 + (i >> 2)] |= bytes[i] << ((i & 3) * 8);
     this.#widestGap = Math.max(this.#widestGap, widestGap);
-    this.#anchors.add(skeleton);
+    if (this.#anchors) this.#addAnchor(this.#anchors, skeleton);
+    this.#unitTotal += skeleton.length;
     this.#lengths.push(skeleton.length);
     for (const unit of skeleton) this.#units.push(unit);
     if (this.#units.length >= BATCH_UNITS) this.#flush();
@@ -125,35 +155,47 @@ class LexiconBuilder {
     const cellCount = new Int32Array(built.buffer, built.byteOffset)[CELL_COUNT_FIELD];
     const firstLinks = LEXICON_HEADER_BYTES >> 2;
     const words = new Int32Array(firstLinks + cellCount + this.#formWords + cells.length);
-    words.set([this.#image.longestKeyword, this.#widestGap, ...this.#anchors.toWords(this.#table)]);
+    words.set([...(this.#anchors ?? [0, 0]), this.#widestGap]);
     let end = firstLinks + cellCount;
     for (let form = 0, at = 0; form < cells.length; form++) {
       const id = this.#forms[at++];
-      const count = this.#forms[at++];
+      const header = this.#forms[at++];
+      const flags = header >>> 16;
       const link = firstLinks + cells[form];
-      if (count === 0 && words[link] === 0) words[link] = (id << 1) | BARE;
+      if ((header & ~(IS_NATIVE << 16)) === 0 && words[link] === 0)
+        words[link] = (id << BARE_ID_SHIFT) | flags | BARE;
       else {
         words[end] = words[link];
         words[end + 1] = id;
-        words[end + 2] = count;
+        words[end + 2] = header;
         words[link] = end << 2;
         end += FORM_HEADER_WORDS;
-        for (let left = (count + 3) >> 2; left > 0; left--) words[end++] = this.#forms[at++];
+        const byteCount = (header & 0xffff) * (flags & HAS_EXTRAS ? 2 : 1);
+        for (let left = (byteCount + 3) >> 2; left > 0; left--) words[end++] = this.#forms[at++];
       }
       if (form % PLACE_BATCH === PLACE_BATCH - 1) yield PLACE_BATCH * PLACE_WORK;
     }
     const image = yield* copyImage(built, new Uint8Array(words.buffer, 0, end << 2));
     this.#image.release();
     return {
-      table: this.#table,
+      table: this.table,
+      family: this.#family.id,
       image,
-      ownEdges: this.#ownEdges,
-      memoryBytes: image.memoryBytes,
       offset: alignTo64(image.byteLength),
-      folder: folderOf(image.automaton.scanner),
-      // The copies beyond each end of the core have a stretch of their own, and the last of them its marks.
-      longestMatch: (this.#heaviest + 3) * MAX_STRETCH,
+      edges: this.edges,
+      memoryBytes: OBJECT_BYTES + image.memoryBytes,
     };
+  }
+
+  /** Takes the form's rarest symbol. Of a surrogate pair, the second half tells more. */
+  #addAnchor(anchors: number[], skeleton: readonly number[]): void {
+    let symbols = [...new Set(skeleton)].filter(isSymbol);
+    for (const common of COMMON_SYMBOLS) {
+      const rarer = symbols.filter((unit) => !common.test(String.fromCharCode(unit)));
+      if (rarer.length > 0) symbols = rarer;
+    }
+    if (symbols.length > 0) addSymbol(anchors, symbols[symbols.length - 1]);
+    else this.#anchors = undefined;
   }
 
   #flush(): void {

@@ -6,6 +6,7 @@ import type { Automaton } from '../engine/automaton.js';
 import type { IdCache } from '../parts/id-cache.js';
 import { isKeywords } from '../parts/keyword-part.js';
 import { edgesOf, type Part } from '../parts/part.js';
+import { ID_MASK } from '../search/boundaries.js';
 import type { Layer } from './layer.js';
 import { foldViews, hostView, planPasses } from './passes.js';
 import {
@@ -25,7 +26,6 @@ export interface Searchable {
   [PLAN](usesPolicy: boolean): Plan;
 }
 
-const MAX_ID = 2 ** 31 - 1;
 const NO_PARTS: readonly PlacedPart[] = [];
 
 export class Plan {
@@ -71,7 +71,7 @@ export class Plan {
     const allowed = allowedLayers.map((layer) => this.#placeEntries(layer, ALLOWED_ENTRIES, -1));
     for (const own of entries) this.#placePhrases(own, allowed.flat());
     for (const own of allowed) this.#placePhrases(own, NO_PARTS);
-    if (this.#idCount > MAX_ID)
+    if (this.#idCount > ID_MASK)
       throw new AcorError('INPUT_LIMIT', 'lists this large cannot be searched together');
 
     const { parts } = this;

@@ -6,6 +6,12 @@ import { MAX_CONTEXT, NO_CHARACTER, type TextHistory } from './history.js';
 export type BoundaryRule = Exclude<WholeWord, false>;
 export type WordCharTest = (codePoint: number) => boolean;
 
+/** Added to the id of an occurrence that `foldJoins` gives a boundary at its start, or at its end. See joins.ts. */
+export const JOINED_START = 1 << 29;
+export const JOINED_END = 1 << 30;
+/** Takes both away. No id is larger. */
+export const ID_MASK = JOINED_START - 1;
+
 /** The blocks of scripts that put no spaces between words, as pairs of first and last code point. */
 // biome-ignore format: one script a line
 export const UNSPACED_BLOCKS = [
@@ -34,6 +40,9 @@ const FIRST_MARK = 0x300;
 const HYPHEN = 0x2d;
 const DOT = 0x2e;
 const UNDERSCORE = 0x5f;
+const TATWEEL = 0x640;
+/** In place of the character under more marks than the history keeps. It makes a boundary, so that padding hides nothing. */
+const UNDER_MANY_MARKS = NO_CHARACTER;
 
 function isIn(blocks: readonly number[], codePoint: number): boolean {
   for (let i = 0; i < blocks.length && codePoint >= blocks[i]; i += 2) {
@@ -50,8 +59,18 @@ function isMark(codePoint: number): boolean {
   return codePoint >= FIRST_MARK && isWordCharacter(codePoint) && MARK.test(String.fromCodePoint(codePoint));
 }
 
-function isSpacedMark(codePoint: number): boolean {
-  return codePoint >= FIRST_MARK && !isUnspaced(codePoint) && isMark(codePoint);
+/** Tatweel stretches the letter before it, and under folds counts as one of its marks. */
+export function isMarkOrTatweel(codePoint: number): boolean {
+  return codePoint === TATWEEL || isMark(codePoint);
+}
+
+export function isHangul(codePoint: number): boolean {
+  return isIn(HANGUL_BLOCKS, codePoint);
+}
+
+/** Whether a word character is a letter, digit or mark of a script that puts spaces between words. */
+export function isSpacedWordCharacter(codePoint: number): boolean {
+  return codePoint !== UNDERSCORE && !isUnspaced(codePoint) && !isIn(VARIATION_SELECTORS, codePoint);
 }
 
 /** Whether `text` has an ASCII letter or digit on each side of `at`. No rule sees a boundary there. */
@@ -91,7 +110,8 @@ export class Boundaries {
     const history = this.#history;
     if (rule === 'auto') {
       return (
-        !this.#isSpacedLetter(history.characterAt(start)) || !this.#isSpacedLetter(this.#baseBefore(start))
+        !this.#isSpacedLetter(history.characterAt(start)) ||
+        !this.#isSpacedLetter(this.#baseBefore(start, false))
       );
     }
     if (rule === 'domain') {
@@ -111,17 +131,12 @@ export class Boundaries {
     const history = this.#history;
     let at = end;
     if (rule === 'mixed') {
-      let last = history.characterBefore(at);
-      while (this.endsTakeMarks && end - at < MAX_CONTEXT - 4 && isSpacedMark(last)) {
-        at -= last > 0xffff ? 2 : 1;
-        last = history.characterBefore(at);
-      }
-      if (isUnspaced(last)) return true;
-      at = end;
+      const last = this.endsTakeMarks ? this.#baseBefore(end, true) : history.characterBefore(end);
+      if (last === UNDER_MANY_MARKS || isUnspaced(last)) return true;
     } else if (rule === 'auto') {
-      const last = this.#baseBefore(end);
+      const last = this.#baseBefore(end, false);
       // Korean particles follow a word without a space.
-      if (!this.#isSpacedLetter(last) || isIn(HANGUL_BLOCKS, last)) return true;
+      if (!this.#isSpacedLetter(last) || isHangul(last)) return true;
     } else if (rule === 'domain') {
       if (!this.#isInLabel(history.characterBefore(end))) return true;
       if (history.characterAt(at) === DOT) at++;
@@ -144,19 +159,20 @@ export class Boundaries {
 
   /** A letter, digit or mark of a script that puts spaces between words. */
   #isSpacedLetter(codePoint: number): boolean {
-    if (!this.#isWord(codePoint) || isUnspaced(codePoint)) return false;
-    return this.isCustom || (codePoint !== UNDERSCORE && !isIn(VARIATION_SELECTORS, codePoint));
+    return (
+      this.#isWord(codePoint) && (this.isCustom ? !isUnspaced(codePoint) : isSpacedWordCharacter(codePoint))
+    );
   }
 
   /** The character before `position` or, if that is a letter's mark, what it is written on. */
-  #baseBefore(position: number): number {
-    let at = position;
-    let character = this.#history.characterBefore(at);
-    while (position - at < MAX_CONTEXT - 4 && this.#isSpacedLetter(character) && isMark(character)) {
+  #baseBefore(position: number, passesSelectors: boolean): number {
+    for (let at = position; position - at < MAX_CONTEXT - 2; ) {
+      const character = this.#history.characterBefore(at);
+      if (!(this.endsTakeMarks ? isMarkOrTatweel(character) : isMark(character))) return character;
+      if (passesSelectors ? isUnspaced(character) : !this.#isSpacedLetter(character)) return character;
       at -= character > 0xffff ? 2 : 1;
-      character = this.#history.characterBefore(at);
     }
-    return character;
+    return UNDER_MANY_MARKS;
   }
 
   #isInLabel(codePoint: number): boolean {

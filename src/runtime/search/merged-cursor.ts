@@ -7,6 +7,7 @@ import { isKeywords } from '../parts/keyword-part.js';
 import type { PlacedPart } from '../plan/placed-part.js';
 import type { Plan } from '../plan/plan.js';
 import type { Pass } from '../plan/view.js';
+import { ID_MASK } from './boundaries.js';
 import { SpanQueue } from './span-queue.js';
 
 const MAX_SPARES = 4;
@@ -140,15 +141,9 @@ class MergedCursor implements Cursor {
 
   #precedes(a: SpanQueue, b: SpanQueue): boolean {
     const order = a.ends[a.head] - b.ends[b.head] || a.starts[a.head] - b.starts[b.head];
-    return (
-      (order ||
-        compareAcrossPasses(
-          this.#plan.partOf(a.ids[a.head]),
-          a.ids[a.head],
-          this.#plan.partOf(b.ids[b.head]),
-          b.ids[b.head],
-        )) < 0
-    );
+    if (order !== 0) return order < 0;
+    const [first, second] = [a.ids[a.head] & ID_MASK, b.ids[b.head] & ID_MASK];
+    return compareAcrossPasses(this.#plan.partOf(first), first, this.#plan.partOf(second), second) < 0;
   }
 }
 

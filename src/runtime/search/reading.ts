@@ -8,7 +8,7 @@ import { edgesOf } from '../parts/part.js';
 import { boundaryOf, CONTEXT, ENTRIES, type PlacedPart, rulesOf } from '../plan/placed-part.js';
 import type { Plan } from '../plan/plan.js';
 import type { Pass } from '../plan/view.js';
-import { Boundaries, isInsideAsciiWord } from './boundaries.js';
+import { Boundaries, ID_MASK, isInsideAsciiWord, JOINED_END, JOINED_START } from './boundaries.js';
 import { type MeasuredUnit, TextHistory } from './history.js';
 import { openPasses } from './merged-cursor.js';
 import type { Settings } from './options.js';
@@ -74,8 +74,10 @@ export class Reading implements Cursor {
   pendingStart(notBefore: number, ofEntries?: boolean): number {
     const plan = this.#plan;
     const cursor = this.#cursor;
+    // A join is known only with its occurrence, so it could make a start of any position.
     const rule =
       ofEntries &&
+      !plan.layers[0].folds?.table.findsJoins &&
       !plan.hasRules &&
       plan.layers.length === 1 &&
       boundaryOf(plan.parts[0], 0, this.#settings.boundary);
@@ -113,7 +115,7 @@ export class Reading implements Cursor {
       const start = found.start(i);
       const end = found.end(i);
       const id = found.id(i);
-      const placed = this.#plan.partOf(id);
+      const placed = this.#plan.partOf(id & ID_MASK);
       const { part, firstId } = placed;
       if (placed.role === ENTRIES && --this.#candidatesLeft < 0) {
         this.ignoredFrom = Math.min(this.ignoredFrom, start);
@@ -146,6 +148,8 @@ export class Reading implements Cursor {
       const start = queue.starts[queue.head];
       const end = queue.ends[queue.head];
       let id = queue.ids[queue.head];
+      let joins = id < 0 ? 0 : id & ~ID_MASK;
+      id -= joins;
       if (start < this.floor) continue;
       const placed = this.#plan.partOf(Math.abs(id));
       const { part, firstId } = placed;
@@ -157,7 +161,10 @@ export class Reading implements Cursor {
       // A host is judged later, in the text as it was written.
       if (rule !== false && (rule !== 'domain' || placed.role === CONTEXT)) {
         const boundaries = this.#boundariesFor(placed);
-        const isWord = boundaries.mayStartAt(rule, start) && boundaries.mayEndAt(rule, end, isEnd);
+        if (rule === 'domain') joins = 0;
+        const isWord =
+          (joins & JOINED_START || boundaries.mayStartAt(rule, start)) &&
+          (joins & JOINED_END || boundaries.mayEndAt(rule, end, isEnd));
         if (isWord === undefined) break;
         if (!isWord) continue;
       }

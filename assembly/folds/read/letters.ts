@@ -1,33 +1,34 @@
-// Reads a stretch of the source in full detail: each copy of each letter, and each gap. Keywords are read this way
-// when they are compiled, and a text only where its skeleton holds a keyword's.
-import { compose, MAX_FUSING_DISTANCE } from './compose';
-import { codePointAt, entryOf, spellingOf } from './table';
+// Reads a stretch of the source in full detail: each copy of each letter, and each gap. A text is read this way only
+// where its skeleton holds a keyword's.
+import { compose } from '../imports';
+import {
+  isAsciiLetterOrDigit,
+  LETTER_BUFFER,
+  letterAt,
+  letterCapacity,
+  markFull,
+  ONE_UNIT,
+  PLACE_SHIFT,
+  unitAt,
+} from '../workspace';
+import { codePointAt, entryOf, isSimple, spellingAfter, table } from './table';
 import {
   APOSTROPHE,
   ATTACHED,
   COMBINES,
   CONTINUED,
+  CONTRACTION,
   LETTER,
-  PROSE,
   RUNS_TOGETHER,
   SELECTOR,
   SEPARATES,
-  SIMPLE,
+  SPACE_AFTER_STOP,
+  STOP_RUN,
   TERMINAL,
   UNIT_MASK,
   WHITE,
+  WIDE_STOP,
 } from './tokens';
-import {
-  capacity,
-  isAsciiLetterOrDigit,
-  letterAt,
-  NO_ROOM,
-  ONE_UNIT,
-  PLACE_SHIFT,
-  source,
-  sourceLength,
-  unitAt,
-} from './workspace';
 
 /** A bit for each letter from a to z: those that begin 's 't 'd 'm 'll 're 've, and those of c' d' j' l' m' n' o' s' t'. */
 const CONTRACTED: u32 = 0b10_1110_0001_1000_0000_1000;
@@ -63,8 +64,7 @@ function takeLetter(token: u32, start: u32, end: u32): void {
   const next = letterAt(count);
   if (token & COMBINES && count > 0 && next.separators === 0) {
     const base = letterAt(count - 1);
-    const fused =
-      start - base.start <= MAX_FUSING_DISTANCE ? compose(base.token & UNIT_MASK, token & UNIT_MASK) : 0;
+    const fused = compose(table, base.token & UNIT_MASK, token & UNIT_MASK, unitAt(end));
     if (fused !== 0) {
       base.token = (base.token & ~(UNIT_MASK | CONTINUED)) | (token & CONTINUED) | fused;
       base.end = end;
@@ -86,16 +86,18 @@ function passOver(token: u32, start: u32, end: u32): void {
     next.gapTraits |= u16(token & SELECTOR);
     return;
   }
-  const isProse =
-    token & WHITE ? (next.gapTraits & TERMINAL) !== 0 : (token & APOSTROPHE) !== 0 && contractsAt(start);
-  next.gapTraits |= u16(isProse ? token | PROSE : token);
+  const repeatsStop = (token & WIDE_STOP) !== 0 && unitAt(start - 1) === unitAt(start);
+  if (repeatsStop) next.gapTraits |= u16(STOP_RUN);
+  if (token & WHITE && next.gapTraits & (TERMINAL | WIDE_STOP)) next.gapTraits |= u16(SPACE_AFTER_STOP);
+  if (token & APOSTROPHE && contractsAt(start)) next.gapTraits |= u16(CONTRACTION);
+  next.gapTraits |= u16(token);
   next.skipped = u8(min(u32(next.skipped) + 1, 255));
-  if (!(token & SEPARATES)) return;
+  if (!(token & SEPARATES) || repeatsStop) return;
   if (!(wasWhite && token & RUNS_TOGETHER)) next.separators = u8(min(u32(next.separators) + 1, 255));
   wasWhite = (token & RUNS_TOGETHER) !== 0;
 }
 
-/** Lists the letters between two places and counts them. One more holds the gap after the last. */
+/** Lists the letters between two places and counts them, or gives 0 for no room. One more holds the gap after them. */
 export function readLetters(from: u32, to: u32): i32 {
   count = 0;
   clearGap();
@@ -103,12 +105,12 @@ export function readLetters(from: u32, to: u32): i32 {
     const start = place >> PLACE_SHIFT;
     const entry = entryOf(unitAt(start));
     let end = start + 1;
-    if (entry & SIMPLE) {
+    if (isSimple(entry)) {
       if (entry & LETTER) takeLetter(entry, start, end);
       else passOver(entry, start, end);
     } else {
-      const codePoint = codePointAt(source + (start << 1), source + (sourceLength << 1));
-      const spelling = spellingOf(codePoint);
+      const codePoint = codePointAt(start);
+      const spelling = spellingAfter(codePoint, count > 0 ? letterAt(count - 1).token & UNIT_MASK : 0);
       end += u32(codePoint > 0xffff);
       for (let i = place & (ONE_UNIT - 1); i < spelling.count && place < to; i++, place++) {
         const token = spelling.token(i);
@@ -116,8 +118,12 @@ export function readLetters(from: u32, to: u32): i32 {
         else passOver(token, start, end);
       }
     }
-    if (u32(count) > capacity) return NO_ROOM;
+    if (u32(count) > letterCapacity) {
+      markFull(LETTER_BUFFER);
+      return 0;
+    }
     place = end << PLACE_SHIFT;
   }
+  letterAt(count).start = to >> PLACE_SHIFT;
   return count;
 }
