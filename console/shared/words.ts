@@ -98,6 +98,20 @@ export const SETTING_LABELS: Record<Setting, string> = {
 export const CHECKSUM_LABELS: Record<string, string> = {
   luhn: 'Card number (Luhn)',
   iban: 'Bank account (IBAN)',
+  verhoeff: 'Verhoeff, as in India’s Aadhaar',
+  'au-tfn': 'Australian tax file number',
+  'br-cpf': 'Brazilian CPF',
+  'cn-resident-id': 'Chinese resident ID',
+  'de-tax-id': 'German tax ID',
+  'es-dni': 'Spanish DNI or NIE',
+  'fr-nir': 'French NIR',
+  'it-fiscal-code': 'Italian fiscal code',
+  'jp-my-number': 'Japanese My Number',
+  'mx-curp': 'Mexican CURP',
+  'pl-pesel': 'Polish PESEL',
+  'ru-snils': 'Russian SNILS',
+  'tr-kimlik': 'Turkish identity number',
+  'uk-nhs': 'NHS number',
 };
 
 export function foldLabel(name: string): string {

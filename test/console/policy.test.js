@@ -1,6 +1,7 @@
 // Running a policy from the console: its forms, patterns and context, and previews that agree with a reader.
 import { expect, test } from 'vitest';
 import { createMatcher, moderationFolds } from '../../dist/index.js';
+import { CHECKSUM_NAMES } from '../../dist/runtime/patterns/checksums.js';
 import { launchChromium } from '../support/chromium.js';
 import { entriesOf, inBrowser, onRedis, onStaticHost } from './consoles.js';
 import { eventually } from './moderator.js';
@@ -139,6 +140,9 @@ test('a pattern shows its fault in place and what it finds, and opening a form c
   await dana.go('Entries');
   await dana.press(`Remove ${intricate.pattern}`);
   await dana.press('Add a pattern');
+  await eventually(() => dana.field('Check digits').locator('option').count()).toBe(
+    CHECKSUM_NAMES.length + 1,
+  );
   await dana.fill({ Pattern: '(free) \\1', Examples: 'FREE nitro, click\nfree nitro\nfree beer, click' });
   await eventually(() => dana.texts(dana.page.locator('.fault mark'))).toEqual(['\\']);
   await dana.press('Save to draft');
