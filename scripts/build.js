@@ -44,8 +44,10 @@ function writeLoaders(name, loader, bytes) {
 
 /** A thread is started from a string, so that it needs no file of its own and no bundler rewrites it. */
 async function buildThreadProgram() {
+  const modules = './src/runtime/parallel/thread-modules.ts';
   const { outputFiles } = await build({
     entryPoints: ['src/runtime/parallel/thread.ts'],
+    alias: { '#engine-module': modules, '#folds-module': modules },
     bundle: true,
     minify: true,
     write: false,

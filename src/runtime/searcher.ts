@@ -2,6 +2,7 @@ import type { Entry, WholeWord } from '../format/entry.js';
 import type { Action, Policy } from '../format/policy.js';
 import type { Reader } from './engine/cursor.js';
 import { ANY_EDGES } from './engine/interface.generated.js';
+import type { MatchList } from './engine/match-list.js';
 import { ENTRIES } from './plan/placed-part.js';
 import { PLAN, type Plan } from './plan/plan.js';
 import { byAction, checkText, type Verdict } from './policy/verdict.js';
@@ -18,20 +19,20 @@ import {
 } from './results/matches.js';
 import { rewriteStream, rewriteText, TextRewriter } from './results/rewrite.js';
 import { openPasses } from './search/merged-cursor.js';
-import { IS_LIMITED, REWRITES, requireOffsetUnit, type SearchOptions, TRUNCATES } from './search/options.js';
+import { IS_LIMITED, REWRITES, type SearchOptions, TRUNCATES } from './search/options.js';
 import { openReader, Search } from './search/search.js';
 import { asString, requireText } from './search/search-text.js';
 import type {
   Limits,
   Match,
   OffsetUnit,
-  ParallelOptions,
   Replacement,
   RewriteResult,
   Rewriter,
   ScanResult,
   SearchText,
   Segment,
+  ThreadOptions,
 } from './search/types.js';
 
 /** Options that decide which occurrences count as matches. */
@@ -67,6 +68,8 @@ export interface MatchOptions<Data = unknown> extends FilterOptions<Data>, Limit
   /** What `start` and `end` count. Default `'utf16'`, so that `text.slice(start, end)` is the match. */
   offsets?: OffsetUnit;
 }
+
+export interface ParallelOptions<Data = unknown> extends MatchOptions<Data>, ThreadOptions {}
 
 export interface ScanOptions<Data = unknown> extends MatchOptions<Data> {}
 
@@ -232,24 +235,20 @@ export abstract class Searcher<Data = unknown> {
   }
 
   /** `find`, on several threads where the platform has them and the text is long enough to gain. */
-  async findParallel(text: SearchText, options?: ParallelOptions): Promise<string[]> {
+  async findParallel(text: SearchText, options?: ParallelOptions<Data>): Promise<string[]> {
     requireText(text);
-    const plan = this[PLAN](true);
+    const plan = planOf(this, options);
     const { searchInChunks } = await import('./parallel/chunks.js');
-    const parts: string[][] = [];
-    const searching = searchInChunks(plan, text, (part) => parts.push(keywordsOf(part, plan)), options);
-    return searching?.then(() => concatAll(parts)) ?? this.find(text);
+    const add = (parts: string[][], found: MatchList): unknown => parts.push(keywordsOf(found, plan));
+    return concatAll(await searchInChunks(plan, text, options, () => [], add));
   }
 
   /** `findIndex`, on several threads where the platform has them and the text is long enough to gain. */
-  async findIndexParallel(text: SearchText, options?: ParallelOptions): Promise<Map<string, number[]>> {
+  async findIndexParallel(text: SearchText, options?: ParallelOptions<Data>): Promise<Map<string, number[]>> {
     requireText(text);
-    const plan = this[PLAN](true);
-    const { inUnit, searchInChunks } = await import('./parallel/chunks.js');
-    const offsets = requireOffsetUnit(options?.offsets);
-    const starts = new Map<string, number[]>();
-    const take = inUnit(offsets, text as string, (part) => appendStarts(starts, part, plan));
-    return searchInChunks(plan, text, take, options)?.then(() => starts) ?? this.findIndex(text, { offsets });
+    const plan = planOf(this, options);
+    const { searchInChunks } = await import('./parallel/chunks.js');
+    return searchInChunks(plan, text, options, () => new Map(), appendStarts);
   }
 
   /** Matches with their text and byte offsets, within limits that make it safe on untrusted input. */

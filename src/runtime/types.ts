@@ -8,7 +8,6 @@ export type { Verdict, VerdictMatch } from './policy/verdict.js';
 export type {
   Match,
   OffsetUnit,
-  ParallelOptions,
   Replacement,
   RewriteResult,
   Rewriter,
@@ -21,6 +20,7 @@ export type {
   CheckOptions,
   FilterOptions,
   MatchOptions,
+  ParallelOptions,
   RewriteOptions,
   RewriteStreamOptions,
   ScanOptions,

@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { build } from 'esbuild';
 import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { createMatcher } from '../../dist/index.js';
+import { combine, createMatcher, moderationFolds, withFolds } from '../../dist/index.js';
 import { launchChromium, openPage } from '../support/chromium.js';
 import { ENGINE_PATHS } from '../support/engine-paths.js';
 import { seededRandom } from '../support/naive.js';
@@ -59,6 +59,34 @@ test('a match across a cut is found once, wherever it lies, inside a surrogate p
   expect(jobs).toHaveBeenCalledTimes(keyword.length + 1);
 });
 
+test('threads serve folds, rules, layers, patterns, allowed phrases and boundaries', async () => {
+  const random = seededRandom(7);
+  const entries = [
+    'spam',
+    'sp4m',
+    { keyword: 'ISIS', caseSensitive: true },
+    { keyword: 'casino', except: ['casino royale'] },
+    { keyword: 'shoot', near: { any: ['school'], within: 20 } },
+    /\d{3}/,
+  ];
+  const words = 'spam $p@m sp4m sp%61m spammer ISIS isis casino royale shoot school 1234567 eggs ham the'.split(' ');
+  const text = random.list(150_000, () => random.pick(words)).join(' ');
+  const listed = await (await createMatcher([...entries, ...random.list(40, () => random.word([...'xyz'], 9))])).with({ add: ['ham'] });
+  const searcher = combine([await withFolds(listed, moderationFolds), await createMatcher(['eggs', 'spam'])]);
+  const options = { wholeWord: 'auto', allow: await createMatcher(['the spam']), kind: 'leftmost-longest' };
+  for (const given of [{}, options]) {
+    expect(same(await searcher.findIndexParallel(text, { ...given, workers: 2 }), searcher.findIndex(text, given))).toBe(true);
+  }
+  // A thread that failed would have been replaced by a search in place, and sent nothing more.
+  expect(jobs.mock.calls.map(([job]) => job.setUp?.sources.size)).toEqual([5, 1]);
+});
+
+test('padding that is longer than the overlap hides nothing', async () => {
+  const searcher = await withFolds(await createMatcher(['spam']), moderationFolds);
+  const text = `${'-'.repeat(CHUNK - 10_000)}sp${'\u200b'.repeat(20_000)}am`.padEnd(2 * CHUNK, '-');
+  expect(await searcher.findParallel(text, { workers: 2 })).toEqual(['spam']);
+});
+
 test('matches too dense for a thread are still all found', async () => {
   const matcher = await createMatcher(['a', 'aa', 'aaa']);
   const text = `${'-'.repeat(2 * CHUNK)}${'a'.repeat(20_000)}`;
@@ -104,7 +132,7 @@ test('bad options and an abort reject', async () => {
 
 test('the pool keeps a process alive for a search, and no longer', async () => {
   const printed = await runNode(`
-    import { createMatcher } from 'acor-wasm';
+    import { combine, createMatcher, moderationFolds, withFolds } from 'acor-wasm';
     const matcher = await createMatcher(['cat']);
     const search = () => matcher.findParallel('cat '.repeat(200_000), { workers: 2 });
     console.log((await search()).length, (await search()).length);
@@ -117,7 +145,7 @@ test('a browser uses a Web Worker, or searches in place where its policy forbids
   onTestFinished(() => rmSync(folder, { recursive: true }));
   writeFileSync(join(folder, 'index.html'), '<!doctype html><script src="page.js"></script>');
   const contents = `
-    import { createMatcher } from 'acor-wasm';
+    import { combine, createMatcher, moderationFolds, withFolds } from 'acor-wasm';
     let replies = 0;
     globalThis.Worker = class extends Worker {
       constructor(url) { super(url); this.addEventListener('message', ({ data }) => { if (data[0]) replies++; }); }

@@ -1,12 +1,17 @@
-// Splits one search between threads. A chunk reports the matches that end in it, and reads enough of the text
-// before it to find them all. So the chunks' results, end to end, are the serial ones wherever the cuts fall.
-
-import { type OptionNames, requireKnownOptions, requireLimit, requireOneOf } from '../../support/options.js';
-import { codePointLength, utf8Length } from '../../support/text-length.js';
-import type { Automaton } from '../engine/automaton.js';
-import { MatchList } from '../engine/match-list.js';
+// Splits one search between threads. They scan chunks of the text for keywords, and one ordinary search takes what
+// they found in order, so every rule and option means what it always does. Patterns are searched by that one alone.
+import { pastPair } from '../../format/unicode.js';
+import { requireLimit, requireOneOf } from '../../support/options.js';
+import type { Reader } from '../engine/cursor.js';
+import type { MatchList } from '../engine/match-list.js';
+import type { FoldedScan } from '../folds/folded-cursor.js';
 import type { Plan } from '../plan/plan.js';
-import type { OffsetUnit, ParallelOptions, SearchText } from '../search/types.js';
+import type { SearchOptions } from '../search/options.js';
+import { wordEdgesOf } from '../search/reading.js';
+import { openReader, Search } from '../search/search.js';
+import type { SearchText, ThreadOptions } from '../search/types.js';
+import { type ChunkTask, Playback, record, WARM_UP_UNITS } from './recording.js';
+import { scanSetOf } from './scan-set.js';
 import { coreCount, type Reply, searchOnThread } from './threads.js';
 
 /** Below this, handing a chunk over takes about as long as searching it. Far above, its copies leave the cache. */
@@ -16,113 +21,91 @@ const MAX_THREADS = 64;
 const CHUNKS_AHEAD = 3;
 /** How far a cut moves to reach a boundary. */
 const BOUNDARY_REACH = 1024;
-const PARALLEL_OPTIONS: OptionNames<ParallelOptions> = {
-  workers: true,
-  chunkSize: true,
-  boundary: true,
-  overlap: true,
-  offsets: true,
-  signal: true,
-};
 const BOUNDARIES = { word: /\s/, sentence: /[.!?]/, line: /\n/ };
 
 interface Chunk {
-  text: string;
-  /** Where `text` starts in the whole. */
+  /** Where its text, overlap included, lies in the whole. */
   origin: number;
-  /** Matches that end by here belong to the chunk before. */
-  start: number;
-  reply?: Promise<Reply>;
+  end: number;
+  task: ChunkTask;
+  reply?: Promise<Reply> | undefined;
 }
 
-/** Must be done with the part when it returns. */
-export type TakePart = (part: MatchList) => void;
+/** Must be done with the matches when it returns. */
+type Take = (found: MatchList) => void;
 
-function cut(text: string, chunkCount: number, overlap: number, boundary: RegExp): Chunk[] {
+function cut(text: string, chunkCount: number, overlap: number, boundary: RegExp, wordEdges: number): Chunk[] {
   let end = 0;
   return Array.from({ length: chunkCount }, (_, i) => {
     const start = end;
-    const origin = Math.max(0, start - overlap);
+    const origin = pastPair(text, Math.max(0, start - overlap));
     end = Math.round((text.length * (i + 1)) / chunkCount);
-    end += text.slice(end, end + BOUNDARY_REACH).search(boundary) + 1;
-    return { text: text.slice(origin, end), origin, start };
+    end = pastPair(text, end + text.slice(end, end + BOUNDARY_REACH).search(boundary) + 1);
+    return { origin, end, task: { wordEdges, overlap: start - origin, isLast: end === text.length } };
   });
 }
 
-/** Those of the matches in a chunk's text that are the chunk's own, placed in the whole text. */
-function ownedBy(chunk: Chunk, found: MatchList): MatchList {
-  let skipped = 0;
-  while (skipped < found.count && chunk.origin + found.end(skipped) <= chunk.start) skipped++;
-  return found.from(skipped, chunk.origin);
+function readTo(reader: Reader, text: SearchText, from: number, to: number, take: Take): void {
+  for (let at = from; at < to; take(reader.found)) at = reader.read(text, at, true);
 }
 
-function searchHere(automaton: Automaton, chunk: Chunk, take: TakePart): void {
-  const cursor = automaton.open();
-  for (let at = 0; at < chunk.text.length; take(ownedBy(chunk, cursor.found)))
-    at = cursor.read(chunk.text, at, true);
-  cursor.close();
-}
-
-/** Deals the chunks in turn to this thread and `workers - 1` others, and takes their results in order. */
-async function deal(
-  automaton: Automaton,
-  chunks: Chunk[],
-  workers: number,
-  take: TakePart,
-  signal?: AbortSignal,
-): Promise<void> {
+/** Deals the chunks in turn to this thread and `workers - 1` others. False if a match may span more than an overlap. */
+async function deal(plan: Plan, text: string, chunks: Chunk[], workers: number, options: SearchOptions, take: Take): Promise<boolean> {
+  const set = scanSetOf(plan);
+  const playbacks = set.scans.map((scan) => new Playback((scan as Partial<FoldedScan>).compareRivals));
+  const passes = plan.passes.map((pass) =>
+    pass.isOfPatterns ? pass : { ...pass, scan: { open: () => playbacks[set.scans.indexOf(pass.scan)] } },
+  );
+  const search = Search.open(plan, options, 0, passes);
+  const reader = plan.bareAutomaton && search.settings.arePlain ? playbacks[0] : search;
   let dealt = 0;
   for (const [i, chunk] of chunks.entries()) {
     for (; dealt < Math.min(chunks.length, i + workers * CHUNKS_AHEAD); dealt++) {
-      if (dealt % workers > 0)
-        chunks[dealt].reply = searchOnThread((dealt % workers) - 1, automaton, chunks[dealt].text);
+      const { origin, end, task } = chunks[dealt];
+      if (dealt % workers > 0) chunks[dealt].reply = searchOnThread((dealt % workers) - 1, set, text.slice(origin, end), task);
     }
-    const matches = await chunk.reply;
+    const { origin, end, task } = chunk;
+    const recordings = (await chunk.reply) ?? set.scans.map((scan) => record(scan, text.slice(origin, end), task));
     chunk.reply = undefined;
-    signal?.throwIfAborted();
-    if (matches) take(ownedBy(chunk, matches));
-    else searchHere(automaton, chunk, take);
+    options.signal?.throwIfAborted();
+    if (!playbacks.every((playback, each) => playback.load(recordings[each], origin))) return false;
+    readTo(reader, text, origin + task.overlap, end, take);
   }
+  search.close();
+  return true;
 }
 
-/** Hands every occurrence to `take`, in order. Undefined, with nothing done, when a plain search is better. */
-export function searchInChunks(
-  plan: Plan,
+/** Hands every match to `take`, in order, with the result that `begin` made. */
+export async function searchInChunks<Result>(
+  listed: Plan,
   text: SearchText,
-  take: TakePart,
-  options: ParallelOptions = {},
-): Promise<void> | undefined {
-  requireKnownOptions(options, PARALLEL_OPTIONS);
-  const workers = Math.min(requireLimit('workers', options.workers, 0) || coreCount(), MAX_THREADS);
-  const overlap = Math.max(requireLimit('overlap', options.overlap, 0), plan.longestKeyword);
-  const chunkSize = Math.max(requireLimit('chunkSize', options.chunkSize, 0), MIN_CHUNK_UNITS, overlap);
-  const boundary = requireOneOf('boundary', options.boundary, ['word', 'sentence', 'line'] as const);
+  given: (ThreadOptions & SearchOptions) | undefined,
+  begin: () => Result,
+  take: (result: Result, found: MatchList, plan: Plan) => void,
+): Promise<Result> {
+  if (given !== undefined && (typeof given !== 'object' || given === null)) throw new TypeError('options must be an object');
+  const { workers: wanted, chunkSize: least, boundary: preferred, overlap: longest, ...options } = given ?? {};
+  const probe = Search.open(listed, options, 0);
+  const { plan } = probe;
+  const wordEdges = wordEdgesOf(plan, probe.settings);
+  probe.close();
+  // The plan has the allowed phrases now, at the version that they had.
+  options.allow = undefined;
+  const workers = Math.min(requireLimit('workers', wanted, 0) || coreCount(), MAX_THREADS);
+  const overlap = Math.max(requireLimit('overlap', longest, 0), plan.longestKeyword) + 4 * WARM_UP_UNITS;
+  const chunkCount = Math.floor(text.length / Math.max(requireLimit('chunkSize', least, 0), MIN_CHUNK_UNITS, overlap));
+  const boundary = BOUNDARIES[requireOneOf('boundary', preferred, ['word', 'sentence', 'line'] as const)];
   options.signal?.throwIfAborted();
-  const chunkCount = Math.floor(text.length / chunkSize);
-  if (workers < 2 || chunkCount < 2 || typeof text !== 'string' || !plan.bareAutomaton) return undefined;
-  return deal(
-    plan.bareAutomaton,
-    cut(text, chunkCount, overlap, BOUNDARIES[boundary]),
-    workers,
-    take,
-    options.signal,
-  );
-}
 
-/** Wraps `take` so that it gets ends and lengths in `unit`. Parts must come in order. */
-export function inUnit(unit: OffsetUnit, text: string, take: TakePart): TakePart {
-  if (unit === 'utf16') return take;
-  const lengthOf = unit === 'utf8' ? utf8Length : codePointLength;
-  let position = 0;
-  let offset = 0;
-  const converted = new MatchList();
-  return (part) => {
-    converted.clear(offset);
-    for (let i = 0; i < part.count; i++) {
-      offset += lengthOf(text.slice(position, part.end(i)));
-      position = part.end(i);
-      converted.push(offset - lengthOf(text.slice(part.start(i), position)), offset, part.id(i));
-    }
-    take(converted);
-  };
+  let result = begin();
+  const takeFound: Take = (found) => take(result, found, plan);
+  if (workers > 1 && chunkCount > 1 && typeof text === 'string') {
+    const chunks = cut(text, chunkCount, overlap, boundary, wordEdges);
+    if (await deal(plan, text, chunks, workers, options, takeFound)) return result;
+    result = begin();
+  }
+  const reader = openReader(plan, options);
+  readTo(reader, text, 0, text.length, takeFound);
+  reader.close();
+  return result;
 }

@@ -1,17 +1,17 @@
 // What a search thread runs. The build bundles it into a string, so that it needs no file of its own.
-import type { Automaton } from '../engine/automaton.js';
-import { MatchList } from '../engine/match-list.js';
-import { type AutomatonCopy, restoreAutomaton } from '../engine/transfer.js';
-
-export interface Job {
-  /** Sent when the thread holds another version, or none. */
-  copy: AutomatonCopy | undefined;
-  /** UTF-16. Its buffer comes back with the answer. */
-  text: Uint16Array<ArrayBuffer>;
-}
-
-/** The fields of a MatchList whose origin is the start of the job's text, and the text's buffer. */
-export type Answer = [fields: Int32Array, count: number, textBuffer: ArrayBuffer];
+import { runNow } from '../../support/pacer.js';
+import { Automaton } from '../engine/automaton.js';
+import type { Scan } from '../engine/cursor.js';
+import { FIXED_END } from '../engine/interface.generated.js';
+import { Guest } from '../engine/wasm/guest.js';
+import { engineProgram } from '../engine/wasm/program.js';
+import { Scanner } from '../engine/wasm/scanner.js';
+import { FoldedScan } from '../folds/folded-cursor.js';
+import { chooseFolds } from '../folds/index.js';
+import type { Lexicon } from '../folds/lexicon.js';
+import type { Answer, AutomatonCopy, Job, LexiconSource } from './job.js';
+import { record } from './recording.js';
+import { received } from './thread-modules.js';
 
 /** Declared before the bundle, by whoever starts the thread. */
 declare const port: {
@@ -19,18 +19,37 @@ declare const port: {
   postMessage(answer: Answer, transfer: ArrayBufferLike[]): void;
 };
 
-let automaton: Automaton;
+let held = new Map<number, Automaton | Lexicon[]>();
+let scans: Scan[] = [];
 
-port.onmessage = ({ data: { copy, text } }) => {
-  if (copy) automaton = restoreAutomaton(copy);
-  const cursor = automaton.open();
-  const { found } = cursor;
-  const all = new MatchList();
-  for (let at = 0; at < text.length; ) {
-    at = cursor.read(text, at, true);
-    for (let i = 0; i < found.count; i++) all.push(found.start(i), found.end(i), found.id(i));
-  }
-  cursor.close();
-  const transfer = all.count > 0 ? [text.buffer, all.fields.buffer] : [text.buffer];
-  port.postMessage([all.fields, all.count, text.buffer], transfer);
+function restore(source: AutomatonCopy | LexiconSource): Automaton | Lexicon[] {
+  if ('entries' in source)
+    return runNow(chooseFolds(source.folds, source.caseSensitive).compile(source.entries, source.settings));
+  const scanner = new Scanner(engineProgram(), source.image.length);
+  scanner.bytes.set(source.image, FIXED_END);
+  scanner.reserve(...source.reserved);
+  return new Automaton(scanner, undefined, source.patch && new Guest(source.patch));
+}
+
+function setUp({ scans: wanted, sources }: NonNullable<Job['setUp']>): void {
+  const earlier = held;
+  held = new Map();
+  const take = (key: number): Automaton | Lexicon[] => {
+    if (!held.has(key)) held.set(key, earlier.get(key) ?? restore(sources.get(key) as LexiconSource));
+    return held.get(key) as Automaton | Lexicon[];
+  };
+  scans = wanted.map((keys) => {
+    if (typeof keys === 'number') return take(keys) as Automaton;
+    const parts = keys.map(({ key, ...part }) => ({ ...part, lexicons: take(key) as Lexicon[] }));
+    // The search puts rivals in order, since it has their entries.
+    return new FoldedScan(parts, (a, b) => a - b);
+  });
+}
+
+port.onmessage = ({ data: job }) => {
+  Object.assign(received, job.modules);
+  if (job.setUp) setUp(job.setUp);
+  const recordings = scans.map((scan) => record(scan, job.text, job.task));
+  const buffers = recordings.flatMap(({ fields }) => (fields.length > 0 ? fields.buffer : []));
+  port.postMessage([recordings, job.text.buffer], [job.text.buffer, ...buffers]);
 };

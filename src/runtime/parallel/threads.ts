@@ -1,14 +1,14 @@
 // A pool of search threads: worker_threads in Node, Deno and Bun, and Web Workers in a browser.
-import type { Automaton } from '../engine/automaton.js';
+import { loadFoldModule } from '#folds-module';
 import { WINDOW_UNITS } from '../engine/interface.generated.js';
-import { MatchList } from '../engine/match-list.js';
-import { copyAutomaton } from '../engine/transfer.js';
-import { engineProgram } from '../engine/wasm/program.js';
+import { engineProgram, sharedScanner } from '../engine/wasm/program.js';
+import type { Answer, Job } from './job.js';
+import type { ChunkTask, Recording } from './recording.js';
+import type { ScanSet } from './scan-set.js';
 import { THREAD_PROGRAM } from './thread.generated.js';
-import type { Answer, Job } from './thread.js';
 
-/** The matches in a text, or null when the thread could not search it. */
-export type Reply = MatchList | null;
+/** One for each scan, or null when the thread could not search the text. */
+export type Reply = Recording[] | null;
 
 /** A thread holds a copy of a matcher's memory, so one that has nothing to do is ended after this long. */
 const IDLE_MS = 30_000;
@@ -65,7 +65,9 @@ class SearchThread {
   readonly #waiting: ((reply: Reply) => void)[] = [];
   /** Fresh memory for each chunk, as posting a string takes, costs more than searching a clean one. */
   readonly #spareBuffers: ArrayBuffer[] = [];
-  #held: WeakRef<Automaton> | undefined;
+  /** What the thread will hold when it has done the jobs that it was sent. */
+  #heldSet = 0;
+  #heldKeys = new Set<number>();
   #hasReplied = false;
   #idleTimer: ReturnType<typeof setTimeout> | undefined;
 
@@ -78,17 +80,23 @@ class SearchThread {
     this.#port.unref?.();
   }
 
-  search(automaton: Automaton, text: string): Promise<Reply> {
-    const copy = this.#held?.deref() === automaton ? undefined : copyAutomaton(automaton, engineProgram());
-    const units = this.#toUnits(automaton, text);
-    this.#port.postMessage({ copy, text: units }, copy ? [units.buffer, copy.image.buffer] : [units.buffer]);
-    this.#held = new WeakRef(automaton);
+  search(set: ScanSet, text: string, task: ChunkTask): Promise<Reply> {
+    const modules = this.#heldSet === 0 ? { engine: engineProgram().compiled, folds: loadFoldModule() } : undefined;
+    const lacking = [...set.sources].filter(([key]) => !this.#heldKeys.has(key));
+    const sources = new Map(lacking.map(([key, source]) => [key, source()]));
+    const setUp = set.id === this.#heldSet ? undefined : { scans: set.keys, sources };
+    const units = this.#toUnits(text);
+    const images = [...sources.values()].flatMap((source) => ('image' in source ? source.image.buffer : []));
+    this.#port.postMessage({ modules, setUp, task, text: units }, [units.buffer, ...images]);
+    this.#heldSet = set.id;
+    this.#heldKeys = new Set(set.sources.keys());
     this.#port.ref?.();
     clearTimeout(this.#idleTimer);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
-  #toUnits({ scanner: { window } }: Automaton, text: string): Uint16Array<ArrayBuffer> {
+  #toUnits(text: string): Uint16Array<ArrayBuffer> {
+    const { window } = sharedScanner();
     const spare = this.#spareBuffers.pop();
     // With room to spare, as chunks differ a little in length.
     const buffer = spare && spare.byteLength >= text.length * 2 ? spare : new ArrayBuffer(text.length * 3);
@@ -100,10 +108,10 @@ class SearchThread {
     return units;
   }
 
-  #receive([fields, count, textBuffer]: Answer): void {
+  #receive([recordings, textBuffer]: Answer): void {
     this.#spareBuffers.push(textBuffer);
     this.#hasReplied = true;
-    this.#waiting.shift()?.(Object.assign(new MatchList(), { fields, count }));
+    this.#waiting.shift()?.(recordings);
     if (this.#waiting.length > 0) return;
     this.#port.unref?.();
     this.#idleTimer = setTimeout(() => this.#end(), IDLE_MS);
@@ -119,11 +127,11 @@ class SearchThread {
 }
 
 /** Searches on the pool's thread at `place`. Null when it could not, and the caller must do the work itself. */
-export async function searchOnThread(place: number, automaton: Automaton, text: string): Promise<Reply> {
+export async function searchOnThread(place: number, set: ScanSet, text: string, task: ChunkTask): Promise<Reply> {
   if (areThreadsRefused) return null;
   try {
     pool[place] ??= new SearchThread(place);
-    return pool[place].search(automaton, text);
+    return pool[place].search(set, text, task);
   } catch {
     // A thread that did start has only lacked the memory for a copy of this matcher.
     areThreadsRefused = pool[place] === undefined;

@@ -66,10 +66,6 @@ export const OVERLAPS = ['leftmost-longest', 'merge'] as const;
 const OFFSET_UNITS = ['utf16', 'codePoint', 'utf8'] as const;
 export const NO_OPTIONS: SearchOptions = Object.freeze({});
 
-export function requireOffsetUnit(unit: unknown): OffsetUnit {
-  return requireOneOf('offsets', unit, OFFSET_UNITS);
-}
-
 /** The names that the last options had. A program gives the same ones for each message, and comparing beats a lookup. */
 const checkedNames: string[] = [];
 
@@ -117,7 +113,7 @@ export class Settings {
     this.choice = kind & REWRITES ? ofRewriting : ofFinding;
     this.boundary =
       wholeWord === undefined ? wholeWord : requireOneOf<WholeWord>('wholeWord', wholeWord, WHOLE_WORD_RULES);
-    this.offsets = requireOffsetUnit(options.offsets);
+    this.offsets = requireOneOf('offsets', options.offsets, OFFSET_UNITS);
     this.maxInputBytes = limit('maxInputBytes', options.maxInputBytes, kind, 1 << 20);
     this.maxMatches = limit('maxMatches', options.maxMatches, kind, 1000);
     this.maxCandidates = limit('maxCandidates', options.maxCandidates, kind, 100_000);

@@ -17,6 +17,11 @@ import { SpanQueue } from './span-queue.js';
 /** Asking for the next possible start walks a failure chain, so refining it is cut off here. */
 const MAX_REFINEMENTS = 32;
 
+/** What a search's scans are opened with. */
+export function wordEdgesOf(plan: Plan, { boundary, isWordChar }: Settings): number {
+  return isWordChar ? ANY_EDGES : boundary === undefined ? plan.wordEdges : edgesOf(boundary);
+}
+
 export class Reading implements Cursor {
   readonly found = new MatchList();
   readonly history = new TextHistory();
@@ -33,12 +38,10 @@ export class Reading implements Cursor {
   readonly #undecided = new SpanQueue();
 
   start(plan: Plan, passes: readonly Pass[], settings: Settings, maxCandidates: number): this {
-    const { boundary, isWordChar } = settings;
-    const edges = isWordChar ? ANY_EDGES : boundary === undefined ? plan.wordEdges : edgesOf(boundary);
     this.#plan = plan;
     this.#settings = settings;
     this.#candidatesLeft = maxCandidates;
-    this.#cursor = openPasses(plan, passes, edges);
+    this.#cursor = openPasses(plan, passes, wordEdgesOf(plan, settings));
     return this;
   }
 

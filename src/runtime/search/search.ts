@@ -9,6 +9,7 @@ import { sharedScanner } from '../engine/wasm/program.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
 import { URL_REACH } from '../hosts/rule.js';
 import { PLAN, type Plan } from '../plan/plan.js';
+import type { Pass } from '../plan/view.js';
 import { chooseLongest, mergeRun } from './choice.js';
 import type { TextHistory } from './history.js';
 import { Judge, type MatchSink } from './judge.js';
@@ -63,8 +64,11 @@ export class Search implements Reader, MatchSink {
   #decodedAt = 0;
   #bytesEnd = 0;
 
-  /** `kind` has the bits of options.ts. A live `allow` dictionary is fixed at its present version. */
-  static open(plan: Plan, options: SearchOptions | undefined, kind: number): Search {
+  /**
+   * `kind` has the bits of options.ts. A live `allow` dictionary is fixed at its present version. `passes`
+   * stand in for the plan's.
+   */
+  static open(plan: Plan, options: SearchOptions | undefined, kind: number, passes?: readonly Pass[]): Search {
     const search = spare ?? new Search();
     const { settings } = search;
     spare = undefined;
@@ -74,7 +78,7 @@ export class Search implements Reader, MatchSink {
     search.#matchesLeft = settings.maxMatches;
     search.#bytesLeft = settings.maxInputBytes;
     search.#reportedUnit = settings.offsets;
-    search.#reading.start(search.plan, search.plan.passes, settings, settings.maxCandidates);
+    search.#reading.start(search.plan, passes ?? search.plan.passes, settings, settings.maxCandidates);
     search.#hasHosts = search.plan.hasHosts || settings.boundary === 'domain';
     return search;
   }

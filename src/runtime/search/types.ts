@@ -68,7 +68,7 @@ export interface Rewriter {
   flush(): string;
 }
 
-export interface ParallelOptions {
+export interface ThreadOptions {
   /** Threads to use, the caller's included. Default, or 0: the number of cores. */
   workers?: number;
   /** What a thread is given at once, in UTF-16 units. Raised to 262,144, below which a thread does not pay. */
@@ -77,7 +77,5 @@ export interface ParallelOptions {
   boundary?: 'word' | 'sentence' | 'line';
   /** Units that a chunk reads of the one before. Raised to the longest keyword, so no match is lost. */
   overlap?: number;
-  /** For `findIndexParallel`. Default `'utf16'`. */
-  offsets?: OffsetUnit;
   signal?: AbortSignal;
 }
