@@ -99,7 +99,7 @@ export async function searchInChunks<Result>(
 
   let result = begin();
   const takeFound: Take = (found) => take(result, found, plan);
-  if (workers > 1 && chunkCount > 1 && typeof text === 'string') {
+  if (workers > 1 && chunkCount > 1 && typeof text === 'string' && !plan.passes[0].isOfPatterns) {
     const chunks = cut(text, chunkCount, overlap, boundary, wordEdges);
     if (await deal(plan, text, chunks, workers, options, takeFound)) return result;
     result = begin();

@@ -13,8 +13,10 @@ import type { Decoding, Pass, View } from './view.js';
 
 type PartOf = (id: number) => PlacedPart;
 
-function asideLast(passes: Pass[]): Pass[] {
-  return passes.sort((a, b) => Number(a.isAside) - Number(b.isAside));
+/** Those that are aside come last, and of each kind the patterns. */
+function inOrder(passes: Pass[]): Pass[] {
+  const rankOf = ({ isAside, isOfPatterns }: Pass): number => (isAside ? 2 : 0) + (isOfPatterns ? 1 : 0);
+  return passes.sort((a, b) => rankOf(a) - rankOf(b));
 }
 
 /** Of two keywords that folds give one span, the later layer's comes first, then the one that the text spells. */
@@ -51,7 +53,7 @@ export function planPasses(parts: readonly PlacedPart[], partOf: PartOf): Pass[]
       passes.push({ scan: part === keywords.base ? automaton : part.image.automaton, firstId, isAside });
     }
   }
-  return asideLast(passes);
+  return inOrder(passes);
 }
 
 /** One for each way in which the layers' folds decode a text, for keywords and for patterns. */
@@ -93,7 +95,7 @@ export function hostView(parts: readonly PlacedPart[], passes: readonly Pass[], 
   }
   return {
     decoding: parts.some(({ layer }) => layer.folds?.hasDefangedDots) ? DEFANGED_HOSTS : HOSTS,
-    passes: asideLast(all),
+    passes: inOrder(all),
     // Only the view knows that a stream's last letters may begin an alias.
     throughout: hasPlainAlias ? 'always' : 'in streams',
     admits: (id, wholeWord) => boundaryOf(partOf(id), rulesOf(partOf(id), id), wholeWord) === 'domain',

@@ -169,7 +169,7 @@ export class Plan {
   /** A patch comes right after its base, where the engine puts its ids. */
   #placeEntries(layer: Layer, role: number, layerOrder: number): PlacedPart[] {
     const { keywords, patterns } = layer.version.contents;
-    return [keywords, patterns ?? []]
+    return [patterns && keywords.base.size === 0 ? [] : keywords, patterns ?? []]
       .flat()
       .flatMap(({ base, patch, removedIds }) => [
         this.#place(base, role, { layer, layerOrder }, removedIds),
