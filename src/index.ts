@@ -49,6 +49,7 @@ export { normalizeKeyword } from './format/keyword.js';
 export { combine } from './runtime/combine.js';
 export {
   type Fold,
+  type FoldedSearcher,
   foldAccents,
   foldCase,
   foldCensored,
@@ -68,8 +69,8 @@ export {
   foldVowelMarks,
   moderationFolds,
   spellingFolds,
-} from './runtime/folds/folds.js';
-export { type FoldedSearcher, withFolds } from './runtime/folds/with-folds.js';
+  withFolds,
+} from './runtime/folds/public.js';
 export { type LoadOptions, loadMatcher, loadMatcherSync } from './runtime/matcher/load-matcher.js';
 export {
   createMatcher,

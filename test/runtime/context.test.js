@@ -22,33 +22,48 @@ test.each([
   const matcher = await shoot(rules);
   expect(matcher.find(text)).toEqual(matches ? ['shoot'] : []);
   const rewriter = matcher.rewriter('#');
-  expect([...text].map((each) => rewriter.push(each)).join('') + rewriter.flush()).toBe(matches ? text.replace('shoot', '#') : text);
+  expect([...text].map((each) => rewriter.push(each)).join('') + rewriter.flush()).toBe(
+    matches ? text.replace('shoot', '#') : text,
+  );
 });
 
 test("phrases follow the search's folds and boundary, and padding adds no distance", async () => {
   const matcher = await shoot({ near: near(5, 'school') });
   expect(matcher.contains('shoot schools', { wholeWord: 'auto' })).toBe(false);
-  expect((await withFolds(matcher, moderationFolds)).contains('shoot the sch00l', { wholeWord: 'auto' })).toBe(true);
+  expect(
+    (await withFolds(matcher, moderationFolds)).contains('shoot the sch00l', { wholeWord: 'auto' }),
+  ).toBe(true);
   const padding = '\u200b'.repeat(20_000);
   const folded = await withFolds(matcher, [foldInvisibles]);
   for (const text of [`shoot ${padding}school`, `school ${padding}shoot`]) {
     expect([matcher.contains(text), folded.contains(text)]).toEqual([false, true]);
     const rewriter = folded.rewriter('#');
-    expect(text.match(/[^]{1,100}/g).map((piece) => rewriter.push(piece)).join('') + rewriter.flush()).toBe(text.replace('shoot', '#'));
+    expect(
+      text
+        .match(/.{1,100}/gs)
+        .map((piece) => rewriter.push(piece))
+        .join('') + rewriter.flush(),
+    ).toBe(text.replace('shoot', '#'));
   }
 });
 
 test('a stream holds a match only until its context is known', async () => {
   const rewriter = (await shoot({ near: near(10, 'school') })).rewriter('#');
-  expect(['a shoot', ' up', ' in the air'].map((piece) => rewriter.push(piece))).toEqual(['a ', '', 'shoot up in the air']);
+  expect(['a shoot', ' up', ' in the air'].map((piece) => rewriter.push(piece))).toEqual([
+    'a ',
+    '',
+    'shoot up in the air',
+  ]);
 });
 
 test('a stream that would hold too much fails, and lets nothing out', async () => {
-  const matcher = await createMatcher([/BEGIN[^]*?END/]);
+  const matcher = await createMatcher([/BEGIN.*?END/s]);
   const rewriter = matcher.rewriter('#');
   const filler = 'x'.repeat(1 << 16);
   expect(rewriter.push('a BEGIN')).toBe('a ');
-  expect(() => Array.from({ length: 17 }, () => expect(rewriter.push(filler)).toBe(''))).toThrow(expect.objectContaining({ code: 'INPUT_LIMIT' }));
+  expect(() => Array.from({ length: 17 }, () => expect(rewriter.push(filler)).toBe(''))).toThrow(
+    expect.objectContaining({ code: 'INPUT_LIMIT' }),
+  );
   expect(() => rewriter.flush()).toThrow('a stream holds at most');
   expect(matcher.count(`BEGIN${filler.repeat(20)}END`)).toBe(1);
 });
@@ -60,5 +75,9 @@ test.each([
   [{ unless: near(5, { pattern: '(a' }) }, 'the pattern "(a", which is refused at position 0'],
   [{ check: 'luhn' }, 'unknown field "check"'],
 ])('%j is refused', async (rules, message) => {
-  await expect(shoot(rules)).rejects.toMatchObject({ code: 'INVALID_KEYWORD', index: 0, message: expect.stringContaining(message) });
+  await expect(shoot(rules)).rejects.toMatchObject({
+    code: 'INVALID_KEYWORD',
+    index: 0,
+    message: expect.stringContaining(message),
+  });
 });

@@ -69,13 +69,18 @@ test('threads serve folds, rules, layers, patterns, allowed phrases and boundari
     { keyword: 'shoot', near: { any: ['school'], within: 20 } },
     /\d{3}/,
   ];
-  const words = 'spam $p@m sp4m sp%61m spammer ISIS isis casino royale shoot school 1234567 eggs ham the'.split(' ');
+  const words =
+    'spam $p@m sp4m sp%61m spammer ISIS isis casino royale shoot school 1234567 eggs ham the'.split(' ');
   const text = random.list(150_000, () => random.pick(words)).join(' ');
-  const listed = await (await createMatcher([...entries, ...random.list(40, () => random.word([...'xyz'], 9))])).with({ add: ['ham'] });
+  const listed = await (
+    await createMatcher([...entries, ...random.list(40, () => random.word([...'xyz'], 9))])
+  ).with({ add: ['ham'] });
   const searcher = combine([await withFolds(listed, moderationFolds), await createMatcher(['eggs', 'spam'])]);
   const options = { wholeWord: 'auto', allow: await createMatcher(['the spam']), kind: 'leftmost-longest' };
   for (const given of [{}, options]) {
-    expect(same(await searcher.findIndexParallel(text, { ...given, workers: 2 }), searcher.findIndex(text, given))).toBe(true);
+    expect(
+      same(await searcher.findIndexParallel(text, { ...given, workers: 2 }), searcher.findIndex(text, given)),
+    ).toBe(true);
   }
   // A thread that failed would have been replaced by a search in place, and sent nothing more.
   expect(jobs.mock.calls.map(([job]) => job.setUp?.sources.size)).toEqual([5, 1]);

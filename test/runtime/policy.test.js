@@ -1,6 +1,15 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
 import { FOLD_NAMES } from '../../dist/format/fold-names.js';
-import { combine, createMatcher, foldAccents, foldInflections, loadMatcher, moderationFolds, unusedRules, withFolds } from '../../dist/index.js';
+import {
+  combine,
+  createMatcher,
+  foldAccents,
+  foldInflections,
+  loadMatcher,
+  moderationFolds,
+  unusedRules,
+  withFolds,
+} from '../../dist/index.js';
 import { runNode } from '../support/run-node.js';
 
 afterEach(() => vi.useRealTimers());
@@ -18,13 +27,23 @@ const POLICY = {
   allow: ['Casino Royale'],
   rules: [
     { name: 'severe', when: { severity: { atLeast: 3 } }, action: 'block' },
-    { name: 'swearing', when: { tags: 'swearing' }, context: { channel: { not: ['adults'] } }, action: 'mask', allow: ['darn socks'] },
+    {
+      name: 'swearing',
+      when: { tags: 'swearing' },
+      context: { channel: { not: ['adults'] } },
+      action: 'mask',
+      allow: ['darn socks'],
+    },
     { name: 'trial', when: { tags: 'trial' }, action: 'log' },
     { name: 'pins', when: { tags: 'pin' }, action: 'mask', replacement: '[pin]' },
   ],
   otherwise: 'review',
 };
-const brief = ({ action, text, matches }) => [action, text, ...matches.map((match) => `${match.text} ${match.action} ${match.rules}`)];
+const brief = ({ action, text, matches }) => [
+  action,
+  text,
+  ...matches.map((match) => `${match.text} ${match.action} ${match.rules}`),
+];
 const verdictOn = async (rules, data, context, otherwise = 'log') =>
   (await createMatcher([{ keyword: 'x', data }], { policy: { rules, otherwise } })).check('x', { context });
 
@@ -58,7 +77,9 @@ describe('check', () => {
     [{ a: { atMost: 3 } }, 2, false],
     [{ constructor: { not: 'x' } }, {}, true],
   ])('when %j on the data %j', async (when, data, fits) => {
-    expect((await verdictOn([{ name: 'r', when, action: 'block' }], data)).action).toBe(fits ? 'block' : 'pass');
+    expect((await verdictOn([{ name: 'r', when, action: 'block' }], data)).action).toBe(
+      fits ? 'block' : 'pass',
+    );
   });
 
   test('a rule without when adds to otherwise, and one that does not apply still displaces it', async () => {
@@ -78,7 +99,13 @@ describe('check', () => {
       { name: 'grave', when: { level: 2 }, action: 'block', replacement: '[grave]' },
     ];
     for (const order of [rules, rules.toReversed()]) {
-      const matcher = await createMatcher(new Map([['abcd', { level: 1 }], ['de', { level: 2 }]]), { policy: { rules: order } });
+      const matcher = await createMatcher(
+        new Map([
+          ['abcd', { level: 1 }],
+          ['de', { level: 2 }],
+        ]),
+        { policy: { rules: order } },
+      );
       expect(matcher.check('abcde abcdabcd').text).toBe('[grave] [mild][mild]');
     }
   });
@@ -88,23 +115,37 @@ describe('check', () => {
       policy: { otherwise: 'mask', rules: [{ name: 'grave', when: { grave: true }, action: 'block' }] },
     });
     const { action, text, matches, truncated } = matcher.check(`${'🖕'.repeat(600_000)} kill`);
-    expect([action, matches.length, truncated, text === `${'*'.repeat(600_000)} ****`]).toEqual(['block', 1000, true, true]);
+    expect([action, matches.length, truncated, text === `${'*'.repeat(600_000)} ****`]).toEqual([
+      'block',
+      1000,
+      true,
+      true,
+    ]);
     expect(matcher.check('🖕🖕', { maxMatches: 1 })).toMatchObject({ text: '**', truncated: true });
     expect(() => matcher.check('', { maxInputBytes: 5 })).toThrow(TypeError);
   });
 
   test('each layer keeps its own policy, and its allowed phrases excuse only its own matches', async () => {
     const shared = await createMatcher(['casino'], { policy: { folds: ['leet'], otherwise: 'mask' } });
-    const tenant = await createMatcher(['royale', 'bet'], { policy: { allow: ['casino royale'], wholeWord: 'auto' } });
+    const tenant = await createMatcher(['royale', 'bet'], {
+      policy: { allow: ['casino royale'], wholeWord: 'auto' },
+    });
     const both = combine([shared, tenant]);
-    expect(brief(both.check('c4sinos, casino royale, better b3t'))).toEqual(['mask', '******s, ****** royale, better b3t', 'c4sino mask ', 'casino mask ']);
+    expect(brief(both.check('c4sinos, casino royale, better b3t'))).toEqual([
+      'mask',
+      '******s, ****** royale, better b3t',
+      'c4sino mask ',
+      'casino mask ',
+    ]);
     expect(both.check('bet').matches[0]).toMatchObject({ layer: 1, action: 'block' });
     expect(both.policy).toBeUndefined();
   });
 });
 
 test("a policy's folds, boundary and phrases are the defaults of every search", async () => {
-  const matcher = await createMatcher(['casino', 'cafe'], { policy: { folds: ['leet'], wholeWord: 'auto', allow: ['casino royale'] } });
+  const matcher = await createMatcher(['casino', 'cafe'], {
+    policy: { folds: ['leet'], wholeWord: 'auto', allow: ['casino royale'] },
+  });
   const text = 'c4sino casinos casino royale café';
   const starts = (searcher, options) => searcher.findMatches(text, options).map(({ start }) => start);
   expect(starts(matcher)).toEqual([0]);
@@ -112,7 +153,10 @@ test("a policy's folds, boundary and phrases are the defaults of every search", 
   expect(starts(matcher, { policy: false })).toEqual([7, 15]);
   expect(starts(matcher, { allow: await createMatcher(['c4sino']) })).toEqual([]);
   const folded = await withFolds(matcher, [foldAccents]);
-  expect([starts(folded), starts(folded, { policy: false })]).toEqual([[0, 29], [7, 15, 29]]);
+  expect([starts(folded), starts(folded, { policy: false })]).toEqual([
+    [0, 29],
+    [7, 15, 29],
+  ]);
   expect(folded.policy).toBe(matcher.policy);
 });
 
@@ -122,7 +166,15 @@ test.each([
   [{ allow: [' '] }, 'allow[0]'],
   [{ rules: [{ name: 'a', action: 'ban' }] }, 'rules[0].action'],
   [{ rules: [{ action: 'log' }] }, 'rules[0].name'],
-  [{ rules: [{ name: 'a', action: 'log' }, { name: 'a', action: 'log' }] }, 'rules[1].name'],
+  [
+    {
+      rules: [
+        { name: 'a', action: 'log' },
+        { name: 'a', action: 'log' },
+      ],
+    },
+    'rules[1].name',
+  ],
   [{ rules: [{ name: 'a', action: 'log', when: { n: { above: 1 } } }] }, 'rules[0].when.n.above'],
   [{ rules: [{ name: 'a', action: 'log', when: { n: () => true } }] }, 'rules[0].when.n'],
   [{ rules: [{ name: 'a', action: 'log', until: '2027-02-30' }] }, 'rules[0].until'],
@@ -132,19 +184,36 @@ test.each([
 });
 
 test('a policy can name every fold', () => {
-  expect([...moderationFolds, foldInflections].map(({ name }) => name).sort()).toEqual([...FOLD_NAMES].sort());
+  expect([...moderationFolds, foldInflections].map(({ name }) => name).sort()).toEqual(
+    [...FOLD_NAMES].sort(),
+  );
 });
 
 test('unusedRules names those that fit no entry', async () => {
-  expect(unusedRules(await createMatcher(ENTRIES.slice(0, 3), { policy: POLICY }))).toEqual(['trial', 'pins']);
+  expect(unusedRules(await createMatcher(ENTRIES.slice(0, 3), { policy: POLICY }))).toEqual([
+    'trial',
+    'pins',
+  ]);
 });
 
 test('with gives a new matcher, as a write would', async () => {
   const first = await createMatcher(ENTRIES, { policy: POLICY });
-  const second = await first.with({ add: ['darn', /x+y/i], remove: ['casino', { pattern: '\\d{4}' }], policy: null });
-  expect(second.findMatches('darn casino XXY 1234').map(({ keyword, data }) => [keyword, data?.severity])).toEqual([['darn', 1], ['x+y', undefined]]);
+  const second = await first.with({
+    add: ['darn', /x+y/i],
+    remove: ['casino', { pattern: '\\d{4}' }],
+    policy: null,
+  });
+  expect(
+    second.findMatches('darn casino XXY 1234').map(({ keyword, data }) => [keyword, data?.severity]),
+  ).toEqual([
+    ['darn', 1],
+    ['x+y', undefined],
+  ]);
   expect([second.policy, first.policy, first.size, second.size]).toEqual([undefined, POLICY, 5, 4]);
-  await expect(first.with({ add: ['ok', { pattern: '(' }] })).rejects.toMatchObject({ index: 1, position: 0 });
+  await expect(first.with({ add: ['ok', { pattern: '(' }] })).rejects.toMatchObject({
+    index: 1,
+    position: 0,
+  });
 });
 
 test('the synchronous constructors say what to preload', async () => {

@@ -74,10 +74,21 @@ const KINDS: readonly [source: string, decode: (written: string) => string | und
   ['(?<=[^\\s+])\\+(?=[^\\s+])', () => ' '],
 ];
 
-export function escapesDecoding(): Decoding {
+export interface Escapes extends Decoding {
+  editAt(text: string, start: number): Edit | undefined;
+  mayStart(character: string): boolean;
+}
+
+export function escapesDecoding(): Escapes {
   // biome-ignore lint/suspicious/noControlCharactersInRegex: a terminal's codes begin with one
   const starts = /[%&\\+\x1b\udb40]/g;
   const escapes = new RegExp(KINDS.map(([source]) => `(${source})`).join('|'), 'y');
+  const editAt = (text: string, start: number): Edit | undefined => {
+    escapes.lastIndex = start;
+    const match = escapes.exec(text);
+    const decoded = match && KINDS[match.indexOf(match[0], 1) - 1][1](match[0]);
+    return typeof decoded === 'string' ? { start, end: escapes.lastIndex, text: decoded } : undefined;
+  };
   return {
     unfinished: new RegExp(
       [
@@ -85,18 +96,17 @@ export function escapesDecoding(): Decoding {
         `(?:${BYTE}${HEX}{2}){0,3}(?:${PERCENT}|${SLASHES}x?)${HEX}{0,2}`,
         `(?:${UNIT}${HEX}{4})?(?:${UNIT}\\{?${HEX}{0,6}|${SLASHES}(?:U${HEX}*|03?)?|%)`,
         `${AMPERSAND}#?\\w*`,
-        '(?<=[^\\s+])\\+',
+        '\\+',
       ]
         .map((source) => `${source}$`)
         .join('|'),
     ),
-    nextEdit(text, from): Edit | undefined {
+    editAt,
+    mayStart: (character) => character.search(starts) === 0,
+    nextEdit(text, from) {
       for (starts.lastIndex = from; starts.test(text); ) {
-        const start = starts.lastIndex - 1;
-        escapes.lastIndex = start;
-        const match = escapes.exec(text);
-        const decoded = match && KINDS[match.indexOf(match[0], 1) - 1][1](match[0]);
-        if (typeof decoded === 'string') return { start, end: escapes.lastIndex, text: decoded };
+        const edit = editAt(text, starts.lastIndex - 1);
+        if (edit) return edit;
       }
       return undefined;
     },

@@ -8,17 +8,24 @@ import { type FoldTable, foldTable } from './fold-table.js';
 import { type FoldedPart, FoldedScan, type RivalOrder } from './folded-cursor.js';
 import { type Fold, requireFolds } from './folds.js';
 import { compileLexicons, type Entries, type Lexicon } from './lexicon.js';
+import { patternDecoding } from './pattern-decoding.js';
+
+/** By the names of their folds, so that layers which decode alike share a view. */
+const patternDecodings = new Map<string, Decoding>();
 
 export class FoldChoice {
   readonly folds: readonly Fold[];
   readonly table: FoldTable;
   /** How keywords' texts are read a second time, if they are. */
   readonly decoding: Decoding | undefined;
-  readonly hasDefangedDots: boolean = false;
+  readonly hasDefangedDots: boolean;
 
   constructor(folds: Iterable<Fold>, caseSensitive: boolean) {
     this.folds = requireFolds(folds);
     this.table = foldTable(this.folds, caseSensitive);
+    const { steps } = this.table.speller;
+    this.decoding = steps.find((step) => step.escapes)?.escapes;
+    this.hasDefangedDots = steps.some((step) => step.readsDefangedDots);
   }
 
   /** No letter comes of the character. */
@@ -31,7 +38,11 @@ export class FoldChoice {
   };
 
   get patternDecoding(): Decoding | undefined {
-    return undefined;
+    const { steps } = this.table.speller;
+    const name = this.folds.flatMap((fold, i) => (steps[i].appliesToPatterns ? fold.name : [])).join();
+    if (name && !patternDecodings.has(name))
+      patternDecodings.set(name, patternDecoding(steps.filter((step) => step.appliesToPatterns)));
+    return patternDecodings.get(name);
   }
 
   compile(entries: Entries, settings: PresetSettings): Steps<Lexicon[]> {

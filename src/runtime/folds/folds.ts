@@ -1,5 +1,6 @@
 // The folds. Each is a plain object that alone refers to its tables, so that a bundler drops the unused ones.
 import { FOLD_NAMES, type GROUP_NAMES } from '../../format/fold-names.js';
+import { trimWhiteSpace } from '../../format/keyword.js';
 import { isWhiteSpace, lowercaseTable } from '../../format/unicode.js';
 import {
   ATTACHED,
@@ -26,7 +27,9 @@ import {
   STRAY_MARK,
   VISIBLE,
 } from '../engine/interface.generated.js';
+import { decodeAll } from '../plan/view.js';
 import { composer, isCombining, isTypedJamo } from './compose.js';
+import { escapesDecoding } from './escapes.js';
 import { inflectionsOf } from './inflections.js';
 import { type FoldStep, letter, mappingStep, passedOver, type Token } from './steps.js';
 import {
@@ -68,6 +71,7 @@ export const foldCompatibility: Fold = {
     const formOf = (codePoint: number): number[] => forms.get(codePoint) ?? [codePoint];
     return {
       properties: COMPOSES,
+      appliesToPatterns: true,
       isOptional: true,
       spell: ({ codePoint }) =>
         formOf(codePoint).map((each) => letter(each, isCombining(each) ? COMBINES : 0)),
@@ -105,6 +109,7 @@ export const foldInvisibles: Fold = {
   load: () => ({
     properties: ATTACHES_MARKS,
     hidesWordCharacters: true,
+    appliesToPatterns: true,
     spell(token) {
       if (isInSet(INVISIBLE_MARKS, token.codePoint)) return passedOver(token, ATTACHED | SELECTOR);
       return isInSet(INVISIBLES, token.codePoint) ? passedOver(token, 0) : undefined;
@@ -169,6 +174,7 @@ export const foldLeet: Fold = {
 export const foldSeparators: Fold = {
   name: 'separators',
   load: () => ({
+    readsDefangedDots: true,
     spell: (token) =>
       isInSet(SEPARATORS, token.codePoint) ? passedOver(token, VISIBLE | SEPARATES) : undefined,
     guess: (token) =>
@@ -247,7 +253,15 @@ export const foldCensored: Fold = {
 };
 
 /** Percent-encoding, HTML references, backslash escapes, ANSI colour codes and tag characters: `Dana%20Scully`. */
-export const foldEscapes: Fold = { name: 'escapes', load: () => ({}) };
+export const foldEscapes: Fold = {
+  name: 'escapes',
+  load() {
+    const escapes = escapesDecoding();
+    const spellingsOf = (keyword: string): string[] =>
+      escapes.nextEdit(keyword, 0) ? [trimWhiteSpace(decodeAll(escapes, keyword))].filter(Boolean) : [];
+    return { escapes, spellingsOf, appliesToPatterns: true };
+  },
+};
 
 /** A word boundary beside digits, before a capital, and between keywords that make one word: `scam1`, `BigScamHere`, `scamscam`. */
 export const foldJoins: Fold = { name: 'joins', load: () => ({ properties: FINDS_JOINS }) };

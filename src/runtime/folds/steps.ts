@@ -1,5 +1,6 @@
 // What a fold declares. A table runs the steps of its folds over each character that it meets, and knows none by name.
 import { LETTER } from '../engine/interface.generated.js';
+import type { Escapes } from './escapes.js';
 
 /** A letter, or something that is passed over. `traits` are the flags of assembly/folds/read/tokens.ts. */
 export interface Token {
@@ -33,6 +34,12 @@ export interface FoldStep {
   composer?(fold: (codePoint: number) => number): Compose;
   /** Further ways to write a keyword, each of which is compiled for it. */
   spellingsOf?(keyword: string): string[];
+  /** Texts are searched a second time with these decoded. */
+  escapes?: Escapes;
+  /** Patterns see a text as this step gives it, as well as in the way that it is written. */
+  appliesToPatterns?: boolean;
+  /** In a host, `[.]` and `(dot)` are dots. */
+  readsDefangedDots?: boolean;
 }
 
 export function letter(codePoint: number, traits = 0): Token {

@@ -25,6 +25,8 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   readonly source: Matcher | LiveSearcher;
   /** @internal They add to those of the list's policy. */
   readonly folds: readonly Fold[];
+  /** The source, if it is a dictionary. Asking for each message would be slow. */
+  readonly #live: LiveSearcher | undefined;
   readonly #plans = new WeakMap<Matcher, Plan>();
   readonly #plansWithoutPolicy = new WeakMap<Matcher, Plan>();
   /** By the keywords' base: the latest plans, whose folded parts the next version reuses. */
@@ -35,6 +37,7 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
     super();
     this.source = source;
     this.folds = folds;
+    this.#live = source instanceof LiveSearcher ? source : undefined;
   }
 
   /** What the folds add to the memory of the matcher or dictionary. */
@@ -50,7 +53,7 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
 
   /** @internal A dictionary has prepared each version before it serves. */
   [PLAN](usesPolicy: boolean): Plan {
-    const matcher = matcherOf(this.source);
+    const matcher = this.#live === undefined ? (this.source as Matcher) : this.#live.matcher;
     const hasPolicy = usesPolicy || !matcher.layer.policy;
     return (
       (hasPolicy ? this.#plans : this.#plansWithoutPolicy).get(matcher) ??
@@ -63,7 +66,7 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
     const { source } = this;
     const matcher = servingOf(source);
     if (matcher && !this.#plans.has(matcher)) runNow(this.#plan(matcher, true), signal);
-    if (source instanceof LiveSearcher) source.preparers.add(this.#prepare);
+    this.#live?.preparers.add(this.#prepare);
   }
 
   readonly #prepare = async (matcher: Matcher, pace: PaceOptions): Promise<void> => {
@@ -84,14 +87,10 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   }
 }
 
-function matcherOf(source: Matcher | LiveSearcher): Matcher {
-  return source instanceof LiveSearcher ? source.matcher : source;
-}
-
 /** Undefined for a dictionary that has yet to load its first version. */
 function servingOf(source: Matcher | LiveSearcher): Matcher | undefined {
   try {
-    return matcherOf(source);
+    return source instanceof LiveSearcher ? source.matcher : source;
   } catch (error) {
     if (error instanceof AcorError && error.code === 'NOT_READY') return undefined;
     throw error;

@@ -34,7 +34,13 @@ interface Chunk {
 /** Must be done with the matches when it returns. */
 type Take = (found: MatchList) => void;
 
-function cut(text: string, chunkCount: number, overlap: number, boundary: RegExp, wordEdges: number): Chunk[] {
+function cut(
+  text: string,
+  chunkCount: number,
+  overlap: number,
+  boundary: RegExp,
+  wordEdges: number,
+): Chunk[] {
   let end = 0;
   return Array.from({ length: chunkCount }, (_, i) => {
     const start = end;
@@ -50,7 +56,14 @@ function readTo(reader: Reader, text: SearchText, from: number, to: number, take
 }
 
 /** Deals the chunks in turn to this thread and `workers - 1` others. False if a match may span more than an overlap. */
-async function deal(plan: Plan, text: string, chunks: Chunk[], workers: number, options: SearchOptions, take: Take): Promise<boolean> {
+async function deal(
+  plan: Plan,
+  text: string,
+  chunks: Chunk[],
+  workers: number,
+  options: SearchOptions,
+  take: Take,
+): Promise<boolean> {
   const set = scanSetOf(plan);
   const playbacks = set.scans.map((scan) => new Playback((scan as Partial<FoldedScan>).compareRivals));
   const passes = plan.passes.map((pass) =>
@@ -62,10 +75,12 @@ async function deal(plan: Plan, text: string, chunks: Chunk[], workers: number, 
   for (const [i, chunk] of chunks.entries()) {
     for (; dealt < Math.min(chunks.length, i + workers * CHUNKS_AHEAD); dealt++) {
       const { origin, end, task } = chunks[dealt];
-      if (dealt % workers > 0) chunks[dealt].reply = searchOnThread((dealt % workers) - 1, set, text.slice(origin, end), task);
+      if (dealt % workers > 0)
+        chunks[dealt].reply = searchOnThread((dealt % workers) - 1, set, text.slice(origin, end), task);
     }
     const { origin, end, task } = chunk;
-    const recordings = (await chunk.reply) ?? set.scans.map((scan) => record(scan, text.slice(origin, end), task));
+    const recordings =
+      (await chunk.reply) ?? set.scans.map((scan) => record(scan, text.slice(origin, end), task));
     chunk.reply = undefined;
     options.signal?.throwIfAborted();
     if (!playbacks.every((playback, each) => playback.load(recordings[each], origin))) return false;
@@ -83,8 +98,15 @@ export async function searchInChunks<Result>(
   begin: () => Result,
   take: (result: Result, found: MatchList, plan: Plan) => void,
 ): Promise<Result> {
-  if (given !== undefined && (typeof given !== 'object' || given === null)) throw new TypeError('options must be an object');
-  const { workers: wanted, chunkSize: least, boundary: preferred, overlap: longest, ...options } = given ?? {};
+  if (given !== undefined && (typeof given !== 'object' || given === null))
+    throw new TypeError('options must be an object');
+  const {
+    workers: wanted,
+    chunkSize: least,
+    boundary: preferred,
+    overlap: longest,
+    ...options
+  } = given ?? {};
   const probe = Search.open(listed, options, 0);
   const { plan } = probe;
   const wordEdges = wordEdgesOf(plan, probe.settings);
@@ -93,7 +115,9 @@ export async function searchInChunks<Result>(
   options.allow = undefined;
   const workers = Math.min(requireLimit('workers', wanted, 0) || coreCount(), MAX_THREADS);
   const overlap = Math.max(requireLimit('overlap', longest, 0), plan.longestKeyword) + 4 * WARM_UP_UNITS;
-  const chunkCount = Math.floor(text.length / Math.max(requireLimit('chunkSize', least, 0), MIN_CHUNK_UNITS, overlap));
+  const chunkCount = Math.floor(
+    text.length / Math.max(requireLimit('chunkSize', least, 0), MIN_CHUNK_UNITS, overlap),
+  );
   const boundary = BOUNDARIES[requireOneOf('boundary', preferred, ['word', 'sentence', 'line'] as const)];
   options.signal?.throwIfAborted();
 

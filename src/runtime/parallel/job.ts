@@ -18,8 +18,7 @@ export interface LexiconSource {
 
 /** The key of an automaton, or the parts of a folded scan, each with the key of its lexicons. */
 export type ScanKeys =
-  | number
-  | { key: number; firstId: number; removedIds: ReadonlySet<number> | undefined; isAside: boolean }[];
+  number | { key: number; firstId: number; removedIds: ReadonlySet<number> | undefined; isAside: boolean }[];
 
 export interface Job {
   /** With a thread's first job. */

@@ -25,7 +25,11 @@ export interface ChunkTask {
 /** A cursor that is taken up in the middle of a text has seen all that it looks back at after this many units. */
 export const WARM_UP_UNITS = 512;
 
-export function record(scan: Scan, text: string | Uint16Array, { wordEdges, overlap, isLast }: ChunkTask): Recording {
+export function record(
+  scan: Scan,
+  text: string | Uint16Array,
+  { wordEdges, overlap, isLast }: ChunkTask,
+): Recording {
   const cursor = scan.open(wordEdges);
   const { found } = cursor;
   const all = new MatchList();
@@ -79,7 +83,11 @@ export class Playback implements Cursor {
     const [, settledEnd, pendingStart, count] = steps[this.#step];
     this.settledEnd = origin + settledEnd;
     this.#pendingStart = origin + pendingStart;
-    Object.assign(this.found, { fields: fields.subarray(first * MATCH_FIELDS), count: count - first, origin });
+    Object.assign(this.found, {
+      fields: fields.subarray(first * MATCH_FIELDS),
+      count: count - first,
+      origin,
+    });
     if (this.#compareRivals) this.#orderRivals(text as string, this.#compareRivals);
     return this.position;
   }
@@ -96,6 +104,7 @@ export class Playback implements Cursor {
       found.end(a) === found.end(b) &&
       found.length(a) === found.length(b) &&
       compare(found.id(a) & ID_MASK, found.id(b) & ID_MASK, text.slice(found.start(a), found.end(a))) < 0;
-    for (let i = 1; i < found.count; i++) for (let at = i; at > 0 && isBefore(at, at - 1); at--) found.swap(at, at - 1);
+    for (let i = 1; i < found.count; i++)
+      for (let at = i; at > 0 && isBefore(at, at - 1); at--) found.swap(at, at - 1);
   }
 }

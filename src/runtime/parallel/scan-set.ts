@@ -56,7 +56,12 @@ export function scanSetOf(plan: Plan): ScanSet {
       const { layer, part, firstId, removedIds, role } = placed;
       const lexicons = layer.lexicons?.get(part);
       if (!lexicons) return [];
-      return { key: offer(lexicons, () => lexiconSource(placed)), firstId, removedIds, isAside: role !== ENTRIES };
+      return {
+        key: offer(lexicons, () => lexiconSource(placed)),
+        firstId,
+        removedIds,
+        isAside: role !== ENTRIES,
+      };
     });
   };
   return { id: keyOf(plan), scans, keys: scans.map(describe), sources };

@@ -81,7 +81,8 @@ class SearchThread {
   }
 
   search(set: ScanSet, text: string, task: ChunkTask): Promise<Reply> {
-    const modules = this.#heldSet === 0 ? { engine: engineProgram().compiled, folds: loadFoldModule() } : undefined;
+    const modules =
+      this.#heldSet === 0 ? { engine: engineProgram().compiled, folds: loadFoldModule() } : undefined;
     const lacking = [...set.sources].filter(([key]) => !this.#heldKeys.has(key));
     const sources = new Map(lacking.map(([key, source]) => [key, source()]));
     const setUp = set.id === this.#heldSet ? undefined : { scans: set.keys, sources };
@@ -127,7 +128,12 @@ class SearchThread {
 }
 
 /** Searches on the pool's thread at `place`. Null when it could not, and the caller must do the work itself. */
-export async function searchOnThread(place: number, set: ScanSet, text: string, task: ChunkTask): Promise<Reply> {
+export async function searchOnThread(
+  place: number,
+  set: ScanSet,
+  text: string,
+  task: ChunkTask,
+): Promise<Reply> {
   if (areThreadsRefused) return null;
   try {
     pool[place] ??= new SearchThread(place);

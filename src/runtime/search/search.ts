@@ -68,7 +68,12 @@ export class Search implements Reader, MatchSink {
    * `kind` has the bits of options.ts. A live `allow` dictionary is fixed at its present version. `passes`
    * stand in for the plan's.
    */
-  static open(plan: Plan, options: SearchOptions | undefined, kind: number, passes?: readonly Pass[]): Search {
+  static open(
+    plan: Plan,
+    options: SearchOptions | undefined,
+    kind: number,
+    passes?: readonly Pass[],
+  ): Search {
     const search = spare ?? new Search();
     const { settings } = search;
     spare = undefined;
