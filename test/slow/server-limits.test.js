@@ -64,7 +64,7 @@ it('acor serve outlasts full requests of empty values that all wait for the stor
   await expectServing(server);
 });
 
-it('over gRPC, it refuses four mebibytes of empty entries, and of data', async () => {
+it('over gRPC, acor serve refuses four mebibytes of empty entries, and of data', async () => {
   const { server } = await serveRedis();
   const emptyEntries = grpcFrame('', Buffer.alloc(4 * MIB, Buffer.from([0x12, 0])));
   const call = openSession(server.grpc)('VersionedUpdate', { service: 'Dictionaries' });
@@ -77,7 +77,7 @@ it('over gRPC, it refuses four mebibytes of empty entries, and of data', async (
   await expectServing(server);
 });
 
-it('over gRPC, it outlasts small compressed requests that are large once inflated', async () => {
+it('over gRPC, acor serve outlasts small compressed requests that are large once inflated', async () => {
   const server = await serveCapped();
   const frame = grpcFrame(
     '',
@@ -91,7 +91,7 @@ it('over gRPC, it outlasts small compressed requests that are large once inflate
   await expectServing(server);
 });
 
-it('it answers many searches at once that each reach the limits of a body and of a reply', async () => {
+it('acor serve answers many searches at once that each reach the limits of a body and of a reply', async () => {
   const server = await serveCapped('--max-buffered-bytes', String(64 * MIB));
   const [http, grpc] = server.clients;
   const found = async ({ call }, rpc, request) => (await call(rpc, request)).body.matches?.length;
@@ -107,7 +107,7 @@ it('it answers many searches at once that each reach the limits of a body and of
   await expectServing(server);
 });
 
-it('it gives verdicts on full requests that are nothing but matches', async () => {
+it('acor serve gives verdicts on full requests that are nothing but matches', async () => {
   const server = await serveCapped();
   const [http, grpc] = server.clients;
   const { body } = await grpc.call('VersionedCheck', { input: 'x'.repeat(4_000_000) });
@@ -119,7 +119,7 @@ it('it gives verdicts on full requests that are nothing but matches', async () =
   await expectServing(server);
 });
 
-it('it writes, lists and searches thousands of spellings of one keyword within its timeout', async () => {
+it('acor serve writes, lists and searches thousands of spellings of one keyword within its timeout', async () => {
   const { server } = await serveRedis();
   const [{ call }] = server.clients;
   const spelling = (bits) =>
