@@ -32,7 +32,7 @@ export async function buildCommonJs(sources) {
     inject: ['scripts/commonjs-globals.js'],
   });
   mkdirSync('dist/cjs/wasm');
-  for (const file of ['engine-inline.js', 'folds-inline.js', 'patterns-inline.js']) {
+  for (const file of ['engine-inline.js', 'folds-inline.js', 'patterns-inline.js', 'thread-inline.js']) {
     writeFileSync(
       `dist/cjs/wasm/${file}`,
       readFileSync(`dist/wasm/${file}`, 'utf8').replace('export const ', 'exports.'),

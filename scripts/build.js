@@ -53,10 +53,14 @@ async function buildThreadProgram() {
     write: false,
     target: 'es2022',
   });
-  writeFileSync(
-    'src/runtime/parallel/thread.generated.ts',
-    `// Written by scripts/build.js, from thread.ts.\nexport const THREAD_PROGRAM: string = ${JSON.stringify(outputFiles[0].text)};\n`,
-  );
+  for (const [platform, program] of [
+    ['inline', outputFiles[0].text],
+    ['none', ''],
+  ])
+    writeFileSync(
+      `dist/wasm/thread-${platform}.js`,
+      `export const THREAD_PROGRAM = ${JSON.stringify(program)};\n`,
+    );
 }
 
 /** One output file for each source file, so that a user's bundler drops what they do not import. */
@@ -102,6 +106,26 @@ async function buildStandalone() {
   });
 }
 
+/**
+ * A policy may name any fold, so what it loads on demand has them all. It gets its own copy of them: a module that it
+ * shared with the root entry would be in a bundler's first download, whole.
+ */
+async function copyFoldsForPolicies() {
+  const isOfFolds = /\/(folds|escapes|(tables|references)\.generated)\.js$/;
+  const keepOthersApart = ({ onResolve }) =>
+    onResolve({ filter: /./ }, ({ kind, path }) =>
+      kind === 'entry-point' || isOfFolds.test(path) ? undefined : { path, external: true },
+    );
+  await build({
+    entryPoints: ['src/runtime/folds/index.ts'],
+    outfile: 'dist/runtime/folds/index.js',
+    bundle: true,
+    plugins: [{ name: 'keep-others-apart', setup: keepOthersApart }],
+    format: 'esm',
+    target: 'es2022',
+  });
+}
+
 /** Declared once, as CommonJS, which both module systems can refer to. So a class has one type in both. */
 function buildTypes() {
   execFileSync(process.execPath, ['node_modules/typescript/bin/tsc', '--noCheck'], { stdio: 'inherit' });
@@ -125,4 +149,5 @@ await buildCommonJs(sources.filter((file) => !/^src.cli\b/.test(file)));
 await buildCommand();
 await buildStandalone();
 await buildConsole();
+await copyFoldsForPolicies();
 buildTypes();

@@ -49,7 +49,6 @@ export { normalizeKeyword } from './format/keyword.js';
 export { combine } from './runtime/combine.js';
 export {
   type Fold,
-  type FoldedSearcher,
   foldAccents,
   foldCase,
   foldCensored,
@@ -69,8 +68,8 @@ export {
   foldVowelMarks,
   moderationFolds,
   spellingFolds,
-  withFolds,
-} from './runtime/folds/public.js';
+} from './runtime/folds/folds.js';
+export { type FoldedSearcher, withFolds } from './runtime/folds/with-folds.js';
 export { type LoadOptions, loadMatcher, loadMatcherSync } from './runtime/matcher/load-matcher.js';
 export {
   createMatcher,

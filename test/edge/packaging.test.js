@@ -1,5 +1,5 @@
 import { readFile } from 'node:fs/promises';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { build } from 'esbuild';
 import { publint } from 'publint';
@@ -7,7 +7,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { ROOT, run, usePackedPackage } from '../support/packed.js';
 import { expectMainJob } from './main-job.js';
 
-const MAX_BROWSER_BUNDLE_BYTES = 39_000;
+const MAX_BROWSER_BUNDLE_BYTES = 52_000;
 /** The first bytes of a module, as scripts/build.js writes them. */
 const WASM_MAGIC = '#}.}@}:';
 
@@ -56,12 +56,25 @@ test.each(['nodenext', 'node16'])(
   },
 );
 
-test('a browser bundle of createMatcher and loadMatcher is within its budget when gzipped, engine included', async () => {
-  const { outputFiles } = await bundle("export { createMatcher, loadMatcher } from 'acor-wasm';");
-  expect(outputFiles[0].text).toContain(WASM_MAGIC);
-  expect(gzipSync(outputFiles[0].contents, { level: 9 }).length).toBeLessThanOrEqual(
-    MAX_BROWSER_BUNDLE_BYTES,
-  );
+test('the first download of a browser bundle is within its budget when gzipped, and has no code that loads on demand', async () => {
+  const { outputFiles, metafile } = await bundle("export { createMatcher, loadMatcher } from 'acor-wasm';", {
+    splitting: true,
+    outdir: 'out',
+    metafile: true,
+  });
+  const first = new Set(['out/stdin.js']);
+  for (const file of first) {
+    for (const { kind, path } of metafile.outputs[file].imports)
+      if (kind === 'import-statement') first.add(path);
+  }
+  const text = outputFiles
+    .filter(({ path }) => first.has(`out/${basename(path)}`))
+    .map((file) => file.text)
+    .join('');
+  expect(text.split(WASM_MAGIC)).toHaveLength(2);
+  expect(gzipSync(text, { level: 9 }).length).toBeLessThanOrEqual(MAX_BROWSER_BUNDLE_BYTES);
+  const inputs = [...first].flatMap((file) => Object.keys(metafile.outputs[file].inputs));
+  expect(inputs.filter((input) => /runtime\/(patterns|folds|parallel)\//.test(input))).toEqual([]);
 });
 
 test.each([

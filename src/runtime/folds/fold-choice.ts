@@ -1,4 +1,5 @@
 // A choice of folds, as the rest of the core uses it. It is handed this object, and so carries none of the code.
+import { FOLD_NAMES } from '../../format/fold-names.js';
 import type { Steps } from '../../support/pacer.js';
 import type { Scan } from '../engine/cursor.js';
 import { LETTER } from '../engine/interface.generated.js';
@@ -6,12 +7,21 @@ import type { PresetSettings } from '../engine/presets.js';
 import type { Decoding } from '../plan/view.js';
 import { type FoldTable, foldTable } from './fold-table.js';
 import { type FoldedPart, FoldedScan, type RivalOrder } from './folded-cursor.js';
-import { type Fold, requireFolds } from './folds.js';
+import type { Fold } from './folds.js';
 import { compileLexicons, type Entries, type Lexicon } from './lexicon.js';
 import { patternDecoding } from './pattern-decoding.js';
 
 /** By the names of their folds, so that layers which decode alike share a view. */
 const patternDecodings = new Map<string, Decoding>();
+
+/** Checks a caller's folds. Returns each once, in the order in which they apply. */
+export function requireFolds(folds: Iterable<Fold>): Fold[] {
+  const given = typeof folds?.[Symbol.iterator] === 'function' ? [...folds] : [undefined];
+  if (!given.every((fold) => typeof fold?.load === 'function')) {
+    throw new TypeError('folds must be a list of folds, such as [foldAccents, foldLeet]');
+  }
+  return FOLD_NAMES.flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
+}
 
 export class FoldChoice {
   readonly folds: readonly Fold[];

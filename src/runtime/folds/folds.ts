@@ -1,5 +1,5 @@
 // The folds. Each is a plain object that alone refers to its tables, so that a bundler drops the unused ones.
-import { FOLD_NAMES, type GROUP_NAMES } from '../../format/fold-names.js';
+import type { FOLD_NAMES, GROUP_NAMES } from '../../format/fold-names.js';
 import { trimWhiteSpace } from '../../format/keyword.js';
 import { isWhiteSpace, lowercaseTable } from '../../format/unicode.js';
 import {
@@ -326,13 +326,4 @@ export function foldsNamed(name: string): readonly Fold[] {
     FOLD_GROUPS[name as keyof typeof FOLD_GROUPS] ??
     [...moderationFolds, foldInflections].filter((fold) => fold.name === name)
   );
-}
-
-/** Checks a caller's folds. Returns each once, in the order in which they apply. */
-export function requireFolds(folds: Iterable<Fold>): Fold[] {
-  const given = typeof folds?.[Symbol.iterator] === 'function' ? [...folds] : [undefined];
-  if (!given.every((fold) => typeof fold?.load === 'function')) {
-    throw new TypeError('folds must be a list of folds, such as [foldAccents, foldLeet]');
-  }
-  return FOLD_NAMES.flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
 }

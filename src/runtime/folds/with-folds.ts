@@ -8,9 +8,9 @@ import { Matcher } from '../matcher/matcher.js';
 import { prepareLayer } from '../plan/layer.js';
 import { PLAN, Plan } from '../plan/plan.js';
 import { Searcher } from '../searcher.js';
-import { FoldChoice } from './fold-choice.js';
+import { FoldChoice, requireFolds } from './fold-choice.js';
 import { foldedSearchersOf } from './folded-searchers.js';
-import { type Fold, requireFolds } from './folds.js';
+import type { Fold } from './folds.js';
 
 /** The choices of folds for which a matcher keeps its folded keywords. */
 const KEPT_SEARCHERS = 4;

@@ -1,11 +1,11 @@
 // A pool of search threads: worker_threads in Node, Deno and Bun, and Web Workers in a browser.
 import { loadFoldModule } from '#folds-module';
+import { THREAD_PROGRAM } from '#thread-module';
 import { WINDOW_UNITS } from '../engine/interface.generated.js';
 import { engineProgram, sharedScanner } from '../engine/wasm/program.js';
 import type { Answer, Job } from './job.js';
 import type { ChunkTask, Recording } from './recording.js';
 import type { ScanSet } from './scan-set.js';
-import { THREAD_PROGRAM } from './thread.generated.js';
 
 /** One for each scan, or null when the thread could not search the text. */
 export type Reply = Recording[] | null;
@@ -56,7 +56,7 @@ function startWorker(onAnswer: (answer: Answer) => void, onError: () => void): P
 
 const pool: (SearchThread | undefined)[] = [];
 /** Set when a thread cannot start, as under a Content Security Policy that forbids it. */
-let areThreadsRefused = false;
+let areThreadsRefused = THREAD_PROGRAM === '';
 
 class SearchThread {
   readonly #port: Port;

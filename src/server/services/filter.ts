@@ -1,6 +1,7 @@
 // Searches under the operator's settings: what counts as a match, and what a request may cost.
 import { WHOLE_WORD_RULES } from '../../format/entry.js';
-import { type Fold, foldsNamed, requireFolds } from '../../runtime/folds/folds.js';
+import { requireFolds } from '../../runtime/folds/fold-choice.js';
+import { type Fold, foldsNamed } from '../../runtime/folds/folds.js';
 import { withFolds } from '../../runtime/folds/with-folds.js';
 import { OVERLAPS } from '../../runtime/search/options.js';
 import type { Searcher } from '../../runtime/searcher.js';

@@ -10,3 +10,8 @@ declare module '#folds-module' {
 declare module '#patterns-module' {
   export function loadPatternModule(): WebAssembly.Module;
 }
+
+declare module '#thread-module' {
+  /** The bundle of parallel/thread.ts. Empty on the platforms that have no threads. */
+  export const THREAD_PROGRAM: string;
+}
