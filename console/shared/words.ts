@@ -74,7 +74,7 @@ export const GRAMMAR_FOLDS: Record<string, Described> = {
 const FOLD_GROUPS: Record<string, string> = {
   spelling: 'All other spellings',
   moderation: 'All other spellings and disguises',
-  all: 'All spellings, disguises and endings',
+  all: 'Seven common spellings and disguises',
 };
 
 export const ACTION_WORDS: Record<Action | 'pass', Described> = {

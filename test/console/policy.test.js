@@ -1,6 +1,7 @@
 // Running a policy from the console: its forms, patterns and context, and previews that agree with a reader.
 import { expect, test } from 'vitest';
 import { createMatcher, moderationFolds } from '../../dist/index.js';
+import { foldsNamed } from '../../dist/runtime/folds/folds.js';
 import { CHECKSUM_NAMES } from '../../dist/runtime/patterns/checksums.js';
 import { launchChromium } from '../support/chromium.js';
 import { entriesOf, inBrowser, onRedis, onStaticHost } from './consoles.js';
@@ -134,6 +135,11 @@ test('a pattern shows its fault in place and what it finds, and opening a form c
     await dana.press(button);
     await dana.save();
   }
+  await dana.press('Edit Spellings and disguises');
+  await eventually(() => dana.page.getByRole('checkbox', { checked: true }).count()).toBe(
+    foldsNamed('all').length,
+  );
+  await dana.press('Close');
   await dana.go('Draft');
   await dana.sees('The draft is empty');
 

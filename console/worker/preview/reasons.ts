@@ -8,7 +8,9 @@ import { phrasesOf } from '../../shared/words.js';
 import type { Contents } from '../list/contents.js';
 
 const [spelling, moderation] = [spellingFolds, moderationFolds].map((folds) => folds.map(({ name }) => name));
-export const FOLD_GROUPS: FoldGroups = { spelling, moderation, all: [...moderation, 'inflections'] };
+/** Despite its name, this group has only the first seven folds that the library had. */
+const all = ['compatibility', 'accents', 'invisibles', 'look-alikes', 'leet', 'separators', 'repeats'];
+export const FOLD_GROUPS: FoldGroups = { spelling, moderation, all };
 
 type Span = { start: number; end: number };
 

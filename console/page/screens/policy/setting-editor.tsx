@@ -29,10 +29,7 @@ function compactFolds(names: string[], groups: FoldGroups): string[] {
   const group = (['moderation', 'spelling'] as const).find((one) =>
     groups[one].every((name) => names.includes(name)),
   );
-  const others = groups.all.filter(
-    (name) => names.includes(name) && !(group && groups[group].includes(name)),
-  );
-  return group ? [group, ...others] : others;
+  return group ? [group, ...names.filter((name) => !groups[group].includes(name))] : names;
 }
 
 export function SettingEditor(
