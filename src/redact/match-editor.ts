@@ -5,6 +5,7 @@ import {
   foldAccents,
   foldCompatibility,
   foldEmphasis,
+  foldEscapes,
   foldInvisibles,
   foldTypography,
   foldVowelMarks,
@@ -39,6 +40,7 @@ export const REDACT_OPTIONS: OptionNames<RedactOptions> = {
 
 /** How programs and honest writers vary a name. Case is left to the list, and disguises to `moderationFolds`. */
 const ORDINARY_SPELLINGS = [
+  foldEscapes,
   foldInvisibles,
   foldCompatibility,
   foldVowelMarks,

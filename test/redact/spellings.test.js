@@ -42,13 +42,19 @@ async function expectEverywhere(searcher, text, expected, options = {}, mark = '
 }
 
 it.each([
+  ['/users/Dana%20Scully/', '/users/#/'],
+  ['/?q=Dana+Scully&n=1', '/?q=#&n=1'],
+  ['Dana+Scully', '#'],
+  ['<b>O&#39;Neil</b>', '<b>#</b>'],
   ['O’Neil', '#'],
+  ['\x1b[31mDana Scully\x1b[0m', '\x1b[31m#\x1b[0m'],
   ['Jose\u0301!', '#!'],
   ['Dana\u00a0Scully', '#'],
   ['Da\u200bna Scully', '#'],
   ['Dana\r\n  Scully', '#'],
   ['Ｄａｎａ Scully', '#'],
   ['Dana **Scully** left', '#** left'],
+  ['To:\\nDana Scully', 'To:\\n#'],
   ['CORP\\nancy', '#'],
 ])('finds the name in %j', async (text, expected) => {
   for (const options of [{}, { wholeWord: 'auto' }]) await expectEverywhere(names, text, expected, options);
