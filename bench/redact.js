@@ -1,5 +1,6 @@
 // node bench/redact.js [rewriter] [json] [--corpora DIR]
 import { parseArgs } from 'node:util';
+import { personalData, secrets } from '../dist/detectors.js';
 import * as acor from '../dist/index.js';
 import { redactJson } from '../dist/redact.js';
 import { importRelease } from '../test/support/release.js';
@@ -57,7 +58,7 @@ async function rewriter() {
 
 /** A request's line as pino writes it. */
 function logLine(id, message) {
-  const req = { id, method: 'POST', url: `/v1/orders/${id * 7919}`, remoteAddress: '203.0.113.7' };
+  const req = { id, method: 'POST', url: `/v1/orders/${id * 7919}`, remoteAddress: 'gateway-eu1' };
   const fields = { level: 30, time: 1_767_225_600_000 + id, pid: 4242, hostname: 'api-7f9c', req };
   const line = (msg) =>
     `${JSON.stringify({ ...fields, res: { statusCode: 200 }, responseTime: 12.5, msg })}\n`;
@@ -68,7 +69,7 @@ function logLine(id, message) {
 async function json() {
   const people = keywords.map((word, i) => `${word} ${keywords.at(-i - 1)}`);
   const names = await acor.createMatcher(people);
-  const folded = await acor.withFolds(names, [acor.foldCompatibility, acor.foldAccents, acor.foldInvisibles]);
+  const detectors = await acor.createMatcher([...people, ...personalData, ...secrets]);
   const auto = { wholeWord: 'auto' };
   printHead(`A ${LINE_BYTES}-byte log line and ${people.length} names, in microseconds`, [
     'Line',
@@ -80,7 +81,8 @@ async function json() {
     ['Clean', '', names],
     ['Clean, whole words', '', names, auto],
     ['Clean, with escapes', 'GET "/a"\n', names, auto],
-    ['Clean, three folds', '', folded, auto],
+    ['Clean, no folds', '', names, { ...auto, folds: [] }],
+    ['Clean, with all detectors', '', detectors, auto],
     ['One name', `${people[0]} `, names, auto],
   ]) {
     const lines = Array.from({ length: 500 }, (_, id) => logLine(id, message));

@@ -21,9 +21,19 @@ export function detector(type: string, pattern: string, rules: Rules = {}): Dete
   return { pattern, caseSensitive: true, ...rules, data: { type } };
 }
 
-/** A number that is not part of a longer word, number, decimal fraction or hyphenated id. */
+/** A number starts nowhere inside a word, a number, a decimal fraction or a hyphenated id. */
+export const NUMBER_START = String.raw`(?<![A-Za-z\d])(?<!\d[.-])`;
+
 export function wholeNumber(pattern: string): string {
-  return String.raw`(?<![A-Za-z\d]|\d[.-])(?:${pattern})(?![A-Za-z\d]|[.-]\d)`;
+  return String.raw`${NUMBER_START}(?:${pattern})(?![A-Za-z\d])(?![.-]\d)`;
+}
+
+/**
+ * A `shape` that begins as `start` says. Patterns without a literal share one automaton, which leaves look-arounds
+ * for later. It stays small and fast only while it need not count far or tell digits apart, so a look-ahead does that.
+ */
+export function starting(start: string, shape: string): string {
+  return `(?=${start})(?:${shape})`;
 }
 
 /**
@@ -32,5 +42,5 @@ export function wholeNumber(pattern: string): string {
  */
 export function labelled(names: string[], acronyms: string[] = []): Nearby {
   const patterns = [...names, ...acronyms.map((acronym) => `(?<![a-z])${acronym}(?![a-z])`)];
-  return { any: [{ pattern: patterns.join('|'), caseSensitive: false }], within: 40 };
+  return { any: patterns.map((pattern) => ({ pattern, caseSensitive: false })), within: 40 };
 }

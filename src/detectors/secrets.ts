@@ -54,6 +54,8 @@ export const secrets: readonly Detector[] = [
     raw`${PASSWORD}${IS}\\?"${NO_STAND_IN}(?<match>[^\s"\\,)](?:[^"\\\r\n]|\\[^\r\n]){2,}?[^\s"\\])\\?"`,
     raw`${PASSWORD}${IS}'${NO_STAND_IN}(?<match>[^\s',)][^'\r\n]{2,}[^\s'])'`,
     raw`${PASSWORD}${IS}${NO_STAND_IN}(?=${UNQUOTED}{0,30}[\d!@#$%^*])(?<match>${UNQUOTED}{6,})(?![(\[]|${UNQUOTED})`,
+    // With no space around it, `=` is that of an environment file or a connection string.
+    raw`${PASSWORD}=${NO_STAND_IN}(?<match>[A-Za-z]{6,})(?<!${PASSWORD})(?![^\s;&"'])`,
     // A field of JSON, which redaction reads as `key: value`. Its whole value is the password.
     raw`^[\w.-]{0,40}${PASSWORD}: ${NO_STAND_IN}(?<match>[^\r\n]{4,})$`,
   ].map((pattern) => detector('password', pattern, { ...ANY_CASE, minEntropy: 1.5 })),

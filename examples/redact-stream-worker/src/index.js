@@ -23,7 +23,7 @@ export default {
 
     const redacted = upstream.body
       ?.pipeThrough(new TextDecoderStream())
-      .pipeThrough(secrets.replaceStream('[redacted]', { wholeWord: 'mixed', allow }))
+      .pipeThrough(secrets.replaceStream('[redacted]', { wholeWord: 'mixed', allow, overlaps: 'merge' }))
       .pipeThrough(new TextEncoderStream());
     // New headers: the upstream's length and ETag describe the text before it was redacted. Compressing would
     // hold the pieces back.
