@@ -68,11 +68,17 @@ export class Pattern {
   /** The most and the fewest units from a match's start to its trigger's end. */
   reach: i32;
   minReach: i32;
-  /** The characters that can stand there, and those that can begin a match. */
+  /** What can stand in the last `triggerUnits` of those, what can stand before them, and what can begin a match. */
+  triggerUnits: i32;
+  triggerSet: u32;
   reachSet: u32;
   firstSet: u32;
+  /** If a second literal must follow the first: the most units of a match. Otherwise 0. */
+  confirmedWithin: i32;
   /** From here on the host writes zeros. Every start before this place has been tried: see `windowBase`. */
   scannedTo: u64;
+  /** Where the last of its second literals ends, counted in the same way. */
+  confirmedAt: u64;
   /** Each automaton is valid while its era is that of its cache. */
   searcher: usize;
   searcherEra: u32;
@@ -80,6 +86,9 @@ export class Pattern {
   listerEra: u32;
 }
 export const PATTERN_WORDS: u32 = offsetof<Pattern>() >> 2;
+
+/** Marks a pattern's index where the literal is its second one, which starts nothing. */
+export const CONFIRMS: u32 = 1 << 30;
 
 /** Passes where `length` characters of a set stand in a row. */
 @unmanaged
@@ -115,6 +124,8 @@ export class Program {
   imageOffset: u32;
   /** By literal's id: the offset of a list of pattern indexes, which -1 ends. */
   ownersOffset: u32;
+  /** Some index there has CONFIRMS set. */
+  hasConfirmations: u32;
   /** Such lists of the patterns that have a literal and a long reach, and of the others that read before their literal. */
   longReachOffset: u32;
   prefixedOffset: u32;

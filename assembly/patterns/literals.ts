@@ -1,11 +1,11 @@
 // Patterns that have a literal. The keyword engine finds the literals, and each hit starts the patterns that own it.
 import { RAW_TEXT, WINDOW_UNITS } from '../layout';
-import { matchAt } from '../scan/results';
-import { MAX_LITERAL_UNITS } from './format';
+import { Match, matchAt } from '../scan/results';
+import { CONFIRMS, MAX_LITERAL_UNITS, Pattern } from './format';
 import { scanWindow } from './imports';
 import { inProgram, patternAt, program } from './program';
 import { tryStarts } from './run';
-import { floor, windowEnd, windowStart } from './window';
+import { floor, isTextEnd, windowBase, windowEnd, windowStart } from './window';
 import { literalHits, text } from './workspace';
 
 function replaceAliases(block: usize): void {
@@ -36,9 +36,29 @@ export function copyText(target: usize, from: i32, end: i32): void {
   }
 }
 
+function ownersOf(hit: Match): usize {
+  return inProgram(load<u32>(inProgram(program.ownersOffset) + (hit.id << 2)));
+}
+
+function noteConfirmations(count: i32, from: i32): void {
+  for (let i = 0; i < count; i++) {
+    const hit = matchAt(literalHits, i);
+    for (let list = ownersOf(hit); load<i32>(list) >= 0; list += 4) {
+      const owner = load<u32>(list);
+      if ((owner & CONFIRMS) !== 0) patternAt(owner - CONFIRMS).confirmedAt = windowBase + from + hit.end;
+    }
+  }
+}
+
+/** Whether a match around this hit would lie in the text up to `end`, where its second literal does not follow. */
+function isRuledOut(pattern: Pattern, hitEnd: i32, end: i32): bool {
+  if (pattern.confirmedWithin === 0 || pattern.confirmedAt + MAX_LITERAL_UNITS > windowBase + hitEnd)
+    return false;
+  return hitEnd + pattern.confirmedWithin <= end || (isTextEnd && end === windowEnd);
+}
+
 export function searchLiterals(): void {
   const image = inProgram(program.imageOffset);
-  const owners = inProgram(program.ownersOffset);
   let size = i32(WINDOW_UNITS);
   for (let done = windowStart; done < windowEnd; ) {
     const from = max(done - MAX_LITERAL_UNITS, 0);
@@ -50,13 +70,16 @@ export function searchLiterals(): void {
       size >>= 1;
       continue;
     }
+    if (program.hasConfirmations !== 0) noteConfirmations(count, from);
     for (let i = 0; i < count; i++) {
       const hit = matchAt(literalHits, i);
       const hitEnd = from + i32(hit.end);
       if (hitEnd <= done) continue;
-      for (let list = inProgram(load<u32>(owners + (hit.id << 2))); load<i32>(list) >= 0; list += 4) {
+      for (let list = ownersOf(hit); load<i32>(list) >= 0; list += 4) {
         const index = load<u32>(list);
+        if ((index & CONFIRMS) !== 0) continue;
         const pattern = patternAt(index);
+        if (isRuledOut(pattern, hitEnd, end)) continue;
         tryStarts(index, max(hitEnd - pattern.reach, floor), hitEnd - pattern.minReach, hitEnd);
       }
     }

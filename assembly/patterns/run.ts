@@ -180,13 +180,21 @@ export function reachBack(set: CharSet, end: i32, limit: i32): i32 {
   return position;
 }
 
+function narrowStart(pattern: Pattern, end: i32, limit: i32): i32 {
+  const triggerStart = max(end - pattern.triggerUnits, limit);
+  const reached = reachBack(setAt(pattern.triggerSet), end, triggerStart);
+  // A pair that lies across the trigger's start is no part of the trigger.
+  const isAcross = reached === triggerStart + 1 && characterBefore(reached) > 0xffff;
+  return reached > triggerStart && !isAcross ? reached : reachBack(setAt(pattern.reachSet), reached, limit);
+}
+
 /** The first start up to `lastStart` that is untried and from which the pattern could read on to `end`, or one past it. */
 export function firstPossibleStart(index: u32, firstStart: i32, lastStart: i32, end: i32): i32 {
   const pattern = patternAt(index);
   let from = firstStart;
   if (pattern.scannedTo > windowBase) from = max(from, i32(pattern.scannedTo - windowBase));
   if (from > lastStart) return from;
-  if (lastStart - from > MAX_UNNARROWED) from = reachBack(setAt(pattern.reachSet), end, from);
+  if (lastStart - from > MAX_UNNARROWED) from = narrowStart(pattern, end, from);
   else if (from > 0 && isLowSurrogate(unitAt(from)) && isHighSurrogate(unitAt(from - 1))) from++;
   const firstSet = setAt(pattern.firstSet);
   while (from <= lastStart) {

@@ -64,7 +64,7 @@ export async function addingOne() {
   ]);
   const options = { store: acor.memoryStore(), name: 'million' };
   const writer = await acor.openDictionary({ ...options, create: true });
-  await writer.replace(scaleKeywords('hex', 1_000_000));
+  await writer.replace(writer.version, scaleKeywords('hex', 1_000_000));
   let reader;
   const openMs = await meanMs(async () => {
     reader = await acor.openDictionary({ ...options, readOnly: true });

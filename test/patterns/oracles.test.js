@@ -78,3 +78,24 @@ test('look-arounds and groups that reach across windows match as in V8', () => {
   }
   expect(matchCount).toBeGreaterThan(2000);
 });
+
+test('literals with gaps before and between them match as in V8', () => {
+  const words = ['quartz', 'jinx', 'quiz😀', 'Zq!', 'jinxquartz'];
+  const gaps = ['', '.{0,40}', '[^;]{1,300}?', '.*', '\\w*', '[\\w😀]{0,5}', '[a ]{2}', '\\W+'];
+  let matchCount = 0;
+  for (let seed = 1; seed <= SEEDS / 10; seed++) {
+    const { below, pick, list, word } = seededRandom(seed + 4e6);
+    const literal = () => `(?:${list(1 + below(2), () => pick(words)).join('|')})`;
+    const patterns = list(4, () => pick(gaps) + literal() + pick(gaps) + pick(['', literal(), literal()]));
+    const filler = [...list(1 + below(40), () => pick(['a', 'bc ', ' ', '😀'])), ';', '\n', 'qu'];
+    const text = word([...filler, ...filler, ...list(2, () => pick(words))], below(4000));
+    const wanted = matchesInV8(patterns, text);
+    const set = compile(patterns);
+    const pieces = text.match(new RegExp(`.{1,${1 + below(20) ** 2}}`, 'gsu')) ?? [''];
+    matchCount += wanted.length;
+    compare(search(set, pieces), wanted, { seed, patterns });
+    for (const step of [Infinity, 1 + below(500)])
+      compare(search(set, [text], { step }), wanted, { seed, patterns });
+  }
+  expect(matchCount).toBeGreaterThan(1000);
+});

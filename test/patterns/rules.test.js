@@ -73,7 +73,11 @@ function cardsIn(text, source) {
     if (passes(index, last)) cards.push([index, last, 1]);
     for (let start = Math.max(index, cards.at(-1)?.[1] ?? 0); start < last; start++) {
       let end = last;
-      while (end > start && !(isCut(start) && isCut(end) && whole.test(text.slice(start, end)) && passes(start, end))) end--;
+      while (
+        end > start &&
+        !(isCut(start) && isCut(end) && whole.test(text.slice(start, end)) && passes(start, end))
+      )
+        end--;
       if (end === start) continue;
       cards.push([start, end, 1]);
       start = end - 1;

@@ -2,7 +2,7 @@
 import type { Steps } from '../../../support/pacer.js';
 import { ImageBuilder } from '../../engine/builder.js';
 import { PRESETS } from '../../engine/presets.js';
-import { NO_CHARACTER, PATTERN_WORDS, PROGRAM_WORDS } from '../interface.generated.js';
+import { NO_CHARACTER, PATTERN_WORDS, PROGRAM_WORDS, UNBOUNDED } from '../interface.generated.js';
 import { type CharSet, contains } from '../syntax/char-set.js';
 import type { Gate } from './gates.js';
 
@@ -45,10 +45,38 @@ export function gateWords({ set, length }: Gate): number[] {
   return [...new Int32Array(nibbles.buffer), length, (set.at(-1) ?? 0) > 128 ? -1 : 0, 0];
 }
 
-/** The words of a `Pattern`, from those that the host knows. */
-export function patternWords(...known: number[]): number[] {
-  while (known.length < PATTERN_WORDS) known.push(0);
-  return known;
+/** These and the next are described with `Pattern`. */
+export interface TriggerFields {
+  reach: number;
+  minReach: number;
+  triggerUnits?: number;
+  triggerSet?: number;
+  reachSet: number;
+  confirmedWithin?: number;
+}
+
+interface PatternFields extends TriggerFields {
+  firstPc: number;
+  endPc: number;
+  entry: number;
+  firstSet?: number;
+}
+
+export function patternWords(pattern: PatternFields): number[] {
+  const words = [
+    pattern.firstPc,
+    pattern.endPc,
+    pattern.entry,
+    Math.min(pattern.reach, UNBOUNDED),
+    pattern.minReach,
+    pattern.triggerUnits ?? 0,
+    pattern.triggerSet ?? pattern.reachSet,
+    pattern.reachSet,
+    pattern.firstSet ?? pattern.reachSet,
+    Math.min(pattern.confirmedWithin ?? 0, UNBOUNDED),
+  ];
+  while (words.length < PATTERN_WORDS) words.push(0);
+  return words;
 }
 
 export function wordsOfText(text: string): Int32Array {

@@ -5,6 +5,7 @@ import {
   CLOSE,
   FAIL,
   FORGET,
+  INSTRUCTION_WORDS,
   LOOK_AHEAD,
   LOOK_BEHIND,
   MATCH,
@@ -46,6 +47,15 @@ export class InstructionList {
     heads[pc] = (next << NEXT_SHIFT) | mayEnd | operation;
     this.arguments[pc] = argument;
     return pc;
+  }
+
+  toWords(): Int32Array {
+    const words = new Int32Array(this.heads.length * INSTRUCTION_WORDS);
+    for (let pc = 0; pc < this.heads.length; pc++) {
+      words[pc * INSTRUCTION_WORDS] = this.heads[pc];
+      words[pc * INSTRUCTION_WORDS + 1] = this.arguments[pc];
+    }
+    return words;
   }
 }
 

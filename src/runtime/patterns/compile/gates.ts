@@ -53,7 +53,7 @@ export function findGate(nodes: readonly Node[], first: number): Trigger<Gate> |
       reach: length,
       minReach: length,
       nodes: nodes.slice(first, end + 1),
-      isFirst: true,
+      before: [],
     };
   }
   return best;

@@ -1,21 +1,22 @@
 // Compiles a list of patterns into one block of words: a Program of assembly/patterns/format.ts.
 import type { Steps } from '../../../support/pacer.js';
-import {
-  FAIL,
-  INSTRUCTION_WORDS,
-  MAX_LITERAL_UNITS,
-  MAX_SHORT_REACH,
-  SPLIT,
-  UNBOUNDED,
-} from '../interface.generated.js';
+import { CONFIRMS, FAIL, MAX_LITERAL_UNITS, MAX_SHORT_REACH, SPLIT } from '../interface.generated.js';
 import { ANY, contains } from '../syntax/char-set.js';
-import { charactersOf, edgeOf } from '../syntax/tree.js';
+import { charactersOf, edgeOf, type Node } from '../syntax/tree.js';
 import type { PatternSpec } from '../types.js';
-import { addLiterals, Block, gateWords, patternWords, SetTable, wordsOfText } from './block.js';
+import {
+  addLiterals,
+  Block,
+  gateWords,
+  patternWords,
+  SetTable,
+  type TriggerFields,
+  wordsOfText,
+} from './block.js';
 import { emitPattern, InstructionList } from './emit.js';
 import { type Gate, mergeGates } from './gates.js';
 import { ALIASES } from './literals.js';
-import { planPatterns, type Rule, requireTotalSize } from './plan.js';
+import { type Planned, planPatterns, type Rule, requireTotalSize } from './plan.js';
 import type { Trigger } from './triggers.js';
 
 export interface LinkedPatterns {
@@ -34,93 +35,146 @@ export interface LinkedPatterns {
 /** In the pacer's units. */
 const INSTRUCTION_WORK = 20;
 
+const longestOf = (strings: string[]) => strings.reduce((most, string) => Math.max(most, string.length), 0);
+
+/** Takes the patterns of the shared automaton, then the others, and gathers the parts of their Program. */
+class Linker {
+  readonly measures = { patternSize: 0, sharedSize: 0, lookBehind: 0, lookAhead: 0, shortReach: 0 };
+  readonly rules: Rule[] = [];
+  totalSize = 0;
+  readonly #sets = new SetTable();
+  readonly #list = new InstructionList(this.#sets.offsetOf);
+  readonly #patterns: number[] = [];
+  readonly #gates: Trigger<Gate>[] = [];
+  #sharedEntry = this.#list.write(FAIL, 0, 0);
+  readonly #owners = new Map<string, number[]>();
+  readonly #literalNodes = new Set<Node>();
+  #hasConfirmations = false;
+  readonly #longReaches: number[] = [];
+  readonly #prefixed: number[] = [];
+  readonly #openings: string[] = [];
+
+  /** The shared automaton finds the ends of whole matches, so those are the pattern's triggers. */
+  addShared(planned: Planned): void {
+    const { root, gates } = planned;
+    const reachSet = this.#setOf([root]);
+    const entry = this.#add(planned, { reach: root.max, minReach: root.min, reachSet });
+    this.#gates.push(gates as Trigger<Gate>);
+    this.#sharedEntry = this.#list.write(SPLIT, entry, this.#sharedEntry);
+    this.measures.sharedSize = this.#list.heads.length;
+  }
+
+  addWithLiterals(planned: Planned): void {
+    const { root, confirmations } = planned;
+    const literals = planned.literals as Trigger<string>;
+    const { items, reach, minReach, nodes, before } = literals;
+    const index = this.rules.length;
+    this.#add(planned, {
+      reach,
+      minReach,
+      triggerUnits: longestOf(items),
+      // A literal that comes first says well enough where its match starts.
+      triggerSet: before.length === 0 ? this.#sets.offsetOf(ANY) : this.#setOf(before.concat(nodes)),
+      reachSet: before.length === 0 ? this.#sets.offsetOf(ANY) : this.#setOf(before),
+      confirmedWithin: confirmations ? root.max : 0,
+    });
+    this.#own(literals, index);
+    if (confirmations) this.#own(confirmations, index | CONFIRMS);
+    this.#hasConfirmations ||= confirmations !== undefined;
+    if (reach > MAX_SHORT_REACH) {
+      this.#longReaches.push(index);
+      return;
+    }
+    this.measures.shortReach = Math.max(this.measures.shortReach, reach);
+    if (before.length > 0) this.#prefixed.push(index);
+    else
+      for (const item of items)
+        this.#openings.push(item.padEnd(MAX_LITERAL_UNITS, '\0') + String.fromCharCode(index));
+  }
+
+  *finish(): Steps<Int32Array> {
+    const short = this.#gates.filter(({ reach }) => reach <= MAX_SHORT_REACH);
+    const long = this.#gates.filter(({ reach }) => reach > MAX_SHORT_REACH);
+    const reachSetOf = (some: Trigger<Gate>[]) =>
+      this.#setOf(some.flatMap(({ before, nodes }) => before.concat(nodes)));
+    const allShared = patternWords({
+      firstPc: 0,
+      endPc: this.measures.sharedSize,
+      entry: this.#sharedEntry,
+      reach: short.reduce((most, { reach }) => Math.max(most, reach), 0),
+      minReach: 0,
+      reachSet: reachSetOf(short),
+    });
+    const longReachSet = reachSetOf(long);
+    const gates = mergeGates(this.#gates.flatMap(({ items }) => items));
+    const letters = charactersOf([...this.#literalNodes]);
+    const aliases = [...ALIASES].filter(([alias]) => contains(letters, alias));
+    const instructions = this.#list.toWords();
+    yield instructions.length >> 3;
+    const openings = wordsOfText(this.#openings.sort().join(''));
+    yield this.#openings.length * INSTRUCTION_WORK;
+    const block = new Block();
+    const [imageOffset, ownersOffset] = yield* addLiterals(block, this.#owners);
+    // In the order of the fields of Program.
+    return block.finish([
+      block.add(this.#sets.words),
+      block.add(instructions),
+      this.#list.heads.length,
+      block.add(this.#patterns.concat(allShared)),
+      this.#gates.length,
+      this.rules.length,
+      longReachSet,
+      block.add(gates.flatMap(gateWords)),
+      gates.length,
+      imageOffset,
+      ownersOffset,
+      Number(this.#hasConfirmations),
+      block.add([...this.#longReaches, -1]),
+      block.add([...this.#prefixed, -1]),
+      block.add(openings),
+      this.#openings.length,
+      block.add(aliases.flat()),
+      aliases.length,
+    ]);
+  }
+
+  #setOf(nodes: readonly Node[]): number {
+    return this.#sets.offsetOf(charactersOf(nodes));
+  }
+
+  /** Returns where the pattern begins. */
+  #add(planned: Planned, trigger: TriggerFields): number {
+    const { measures } = this;
+    const { firstPc, endPc, entry, size } = emitPattern(planned, this.rules.length, this.#list);
+    const firstSet = this.#setOf(edgeOf(planned.root, false));
+    this.#patterns.push(...patternWords({ firstPc, endPc, entry, firstSet, ...trigger }));
+    this.rules.push(planned.rule);
+    this.totalSize += size;
+    measures.patternSize = Math.max(measures.patternSize, endPc - firstPc);
+    measures.lookBehind = Math.max(measures.lookBehind, planned.lookBehind);
+    measures.lookAhead = Math.max(measures.lookAhead, planned.lookAhead);
+    return entry;
+  }
+
+  #own({ items, nodes }: Trigger<string>, owner: number): void {
+    for (const node of nodes) this.#literalNodes.add(node);
+    for (const item of items) {
+      const owners = this.#owners.get(item);
+      if (owners === undefined) this.#owners.set(item, [owner]);
+      else if (owners.at(-1) !== owner) owners.push(owner);
+    }
+  }
+}
+
 export function* linkPatterns(specs: readonly PatternSpec[]): Steps<LinkedPatterns> {
   const { shared, withLiterals } = yield* planPatterns(specs);
-  const all = shared.concat(withLiterals);
-
-  const sets = new SetTable();
-  const list = new InstructionList(sets.offsetOf);
-  const patterns: number[] = [];
-  const owners = new Map<string, number[]>();
-  const longReaches: number[] = [];
-  const prefixed: number[] = [];
-  const openings: string[] = [];
-  const linked = { patternSize: 0, sharedSize: 0, lookBehind: 0, lookAhead: 0, shortReach: 0 };
-  let totalSize = 0;
-  let sharedEntry = list.write(FAIL, 0, 0);
-  for (const [index, planned] of all.entries()) {
-    const { root } = planned;
-    const literals = index < shared.length ? undefined : planned.literals;
-    const { firstPc, endPc, entry, size } = emitPattern(planned, index, list);
-    totalSize += size;
-    requireTotalSize(totalSize);
-    // The shared automaton finds the ends of whole matches.
-    const { reach, minReach, nodes } = literals ?? { reach: root.max, minReach: root.min, nodes: [root] };
-    // A literal that comes first says well enough where its match starts.
-    const reachSet = sets.offsetOf(literals?.isFirst ? ANY : charactersOf(nodes));
-    const firstSet = sets.offsetOf(charactersOf(edgeOf(root, false)));
-    patterns.push(
-      ...patternWords(firstPc, endPc, entry, Math.min(reach, UNBOUNDED), minReach, reachSet, firstSet),
-    );
-    if (literals === undefined) {
-      sharedEntry = list.write(SPLIT, entry, sharedEntry);
-      linked.sharedSize = list.heads.length;
-    } else if (reach > MAX_SHORT_REACH) longReaches.push(index);
-    else {
-      linked.shortReach = Math.max(linked.shortReach, reach);
-      if (!literals.isFirst) prefixed.push(index);
-      else
-        for (const literal of literals.items)
-          openings.push(literal.padEnd(MAX_LITERAL_UNITS, '\0') + String.fromCharCode(index));
-    }
-    for (const literal of new Set(literals?.items)) {
-      if (!owners.get(literal)?.push(index)) owners.set(literal, [index]);
-    }
-    linked.patternSize = Math.max(linked.patternSize, endPc - firstPc);
-    linked.lookBehind = Math.max(linked.lookBehind, planned.lookBehind);
-    linked.lookAhead = Math.max(linked.lookAhead, planned.lookAhead);
-    yield size * INSTRUCTION_WORK;
+  const linker = new Linker();
+  for (const [index, planned] of shared.concat(withLiterals).entries()) {
+    const sizeBefore = linker.totalSize;
+    if (index < shared.length) linker.addShared(planned);
+    else linker.addWithLiterals(planned);
+    requireTotalSize(linker.totalSize);
+    yield (linker.totalSize - sizeBefore) * INSTRUCTION_WORK;
   }
-
-  const triggers = shared.map(({ gates }) => gates as Trigger<Gate>);
-  const short = triggers.filter(({ reach }) => reach <= MAX_SHORT_REACH);
-  const long = triggers.filter(({ reach }) => reach > MAX_SHORT_REACH);
-  const reachSetOf = (some: Trigger<Gate>[]) =>
-    sets.offsetOf(charactersOf(some.flatMap(({ nodes }) => nodes)));
-  const gateReach = short.reduce((most, { reach }) => Math.max(most, reach), 0);
-  patterns.push(...patternWords(0, linked.sharedSize, sharedEntry, gateReach, 0, reachSetOf(short)));
-  const longReachSet = reachSetOf(long);
-  const gates = mergeGates(triggers.flatMap(({ items }) => items));
-
-  const instructions = new Int32Array(list.heads.length * INSTRUCTION_WORDS);
-  for (let pc = 0; pc < list.heads.length; pc++) {
-    instructions[pc * INSTRUCTION_WORDS] = list.heads[pc];
-    instructions[pc * INSTRUCTION_WORDS + 1] = list.arguments[pc];
-  }
-  yield list.heads.length;
-
-  const letters = charactersOf(withLiterals.flatMap(({ literals }) => literals?.nodes ?? []));
-  const aliases = [...ALIASES].filter(([alias]) => contains(letters, alias));
-  const block = new Block();
-  const [imageOffset, ownersOffset] = yield* addLiterals(block, owners);
-  const words = block.finish([
-    block.add(sets.words),
-    block.add(instructions),
-    list.heads.length,
-    block.add(patterns),
-    shared.length,
-    all.length,
-    longReachSet,
-    block.add(gates.flatMap(gateWords)),
-    gates.length,
-    imageOffset,
-    ownersOffset,
-    block.add([...longReaches, -1]),
-    block.add([...prefixed, -1]),
-    block.add(wordsOfText(openings.sort().join(''))),
-    openings.length,
-    block.add(aliases.flat()),
-    aliases.length,
-  ]);
-  return { ...linked, words, rules: all.map(({ rule }) => rule) };
+  return { ...linker.measures, rules: linker.rules, words: yield* linker.finish() };
 }

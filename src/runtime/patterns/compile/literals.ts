@@ -156,6 +156,6 @@ export function findLiteral(nodes: readonly Node[], first: number): Trigger<stri
     reach: Math.max(...lengths),
     minReach: Math.min(...lengths),
     nodes: nodes.slice(first, best.end),
-    isFirst: true,
+    before: [],
   };
 }

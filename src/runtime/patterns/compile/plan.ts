@@ -4,7 +4,7 @@ import type { Steps } from '../../../support/pacer.js';
 import { CHECKSUMS } from '../checksums.js';
 import { MAX_PATTERNS, MAX_TOTAL_SIZE } from '../limits.js';
 import { type ParsedPattern, readSpec } from '../syntax/spec.js';
-import { type Node, partsOf } from '../syntax/tree.js';
+import { type Node, partsOf, sequence } from '../syntax/tree.js';
 import type { PatternSpec } from '../types.js';
 import { findGate, type Gate } from './gates.js';
 import { findLiteral } from './literals.js';
@@ -26,13 +26,25 @@ export interface Planned extends ParsedPattern {
   rule: Rule;
   literals: Trigger<string> | undefined;
   gates: Trigger<Gate> | undefined;
+  /** Literals that must come later, past a wide gap. Where they do not, the first need not be followed up. */
+  confirmations: Trigger<string> | undefined;
 }
 
 /** A trigger is rare below the first cost, and common above the second. */
 const RARE_COST = 2e-3;
 const COMMON_COST = 0.02;
+const WIDE_GAP = 32;
 /** In the pacer's units, for each unit of source. */
 const SOURCE_WORK = 100;
+
+const shortestOf = (literals: Trigger<string> | undefined) =>
+  literals?.items.reduce((least, item) => Math.min(least, item.length), Infinity) ?? 0;
+
+function confirmationsOf({ after = [] }: Trigger<string>): Trigger<string> | undefined {
+  const gap = after.findIndex(({ min, max }) => max - min >= WIDE_GAP);
+  const literals = gap < 0 ? undefined : bestTrigger(sequence(after.slice(gap + 1)), findLiteral);
+  return shortestOf(literals) > 3 ? literals : undefined;
+}
 
 function plan(spec: PatternSpec, id: number): Planned {
   const { root, classSize, lookBehind, lookAhead } = readSpec(spec);
@@ -46,14 +58,23 @@ function plan(spec: PatternSpec, id: number): Planned {
   };
   let literals = bestTrigger(root, findLiteral);
   const cost = literals?.cost ?? 1;
-  const shortest = literals?.items.reduce((least, item) => Math.min(least, item.length), Infinity) ?? 0;
+  const shortest = shortestOf(literals);
   let gates = shortest > 3 && cost < RARE_COST ? undefined : bestTrigger(root, findGate);
   if (gates !== undefined) {
     const isSound = shortest > 2 && cost < RARE_COST;
     if (isSound ? gates.cost > RARE_COST : cost < COMMON_COST && gates.cost > COMMON_COST) gates = undefined;
     else if (!isSound) literals = undefined;
   }
-  return { root, classSize, lookBehind, lookAhead, rule, literals, gates };
+  return {
+    root,
+    classSize,
+    lookBehind,
+    lookAhead,
+    rule,
+    literals,
+    gates,
+    confirmations: literals && confirmationsOf(literals),
+  };
 }
 
 function refuseList(what: string): never {

@@ -9,12 +9,14 @@ export interface Trigger<Item> {
   items: Item[];
   /** About how often that happens at a position of ordinary text. */
   cost: number;
-  /** The most and the fewest units from a match's start to the item's end, and the nodes that read them. */
+  /** The most and the fewest units from a match's start to the item's end. */
   reach: number;
   minReach: number;
+  /** The nodes that read the item, and those that read before it. */
   nodes: Node[];
-  /** Nothing is read before the item. */
-  isFirst: boolean;
+  before: Node[];
+  /** What must be read after the item has begun, if that is known. */
+  after?: Node[];
 }
 
 /** The best trigger that begins with `nodes[first]`, as if nothing came before. */
@@ -46,12 +48,12 @@ export const ASCII_SHARES = Array.from({ length: 128 }, (_, unit) => shareOf(uni
 const isEndless = (node: Node): boolean =>
   node.max === Infinity && [0x0a, 0x20, 0x65].every((unit) => contains(classOf(node), unit));
 
-function weightOf({ cost, reach, isFirst }: Trigger<unknown>): number {
+function weightOf({ cost, reach }: Trigger<unknown>, isFirst: boolean): number {
   return (isFirst ? cost : cost * 2) + (reach > MAX_SHORT_REACH ? LONG_REACH_COST : 0);
 }
 
 function ofChoice<Item>(branches: readonly Node[], find: TriggerFinder<Item>): Trigger<Item> | undefined {
-  const all: Trigger<Item> = { items: [], cost: 0, reach: 0, minReach: Infinity, nodes: [], isFirst: true };
+  const all: Trigger<Item> = { items: [], cost: 0, reach: 0, minReach: Infinity, nodes: [], before: [] };
   for (const branch of branches) {
     const trigger = bestTrigger(branch, find);
     if (trigger === undefined) return undefined;
@@ -60,7 +62,7 @@ function ofChoice<Item>(branches: readonly Node[], find: TriggerFinder<Item>): T
     all.cost += trigger.cost;
     all.reach = Math.max(all.reach, trigger.reach);
     all.minReach = Math.min(all.minReach, trigger.minReach);
-    all.isFirst &&= trigger.isFirst;
+    for (const node of trigger.before) all.before.push(node);
   }
   return all;
 }
@@ -82,6 +84,7 @@ export function bestTrigger<Item>(root: Node, find: TriggerFinder<Item>): Trigge
   const nodes = flatten(root, []);
   let best: Trigger<Item> | undefined;
   let bestFirst = 0;
+  let bestWeight = Infinity;
   let min = 0;
   let max = 0;
   let followsEndless = false;
@@ -90,8 +93,9 @@ export function bestTrigger<Item>(root: Node, find: TriggerFinder<Item>): Trigge
     if (followsEndless) trigger.cost += ENDLESS_REACH_COST;
     trigger.reach += max;
     trigger.minReach += min;
-    trigger.isFirst &&= first === 0;
-    if (best !== undefined && weightOf(trigger) >= weightOf(best)) return;
+    const weight = weightOf(trigger, first === 0 && trigger.before.length === 0);
+    if (weight >= bestWeight) return;
+    bestWeight = weight;
     best = trigger;
     bestFirst = first;
   };
@@ -102,5 +106,8 @@ export function bestTrigger<Item>(root: Node, find: TriggerFinder<Item>): Trigge
     max += nodes[first].max;
     followsEndless ||= isEndless(nodes[first]);
   }
-  return best && { ...best, nodes: nodes.slice(0, bestFirst).concat(best.nodes) };
+  if (best === undefined) return undefined;
+  best.before = nodes.slice(0, bestFirst).concat(best.before);
+  best.after = nodes.slice(bestFirst + 1);
+  return best;
 }
