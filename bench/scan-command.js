@@ -17,7 +17,7 @@ import { figure, printHead, printRow } from './engine/report.js';
 import { loadWorkload, PAIR_NAMES } from './engine/workloads.js';
 
 const TIME_BOX_SECONDS = 10;
-const RECORDS_WORKLOAD = PAIR_NAMES[0];
+const RECORDS_WORKLOAD = 'moderation';
 
 const { values } = parseArgs({
   options: {
@@ -141,7 +141,12 @@ async function compareStartUp() {
   writeFileSync(join(folder, 'text'), 'Get FREE MONEY now\n');
   timed([...release, 'compile', '--words', 'words', '--output', 'snapshot'])();
   printHead('One short line, in milliseconds', ['Command', '0.1.0', 'Now', 'Time, of 0.1.0']);
-  for (const line of ['version', 'scan -f words text', 'scan --snapshot snapshot text', 'mask -f words text']) {
+  for (const line of [
+    'version',
+    'scan -f words text',
+    'scan --snapshot snapshot text',
+    'mask -f words text',
+  ]) {
     const jobs = [release, acor].map((program) => timed([...program, ...line.split(' ')]));
     const [before, now] = await inTurns(jobs, 5 * Number(values.rounds));
     printRow([line, figure(before.ms), figure(now.ms), `${now.ratio.toFixed(2)}x`]);

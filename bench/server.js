@@ -72,7 +72,16 @@ const lists = [1, 2].map((list) => {
 let replacements = 0;
 
 async function replaceAll() {
-  const writer = startNode([ACOR, 'dictionary', 'replace', '--latest', '--shards', '16', ...collection]);
+  const writer = startNode([
+    ACOR,
+    'dictionary',
+    'replace',
+    '--latest',
+    '--allow-shrink',
+    '--shards',
+    '16',
+    ...collection,
+  ]);
   writer.stdin.end(lists[replacements++ % lists.length]);
   return (await json(writer.stdout)).Version;
 }

@@ -104,7 +104,9 @@ describe('acor publish', () => {
     const list = (length) => Array.from({ length }, (_, i) => `word${i}`).join('\n');
     folder.write('long.txt', list(100));
     folder.write('policy.yml', 'otherwise: mask');
-    const running = startAcor(words('publish guarded --watch -f long.txt --policy policy.yml -e a+b'), { cwd });
+    const running = startAcor(words('publish guarded --watch -f long.txt --policy policy.yml -e a+b'), {
+      cwd,
+    });
     await running.line(0);
     folder.write('policy.yml', 'otherwise: review');
     await running.line(1);
