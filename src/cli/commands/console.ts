@@ -76,7 +76,8 @@ export async function runConsole(flags: ConsoleFlags): Promise<void> {
   };
   return interruptible(async (signal) => {
     if (namesStore(flags)) {
-      return withStore(flags, signal, ({ store, name }) =>
+      // Someone is waiting at the page, and would rather be told that Redis is down.
+      return withStore({ ...flags, failsFast: true }, signal, ({ store, name }) =>
         serveOn(store, { kind: 'store', id: idOfStore(flags), name: flags.name && name }, signal),
       );
     }
