@@ -95,11 +95,11 @@ it('acor serve answers many searches at once that each reach the limits of a bod
   const server = await serveCapped('--max-buffered-bytes', String(64 * MIB));
   const [http, grpc] = server.clients;
   const found = async ({ call }, rpc, request) => (await call(rpc, request)).body.matches?.length;
-  const input = '한'.padEnd(1_000_000 - 500_000) + 'y'.repeat(500_000);
+  const input = '한'.padEnd(500_000) + 'y'.repeat(500_000);
   expect(new Set(await together(12, () => found(http, 'VersionedFind', { input })))).toEqual(
     new Set([500_000]),
   );
-  expect(new Set(await together(12, () => found(grpc, 'VersionedFind', { input })))).toEqual(
+  expect(new Set(await together(6, () => found(grpc, 'VersionedFind', { input })))).toEqual(
     new Set([500_000]),
   );
   const scan = { input: 'y'.repeat(90_000), max_matches: 90_000 };

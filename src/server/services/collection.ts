@@ -101,12 +101,9 @@ export function collectionService(collection: Collection, filters: Filters): Ser
 }
 
 function findStarts(filter: Filter, input: string): Map<string, number[]> {
-  const starts = new Map<string, number[]>();
-  for (const { keyword, start } of filter.findAll(input, { offsets: 'codePoint' })) {
-    const known = starts.get(keyword);
-    if (known) known.push(start);
-    else starts.set(keyword, [start]);
-  }
+  const starts = filter.findAll((searcher, options) =>
+    searcher.findIndex(input, { ...options, offsets: 'codePoint' }),
+  );
   const bytesOf = ([keyword, { length }]: [string, number[]]) =>
     stringBytes(keyword) + length * BYTES_PER_POSITION;
   new ReplyRoom(filter.ceilings).takeAll([...starts], bytesOf);

@@ -5,11 +5,13 @@ import { type Fold, foldsNamed } from '../../runtime/folds/folds.js';
 import { withFolds } from '../../runtime/folds/with-folds.js';
 import { OVERLAPS } from '../../runtime/search/options.js';
 import type { Searcher } from '../../runtime/searcher.js';
-import type { FilterOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
+import type { FilterOptions, Limits, ScanOptions, ScanResult } from '../../runtime/types.js';
+import { AcorError } from '../../support/errors.js';
 import { requireOneOf } from '../../support/options.js';
 import { type Ceilings, type MatchSettings, readCeilings } from '../options.js';
 import { RequestError } from '../request-error.js';
-import { BYTES_PER_STRING, replyTooLarge } from '../wire/reply-size.js';
+import { BYTES_PER_MATCH } from '../wire/matches.js';
+import { replyTooLarge } from '../wire/reply-size.js';
 
 export class Filter {
   constructor(
@@ -20,9 +22,9 @@ export class Filter {
   ) {}
 
   /** A scan that may be cut short by the client's `maxMatches`. Reaching the server's ceiling is an error. */
-  scan(input: string, options: ScanOptions & { maxMatches: number }, leastBytesPerMatch: number): ScanResult {
+  scan(input: string, options: ScanOptions & { maxMatches: number }): ScanResult {
     const { maxMatches, maxCandidates, maxReplyBytes } = this.ceilings;
-    const room = Math.min(maxMatches, Math.ceil(maxReplyBytes / leastBytesPerMatch));
+    const room = Math.min(maxMatches, Math.ceil(maxReplyBytes / BYTES_PER_MATCH));
     const result = this.searcher.scan(input, {
       ...this.options,
       ...options,
@@ -35,10 +37,14 @@ export class Filter {
     return result;
   }
 
-  /** Every match, for the operations that take no limits from the client. */
-  findAll(input: string, options: ScanOptions): ScanResult['matches'] {
-    const unlimited = { ...options, maxMatches: Infinity, maxInputBytes: Infinity };
-    return this.scan(input, unlimited, BYTES_PER_STRING + 1).matches;
+  /** Runs a search that takes no limits from the client, and so gives every match or fails. */
+  findAll<Result>(search: (searcher: Searcher, options: FilterOptions & Limits) => Result): Result {
+    const { maxMatches, maxCandidates } = this.ceilings;
+    try {
+      return search(this.searcher, { ...this.options, maxMatches, maxCandidates, maxInputBytes: Infinity });
+    } catch (error) {
+      throw error instanceof AcorError && error.code === 'MATCH_LIMIT' ? tooManyMatches(maxMatches) : error;
+    }
   }
 }
 

@@ -4,7 +4,7 @@ import { OVERLAPS } from '../../runtime/search/options.js';
 import type { FilterOptions, RewriteOptions, RewriteResult, SourceMatch } from '../../runtime/types.js';
 import { MIB } from '../options.js';
 import { type Fields, invalid } from '../wire/fields.js';
-import { BYTES_PER_MATCH, matchBytes, toWireMatch } from '../wire/matches.js';
+import { matchBytes, toWireMatch } from '../wire/matches.js';
 import { ReplyRoom, stringBytes } from '../wire/reply-size.js';
 import type { Filter } from './filter.js';
 import type { OperationOn, Reply } from './service.js';
@@ -39,7 +39,7 @@ const SEARCHES: OperationOn<Filter>[] = [
         maxMatches: limitOf(request, 'max_matches'),
         maxCandidates: limitOf(request, 'max_candidates'),
       };
-      const { matches, truncated } = filter.scan(request.string('input'), options, BYTES_PER_MATCH);
+      const { matches, truncated } = filter.scan(request.string('input'), options);
       return { matches: toWireMatches(filter, matches), truncated };
     },
   },
@@ -58,7 +58,9 @@ export const SEARCH_OPERATIONS = SEARCHES.map(
 );
 
 export function findKeywords(filter: Filter, request: Fields, options: FilterOptions = {}): Reply {
-  const keywords = filter.findAll(request.string('input'), options).map(({ keyword }) => keyword);
+  const keywords = filter.findAll((searcher, limited) =>
+    searcher.find(request.string('input'), { ...limited, ...options }),
+  );
   return { matches: new ReplyRoom(filter.ceilings).takeAll(keywords, stringBytes) };
 }
 

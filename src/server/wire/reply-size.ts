@@ -3,7 +3,7 @@ import { utf8Length } from '../../support/text-length.js';
 import { RequestError } from '../request-error.js';
 
 /** What JSON puts around a string in an array. */
-export const BYTES_PER_STRING = 3;
+const BYTES_PER_STRING = 3;
 const NOT_ASCII = /[\x80-\uffff]/;
 
 /** The room that is left in one reply. */
