@@ -1,4 +1,5 @@
 // What patterns cost a live dictionary: on each call, and when one is added.
+import { execFileSync } from 'node:child_process';
 import * as acor from '../../dist/index.js';
 import { loadRow, realCall } from '../calls/moderation.js';
 import { messagesOf, onEach, race } from '../calls/timing.js';
@@ -58,9 +59,10 @@ export async function realCallWithPatterns({ corpora, isChosen }) {
 export async function addingOne() {
   printHead('Adding a pattern to a million keywords, in a memory store', [
     'Cold open, ms',
-    'The first pattern is served, ms',
-    'A later one, ms',
-    'Cold open over the slower',
+    'The write, ms',
+    "A reader's refresh, ms",
+    'Cold open over the refresh',
+    'Loading the pattern code, once, ms',
   ]);
   const options = { store: acor.memoryStore(), name: 'million' };
   const writer = await acor.openDictionary({ ...options, create: true });
@@ -69,17 +71,26 @@ export async function addingOne() {
   const openMs = await meanMs(async () => {
     reader = await acor.openDictionary({ ...options, readOnly: true });
   }, 0);
-  const servedMs = [];
-  for (let i = 0; i < 6; i++) {
-    // From the start of the write, so the writer's work counts too.
+  const [writeMs, refreshMs] = [[], []];
+  for (let i = 0; i < 7; i++) {
+    writeMs.push(await meanMs(() => writer.update({ add: [new RegExp(`invite${i}\\W+\\w{6,}`)] }), 0));
     const serve = async () => {
-      await writer.update({ add: [new RegExp(`invite${i}\\W+\\w{6,}`)] });
       await reader.refresh();
       if (!reader.contains(`invite${i}: abcdef`)) throw new Error('The pattern is not served.');
     };
-    servedMs.push(await meanMs(serve, 0));
+    refreshMs.push(await meanMs(serve, 0));
   }
-  const [first, later] = [servedMs[0], median(servedMs.slice(1))];
-  printRow([openMs, first, later, openMs / Math.max(first, later)].map(figure));
+  printRow([openMs, median(writeMs), median(refreshMs), openMs / median(refreshMs), loadingMs()].map(figure));
   await Promise.all([writer.close(), reader.close()]);
+}
+
+/** What the first pattern costs a process that has searched for keywords. */
+function loadingMs() {
+  const program = `
+    const { createMatcher } = await import(${JSON.stringify(import.meta.resolve('../../dist/index.js'))});
+    (await createMatcher(['invite'])).contains('invite');
+    const start = performance.now();
+    (await createMatcher([/invite\\d+/])).contains('invite1');
+    console.log(performance.now() - start);`;
+  return Number(execFileSync(process.execPath, ['--input-type=module', '--eval', program]));
 }
