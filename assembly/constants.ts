@@ -4,7 +4,13 @@ export { NOT_CANONICAL, TOO_MANY, UNSORTED } from './build/chunks';
 export { STRIPE_BYTES } from './checksum';
 export {
   AFTER_PUNCTUATION,
+  AS_WRITTEN,
   ASIDE_PASS,
+  GRAM_FACTOR,
+  MIN_START_SLOTS,
+  ONE_LETTER_FORM,
+  IN_ANY_CASE,
+  MAX_START_GRAM,
   BARE,
   BARE_ID_SHIFT,
   CASE_READINGS,
@@ -57,6 +63,8 @@ export { CONTEXT_UNITS } from './folds/verify/context';
 export {
   CORE_END,
   CORE_START,
+  IS_NOTABLE,
+  IS_PUNCTUATION,
   OCCURRENCE_END,
   OCCURRENCE_FIELDS,
   OCCURRENCE_FLAGS,

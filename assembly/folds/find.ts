@@ -1,54 +1,23 @@
 // Searches a text for every lexicon of a search. The lexicons that have one table share its skeleton.
 // Nothing is kept between calls. The host gives the text again from `pendingStart`, with what follows it.
-import { ANY_EDGES } from '../rules';
 import { compose, variantAt } from './imports';
-import { ASIDE_PASS, MAIN_PASS, PASS_BYTES, Pass, SEARCH_EDGES } from './lexicon';
+import { ASIDE_PASS, MAIN_PASS } from './lexicon';
+import { endPass, firstPass, isWanted, passAt, useLetters, usePass, usePasses, wantPasses } from './passes';
 import { readLetters } from './read/letters';
-import { findRegion, meetAmbiguities, regionEnd, regionStart } from './read/regions';
+import { findRegion, meetAmbiguities, nextTrigger, regionEnd, regionStart, useAnchors } from './read/regions';
 import { makeSkeleton } from './read/skeleton';
 import { COMPOSES, READS_STARS, table, tableHas, useTable } from './read/table';
-import {
-  beginReport,
-  droppedTooSoon,
-  dropUnchained,
-  endReport,
-  isTextOpen,
-  occurrenceCount,
-  reportFor,
-} from './report';
+import { beginReport, droppedTooSoon, dropUnchained, endReport, endSkeleton, hasEnds, isTextOpen, occurrenceCount } from './report';
 import { scanPass, useHits } from './scan';
 import { nextStar, walkStars } from './stars';
+import { searchesStarts, searchJoins, searchStarts } from './starts';
 import { IS_CLOSED, MAY_FUSE, MAY_GROW } from './verify/verify';
-import {
-  addNote,
-  beginText,
-  ENDED_HERE,
-  fullBuffer,
-  letterAt,
-  PLACE_SHIFT,
-  placeOf,
-  skeletonAt,
-  sourceLength,
-  useSkeleton,
-} from './workspace';
+import { beginText, fullBuffer, letterAt, PLACE_SHIFT, placeOf, skeletonAt, sourceLength, useSkeleton } from './workspace';
 
-const NO_FAMILY: u32 = u32.MAX_VALUE;
-
-let passes: usize = 0;
-let passCount: u32 = 0;
-let searchEdges: u32 = 0;
-/** The passes that are being searched: those between these two that have one of these roles. */
-let firstPass: u32 = 0;
-let endPass: u32 = 0;
-let roles: u32 = 0;
-/** The table whose skeleton of the whole text was made last, its family, and that skeleton's length. */
+/** The table whose skeleton of the whole text was made last, the list's table that it is of, and the skeleton's length. */
 let foldedTable: usize = 0;
-let foldedFamily: u32 = NO_FAMILY;
+let foldedList: usize = 0;
 let foldedLength: u32 = 0;
-
-function passAt(index: u32): Pass {
-  return changetype<Pass>(passes + index * PASS_BYTES);
-}
 
 /** With `isOpen`, the letters run to the end of a text that will go on. */
 function searchLetters(count: u32, isOpen: bool): void {
@@ -60,15 +29,16 @@ function searchLetters(count: u32, isOpen: bool): void {
     if (separators === 0 && tableHas(COMPOSES) && compose(table, skeletonAt(count - 1), 0, 0) !== 0)
       lastLetter = MAY_FUSE;
   }
+  useLetters(count, separators, lastLetter);
   const firstStar = tableHas(READS_STARS) ? nextStar(0, count) : count;
   for (let index = firstPass; index < endPass; index++) {
-    const pass = passAt(index);
-    if (!(pass.role & roles)) continue;
-    const edges = pass.edges === SEARCH_EDGES ? searchEdges : pass.edges;
-    reportFor(index, searchEdges === ANY_EDGES ? 0 : edges, pass.role === MAIN_PASS);
-    scanPass(pass, count, separators <= pass.lexicon.widestGap ? lastLetter : IS_CLOSED);
+    if (!usePass(index)) continue;
+    if (searchesStarts()) searchStarts();
+    else scanPass();
     if (firstStar < count) walkStars(firstStar);
   }
+  if (hasEnds && table !== 0) searchJoins();
+  endSkeleton();
 }
 
 function searchRegion(variant: u32): void {
@@ -78,48 +48,52 @@ function searchRegion(variant: u32): void {
   useTable(table, 0);
 }
 
-/** Searches the passes from `firstPass` to `endPass`, which have one table. */
+/** Searches the passes that are wanted, which have one table. */
 function searchTable(): void {
+  const first = passAt(firstPass);
   let anchors: u64 = 0;
+  let anchorNotes: u32 = 0;
   let longestForm: u32 = 0;
-  // The anchors are looked for among the notable characters, which only a skeleton of the family marks.
-  let needsWholeText = passAt(firstPass).family !== foldedFamily;
+  // Anchors are looked for among the notes, which only a skeleton under one of the list's tables makes.
+  let needsWholeText = first.listTable !== foldedList;
   for (let index = firstPass; index < endPass; index++) {
+    if (!isWanted(index)) continue;
     const pass = passAt(index);
-    if (!(pass.role & roles)) continue;
     anchors |= pass.lexicon.anchors;
+    anchorNotes |= pass.lexicon.anchorNotes;
     longestForm = max(longestForm, pass.image.longestKeyword);
     if (pass.lexicon.anchors === 0) needsWholeText = true;
   }
   if (longestForm === 0) return;
-  useTable(passAt(firstPass).table, 0);
-  if (table === 0) {
+  useAnchors(needsWholeText ? 0 : anchors, anchorNotes);
+  useTable(first.table === 0 ? first.listTable : first.table, 0);
+  if (first.table === 0) {
+    if (!needsWholeText && !isTextOpen && nextTrigger(0) === sourceLength) return;
+    useTable(0, 0);
     searchLetters(sourceLength, isTextOpen);
     return;
   }
   if (needsWholeText) {
-    anchors = 0;
     useSkeleton(false);
     if (table !== foldedTable) foldedLength = makeSkeleton(0, sourceLength);
     foldedTable = table;
-    foldedFamily = passAt(firstPass).family;
+    foldedList = first.listTable;
     searchLetters(foldedLength, isTextOpen);
   }
-  const includesEnd = isTextOpen && !needsWholeText;
   for (let from: u32 = 0; from < sourceLength && fullBuffer === 0; from = regionEnd) {
-    if (!findRegion(from, anchors, longestForm, includesEnd)) break;
+    useSkeleton(false);
+    useLetters(foldedLength, 0, IS_CLOSED);
+    if (!findRegion(from, longestForm, isTextOpen && !needsWholeText)) break;
     if (!needsWholeText) searchRegion(0);
     if (!meetAmbiguities()) continue;
-    for (let i: u32 = 0, variant = variantAt(0); variant !== 0; variant = variantAt(++i))
-      searchRegion(variant);
+    for (let i: u32 = 0, variant = variantAt(0); variant !== 0; variant = variantAt(++i)) searchRegion(variant);
   }
 }
 
-function searchPasses(wanted: u32): void {
-  roles = wanted;
-  for (firstPass = 0; firstPass < passCount && fullBuffer === 0; firstPass = endPass) {
-    endPass = firstPass + 1;
-    while (endPass < passCount && passAt(endPass).table === passAt(firstPass).table) endPass++;
+function searchPasses(count: u32, roles: u32): void {
+  for (let first: u32 = 0, end: u32 = 1; first < count && fullBuffer === 0; first = end++) {
+    while (end < count && passAt(end).table === passAt(first).table && passAt(end).listTable === passAt(first).listTable) end++;
+    wantPasses(first, end, roles);
     searchTable();
   }
 }
@@ -140,22 +114,18 @@ export function findFolded(
   isEnd: bool,
   maySkipAsides: bool,
 ): i32 {
-  passes = passList;
-  passCount = count;
-  searchEdges = edges;
-  foldedTable = 0;
-  foldedFamily = NO_FAMILY;
+  foldedTable = foldedList = 0;
+  usePasses(passList, edges);
   useHits(hits);
   beginText(length);
-  for (let isFirstTry = true; ; isFirstTry = false) {
-    beginReport(from, alreadyReported, isEnd);
-    searchPasses(maySkipAsides ? MAIN_PASS : MAIN_PASS | ASIDE_PASS);
-    if (!droppedTooSoon || !isFirstTry) break;
-    // A chain runs through more than one pass. That is rare, so every start is simply tried.
-    addNote(0, length, ENDED_HERE);
+  // A chain through more than one skeleton is rare, so the second try simply takes every start.
+  for (let isThorough = false; ; isThorough = true) {
+    beginReport(from, alreadyReported, isEnd, isThorough);
+    searchPasses(count, maySkipAsides ? MAIN_PASS : MAIN_PASS | ASIDE_PASS);
+    if (!droppedTooSoon || isThorough) break;
   }
   dropUnchained();
-  if (maySkipAsides && occurrenceCount > 0) searchPasses(ASIDE_PASS);
+  if (maySkipAsides && occurrenceCount > 0) searchPasses(count, ASIDE_PASS);
   endReport();
   return fullBuffer === 0 ? occurrenceCount : -fullBuffer;
 }

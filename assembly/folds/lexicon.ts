@@ -6,8 +6,8 @@ import { Image } from '../image';
 export class Pass {
   /** 0 for keywords that match only as written. */
   table: usize;
-  /** The same for a list's own table and for the smaller ones that some of its keywords fall back to. */
-  family: u32;
+  /** The list's own table. Some of its keywords fall back to smaller ones, or to none. */
+  listTable: usize;
   image: Image;
   lexicon: Lexicon;
   /** NEEDS_START and NEEDS_END of rules.ts, or SEARCH_EDGES. */
@@ -22,7 +22,7 @@ export const MAIN_PASS: u32 = 1;
 /** Its occurrences matter only if a main pass has some. */
 export const ASIDE_PASS: u32 = 2;
 
-/** This header, then a u32 link for each cell of the image, then the forms. The host writes it. */
+/** This header, then a u32 link for each cell of the image, the forms, and the filter of starts. The host writes it. */
 @unmanaged
 export class Lexicon {
   /**
@@ -30,15 +30,34 @@ export class Lexicon {
    * their `Spelling.symbols` can match.
    */
   anchors: u64;
+    /** The notes of workspace.ts that those characters have. */
+  anchorNotes: u32;
   /** The most separators that any form lets a text have in a row. */
-  widestGap: u64;
+  widestGap: u32;
+  /**
+      * 0, or the size of the filter of starts, a power of two. That is a u8 for each slot, and then 32 bits for each.
+   * The hash of a skeleton's first two units picks a slot, which says how many bits of its first four are left out of
+   * its gram. The gram's hash picks a bit, which is set if a form has that gram. A form of one letter instead sets
+   * ONE_LETTER_FORM in the slot that its unit's low bits pick.
+   */
+startSlots: u32;
+  filterOffset: u32;
 
-  /** A link is 0 for none, a form's offset from the lexicon, or a bare form. */
+  @inline get gramShifts(): usize {
+    return changetype<usize>(this) + this.filterOffset;
+  }
+
+/** A link is 0 for none, a form's offset from the lexicon, or a bare form. */
   @inline firstLink(cell: u32): u32 {
     return load<u32>(changetype<usize>(this) + (cell << 2), offsetof<Lexicon>());
   }
 }
 
+export const MAX_START_GRAM: u32 = 4;
+export const MIN_START_SLOTS: u32 = 128;
+/** A shift of a u64 ignores this bit. */
+export const ONE_LETTER_FORM: u32 = 128;
+export const GRAM_FACTOR: u32 = 0x2c1b3c6d;
 export const LEXICON_HEADER_BYTES: u32 = offsetof<Lexicon>();
 
 /**
@@ -68,6 +87,10 @@ export const HAS_LEET: u32 = 4;
 /** No star stands for a letter of it, although it is long enough. */
 export const TAKES_NO_STAR: u32 = 8;
 export const HAS_EXTRAS: u32 = 16;
+/** The entry takes no folds. In place of traits and extras, the form has its units, which the text must have. */
+export const AS_WRITTEN: u32 = 32;
+/** With AS_WRITTEN: once the text is lowercased. */
+export const IN_ANY_CASE: u32 = 64;
 
 // A letter's traits. The lowest two are READS_AS_I and READS_AS_L, as in a token less READING_SHIFT.
 export const LETTER_READINGS: u32 = 3;

@@ -1,7 +1,7 @@
 // What a folded search tells the host: its occurrences, and what more text could still change.
 
 import { NEEDS_END, NEEDS_START } from '../rules';
-import { HAS_LEET, IS_NATIVE } from './lexicon';
+import { AS_WRITTEN, HAS_LEET, IS_NATIVE } from './lexicon';
 import {
   FINDS_JOINS,
   kindOfUnit,
@@ -89,8 +89,12 @@ let settledEnd: u32 = 0;
 let pendingStart: u32 = 0;
 /** The same, leaving out the passes that are aside. */
 let pendingMainStart: u32 = 0;
-/** A hit was dropped at a start that a later pass showed to be the end of an occurrence. */
+/** Some occurrence has ended inside a word. */
+export let hasEnds = false;
+/** One did so after the starts there had been passed by, so the search must be made again with `isThorough`. */
 export let droppedTooSoon = false;
+export let isThorough = false;
+let hasSearchedText = false;
 
 // Of the pass that is being searched.
 export let wordEdges: u32 = 0;
@@ -99,13 +103,19 @@ let isMainPass = false;
 let passBits: u32 = 0;
 let inWord: u64 = 0;
 
-export function beginReport(from: u32, alreadyReported: u32, isEnd: bool): void {
+export function beginReport(from: u32, alreadyReported: u32, isEnd: bool, triesEveryStart: bool): void {
   occurrenceCount = 0;
+  isThorough = triesEveryStart;
   earliestStart = from;
   reportedEnd = alreadyReported;
   isTextOpen = !isEnd;
   settledEnd = pendingStart = pendingMainStart = sourceLength;
-  droppedTooSoon = false;
+  droppedTooSoon = hasEnds = hasSearchedText = false;
+}
+
+/** Call after each skeleton. */
+export function endSkeleton(): void {
+  hasSearchedText = true;
 }
 
 export function endReport(): void {
@@ -149,7 +159,7 @@ export function isInsideWord(position: u32): u32 {
 export function mayJoinAt(position: u32): bool {
   if (!findsJoins) return false;
   addNote(position, position, DROPPED_HERE);
-  return (noteAt(position) & ENDED_HERE) !== 0;
+  return isThorough || (noteAt(position) & ENDED_HERE) !== 0;
 }
 
 function splitsWord(position: u32): bool {
@@ -184,7 +194,7 @@ function joinFlags(start: u32, end: u32, coreStart: u32, coreEnd: u32): u32 {
 export function report(start: u32, end: u32, coreStart: u32, coreEnd: u32, isLong: bool): void {
   if (end <= reportedEnd || start < earliestStart) return;
   beginLooking();
-  let flags = findsJoins ? joinFlags(start, end, coreStart, coreEnd) : 0;
+  let flags = findsJoins && !formHas(AS_WRITTEN) ? joinFlags(start, end, coreStart, coreEnd) : 0;
   const lacksStart = (wordEdges & NEEDS_START) !== 0 && !(flags & STARTS_AT_JOIN) && splitsWord(start);
   const lacksEnd = (wordEdges & NEEDS_END) !== 0 && !(flags & ENDS_AT_JOIN) && splitsWord(end);
   if (lacksStart || lacksEnd) flags |= NEEDS_CHAIN;
@@ -195,7 +205,8 @@ export function report(start: u32, end: u32, coreStart: u32, coreEnd: u32, isLon
   if (sawEnd && isTextOpen) unsettle(start, coreEnd);
   if (isDropped) return;
   if (flags & ENDS_INSIDE) {
-    if ((noteAt(end) & (DROPPED_HERE | ENDED_HERE)) === DROPPED_HERE) droppedTooSoon = true;
+    if (!(noteAt(end) & ENDED_HERE) && (hasSearchedText || noteAt(end) & DROPPED_HERE)) droppedTooSoon = true;
+    hasEnds = true;
     addNote(coreEnd, end, ENDED_HERE);
   }
   if (flags & STARTS_INSIDE) addNote(start, coreStart, STARTED_HERE);

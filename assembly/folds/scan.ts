@@ -1,43 +1,21 @@
 // Runs one lexicon's automaton over a skeleton, or over the source itself, and has its hits verified.
-import { DeepState, Image } from '../image';
+import { DeepState } from '../image';
 import { BASE_STATE, CANDIDATES, RAW, TEXT_START, WINDOW_UNITS } from '../layout';
 import { NEEDS_END, NEEDS_START } from '../rules';
 import { matchAt, writeMatch } from '../scan/results';
 import { filterWindow, pendingLength, scanCandidates } from './imports';
-import { Lexicon, Pass } from './lexicon';
+import { image, lastLetter, letterCount, lexicon, settledLetters, verifyLink } from './passes';
 import { table } from './read/table';
-import { findsJoins, holdFrom, isInsideWord, mayJoinAt, reportedEnd, wordEdges } from './report';
-import { IS_CLOSED, MAY_FUSE, verify } from './verify/verify';
-import { fullBuffer, ONE_UNIT, PLACE_SHIFT, placeOf, positionOf, skeleton, source } from './workspace';
+import { findsJoins, holdFrom, reportedEnd, wordEdges } from './report';
+import { endsInsideWord, mayStartAt, startsInsideWord } from './starts';
+import { IS_CLOSED } from './verify/verify';
+import { fullBuffer, positionOf, skeleton, source } from './workspace';
 
 /** Where the automaton leaves its hits. */
 let hits: usize = 0;
-export let image: Image = changetype<Image>(0);
-export let lexicon: Lexicon = changetype<Lexicon>(0);
-/** The number of letters that are searched, and what more text can do to the last. */
-export let letterCount: u32 = 0;
-export let lastLetter: u32 = IS_CLOSED;
 
 export function useHits(address: usize): void {
   hits = address;
-}
-
-/** 1 if the group is one copy, with at most a space after it, and starts inside a word. */
-function startsInsideWord(group: u32): u32 {
-  const start = positionOf(group);
-  const span = placeOf(group + 1) - placeOf(group);
-  const isOneCopy =
-    u32(span === ONE_UNIT) | (u32(span === 2 * ONE_UNIT) & u32(load<u16>(source + (start << 1), 2) === 0x20));
-  return isOneCopy & isInsideWord(start);
-}
-
-function endsInsideWord(group: u32): u32 {
-  const end = positionOf(group) + 1;
-  return u32(placeOf(group + 1) === end << PLACE_SHIFT) & isInsideWord(end);
-}
-
-export function mayStartAt(group: u32): bool {
-  return !(wordEdges & NEEDS_START) || !startsInsideWord(group) || mayJoinAt(positionOf(group));
 }
 
 /** Most of what a skeleton holds lies inside a word, so those starts are not walked from. Counts the rest. */
@@ -71,7 +49,7 @@ function verifyHits(count: i32, origin: u32): void {
     const end = origin + hit.end;
     const first = end - hit.length;
     if (table === 0 || (positionOf(end) >= reportedEnd && mayStartAt(first)))
-      verify(lexicon, hit.id, first, end - 1, end === letterCount ? lastLetter : IS_CLOSED);
+      verifyLink(hit.id, first, end - 1, end);
   }
 }
 
@@ -107,23 +85,15 @@ function scan(from: u32, to: u32): void {
   }
 }
 
-/** The letters that no more text can turn into others. */
-export function settledLetters(): u32 {
-  return letterCount - u32(lastLetter === MAY_FUSE);
-}
-
-export function scanPass(pass: Pass, count: u32, last: u32): void {
-  image = pass.image;
-  lexicon = pass.lexicon;
-  letterCount = count;
-  lastLetter = last;
-  changetype<DeepState>(BASE_STATE).cell = 0;
+/** Searches the current pass. */
+export function scanPass(): void {
+changetype<DeepState>(BASE_STATE).cell = 0;
   // A letter that may turn into another may go on with whatever the letters before it have begun.
   const settled = settledLetters();
   scan(0, settled);
-  if (last === IS_CLOSED) return;
+  if (lastLetter === IS_CLOSED) return;
   fillWindow(settled, settled);
   const pending = settled - pendingLength(changetype<usize>(image), 0, settled);
   holdFrom(table === 0 ? pending : positionOf(pending));
-  scan(settled, count);
+  scan(settled, letterCount);
 }

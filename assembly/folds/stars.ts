@@ -2,11 +2,13 @@
 // and then down each of the branches there. So censored spellings take no room in the lexicon.
 import { BRANCH, CELL_SHIFT, PAYLOAD_SHIFT, TAIL } from '../image';
 import { MAX_STARRED_LETTERS } from './lexicon';
+import { READS_STARS, tableHas } from './read/table';
 import { STAR } from './read/tokens';
 import { holdFrom } from './report';
-import { image, lastLetter, letterCount, lexicon, mayStartAt, settledLetters } from './scan';
+import { image, lastLetter, letterCount, lexicon, settledLetters, verifyLink } from './passes';
+import { lettersBefore, mayStartAt } from './starts';
 import { NO_STAR, setStar } from './verify/align';
-import { IS_CLOSED, verify } from './verify/verify';
+import { IS_CLOSED } from './verify/verify';
 import { places, positionOf, skeleton, skeletonAt, starPlaces, usePlaces } from './workspace';
 
 /** Letters of the skeleton: the one that the walk began at, and the star. */
@@ -22,6 +24,12 @@ export function nextStar(from: u32, count: u32): u32 {
   return count;
 }
 
+/** Whether the character at `position` is a star that may stand for a letter, or may be in one match with one before it. */
+export function followsStar(position: u32): bool {
+  const end = lettersBefore(position + 1);
+  return tableHas(READS_STARS) && nextStar(max(end, MAX_STARRED_LETTERS) - MAX_STARRED_LETTERS, end) < end;
+}
+
 /** Verifies a keyword of `depth` groups, on places in which the star and the copies beside it are one group. */
 function verifyStarred(cell: u32, depth: u32, starDepth: u32, end: u32): void {
   const textPlaces = places;
@@ -31,7 +39,7 @@ function verifyStarred(cell: u32, depth: u32, starDepth: u32, end: u32): void {
   }
   setStar(positionOf(star));
   usePlaces(starPlaces);
-  verify(lexicon, lexicon.firstLink(cell), 0, depth - 1, end === letterCount ? lastLetter : IS_CLOSED);
+  verifyLink(lexicon.firstLink(cell), 0, depth - 1, end);
   usePlaces(textPlaces);
   setStar(NO_STAR);
 }
@@ -68,7 +76,7 @@ function walkToStar(): void {
   }
 }
 
-/** Call after `scanPass`, with the skeleton's first star. */
+/** Searches the current pass, from the skeleton's first star on. */
 export function walkStars(firstStar: u32): void {
   const reach = min(image.longestKeyword, MAX_STARRED_LETTERS);
   for (star = firstStar; star < letterCount; star = nextStar(star + 1, letterCount)) {

@@ -46,23 +46,30 @@ export const SKELETON_BUFFER: i32 = 1;
 export const LETTER_BUFFER: i32 = 2;
 export const OUTPUT_BUFFER: i32 = 3;
 
-// The bits of `notes`.
-/** The character is NOTABLE, or not SIMPLE. */
+// The bits of `notes`. A character that is not SIMPLE has both of the first two.
 export const IS_NOTABLE: u32 = 1;
+export const IS_PUNCTUATION: u32 = 2;
 /** The variant that is being searched reads the character otherwise than variant 0. */
-export const READ_OTHERWISE: u32 = 2;
-/** An occurrence ends here inside a word, so another may join it. */
-export const ENDED_HERE: u32 = 4;
-export const STARTED_HERE: u32 = 8;
+export const READ_OTHERWISE: u32 = 4;
+/** An occurrence ends, or starts, here inside a word, so another may join it. */
+export const ENDED_HERE: u32 = 8;
+export const STARTED_HERE: u32 = 16;
 /** A hit that starts here inside a word was dropped, since no occurrence had ended here. */
-export const DROPPED_HERE: u32 = 16;
+export const DROPPED_HERE: u32 = 32;
 
+/** A power of two. A text with more units and letters than this has no list of word starts. */
+export const MAX_WORD_STARTS: u32 = 8192;
 /** Room past each buffer's capacity, for a sentinel, the tokens of one character, and vector stores. */
 const SLACK: u32 = 64;
 const LOOKBACK_BYTES: u32 = TEXT_START * 2;
 const SHORT_LIST_BYTES: u32 = 512;
 /** For each set of the eight u16 lanes, the swizzle that moves them to the front. */
 const PACKINGS_BYTES: u32 = 256 * 16;
+/** From a set's swizzle to eight i16: for each lane, how many of the set are at it or before it, less one. */
+export const TO_RANKS: usize = PACKINGS_BYTES;
+/** A u32 count, then the list. */
+const WORD_STARTS_BYTES: u32 = (MAX_WORD_STARTS + SLACK) * 2;
+export const NO_WORD_STARTS: u32 = u32.MAX_VALUE;
 
 export let skeletonCapacity: u32 = 0;
 export let letterCapacity: u32 = 0;
@@ -79,7 +86,11 @@ export let notes: usize = 0;
 export let skeleton: usize = 0;
 /** u32 by letter of the skeleton: the place of its first copy. One more holds the end. */
 export let places: usize = 0;
-/** The skeleton and places of the whole text lie here, and those of a region `skeletonBytes` further on. */
+/** u16, in order, some more than once: the letters that have a copy at which a word may start. */
+export let wordStarts: usize = 0;
+/** Those of them that pass a filter. */
+export let candidates: usize = 0;
+/** The skeleton, places and word starts of the whole text lie here, and those of a region `skeletonBytes` further on. */
 let skeletons: usize = 0;
 let skeletonBytes: usize = 0;
 /** Letter: what `readLetters` last listed. */
@@ -107,10 +118,11 @@ export function placeWorkspace(
   letterCapacity = listedLetters;
   outputCapacity = occurrences;
   packings = address;
-  source = packings + PACKINGS_BYTES + LOOKBACK_BYTES;
+  candidates = packings + PACKINGS_BYTES * 2;
+  source = candidates + WORD_STARTS_BYTES + LOOKBACK_BYTES;
   notes = source + (units + SLACK) * 2;
   skeletons = notes + units + SLACK + LOOKBACK_BYTES;
-  skeletonBytes = (skeletonLetters + SLACK) * 6 + LOOKBACK_BYTES;
+  skeletonBytes = (skeletonLetters + SLACK) * 6 + WORD_STARTS_BYTES + LOOKBACK_BYTES;
   letters = skeletons + skeletonBytes * 2;
   output = letters + (listedLetters + SLACK) * offsetof<Letter>();
   starts = output + occurrences * offsetof<Occurrence>();
@@ -130,6 +142,8 @@ export function prepareWorkspace(): void {
   for (let lanes: u32 = 0; lanes < 256; lanes++) {
     let at = packings + (lanes << 4);
     for (let left = lanes; left !== 0; left &= left - 1, at += 2) store<u16>(at, ctz(left) * 0x202 + 0x100);
+    for (let lane: u32 = 0; lane < 8; lane++)
+      store<i16>(packings + (lanes << 4) + (lane << 1), popcnt(lanes & ((2 << lane) - 1)) - 1, TO_RANKS);
   }
   fillLookback(source);
   fillLookback(skeletons);
@@ -149,6 +163,23 @@ export function markFull(buffer: i32): void {
 export function useSkeleton(isOfRegion: bool): void {
   skeleton = skeletons + (isOfRegion ? skeletonBytes : 0);
   places = skeleton + (skeletonCapacity + SLACK) * 2;
+  wordStarts = places + (skeletonCapacity + SLACK) * 4 + 4;
+}
+
+export function setWordStartCount(count: u32): void {
+  store<u32>(wordStarts - 4, count);
+}
+
+export function wordStartCount(): u32 {
+  return load<u32>(wordStarts - 4);
+}
+
+export function hasWordStarts(): bool {
+  return wordStartCount() !== NO_WORD_STARTS;
+}
+
+export function wordStartAt(index: u32): u32 {
+  return load<u16>(wordStarts + (index << 1));
 }
 
 export function usePlaces(address: usize): void {
@@ -172,6 +203,16 @@ export function addNote(first: u32, last: u32, note: u32): void {
 export function hasNote(first: u32, last: u32, note: u32): bool {
   for (let at = first; at <= last; at++) if (noteAt(at) & note) return true;
   return false;
+}
+
+/** The first position from `from` on that has one of these notes, or the end of the source. */
+export function nextNote(from: u32, wanted: u32): u32 {
+  const bits = i8x16.splat(i8(wanted));
+  for (let block = from; block < sourceLength; block += 16) {
+    const lanes = i8x16.bitmask(i8x16.eq(v128.and(v128.load(notes + block), bits), i8x16.splat(0))) ^ 0xffff;
+    if (lanes !== 0) return min(block + ctz(lanes), sourceLength);
+  }
+  return sourceLength;
 }
 
 export function skeletonAt(letter: u32): u32 {

@@ -1,18 +1,11 @@
 // Some searches can succeed only near certain characters: a variant near those that it reads otherwise, and a lexicon
 // of keywords like "c++" near their symbols. Only the regions around such characters are folded and searched again.
 import { meetAmbiguity } from '../imports';
-import { IS_NOTABLE, isAsciiLetterOrDigit, notes, sourceLength, unitAt } from '../workspace';
+import { followsStar } from '../stars';
+import { mayMatchAcross } from '../starts';
+import { IS_NOTABLE, isAsciiLetterOrDigit, nextNote, sourceLength, unitAt } from '../workspace';
 import { codePointAt, entryOf, isOwnMark, kindOfUnit, spellingOf, table } from './table';
-import { DIGIT, LETTER, MAY_STRAY, NOTABLE, SIMPLE, UNIT_MASK, VARIES } from './tokens';
-
-/** The first notable position from `from` on, or the end of the source. */
-function nextNotable(from: u32): u32 {
-  for (let block = from; block < sourceLength; block += 16) {
-    const lanes = i8x16.bitmask(i8x16.shl(v128.load(notes + block), 7 - ctz(IS_NOTABLE)));
-    if (lanes !== 0) return min(block + ctz(lanes), sourceLength);
-  }
-  return sourceLength;
-}
+import { CLASS_MASK, DIGIT, LETTER, MAY_ONLY_VANISH, MAY_STRAY, NOTABLE, SIMPLE, UNIT_MASK, VARIES } from './tokens';
 
 function isPlainLetter(entry: u32): bool {
   return (entry & (SIMPLE | LETTER | NOTABLE)) === (SIMPLE | LETTER);
@@ -20,7 +13,7 @@ function isPlainLetter(entry: u32): bool {
 
 /** False for the digits and marks of ordinary text, which no variant passes over. See `spellingAfter`. */
 function mayVary(position: u32, unit: u32): bool {
-  if (kindOfUnit(unit) === DIGIT) {
+  if ((kindOfUnit(unit) & CLASS_MASK) === DIGIT) {
     let before = position - 1;
     while (before < position && unitAt(before) < 0x80 && !isAsciiLetterOrDigit(unitAt(before))) before--;
     const previous = unitAt(before);
@@ -36,18 +29,27 @@ function ambiguityAt(position: u32): u32 {
   return spellingOf(codePointAt(position), 0).ambiguity;
 }
 
-/** The first character from `from` on that has one of `anchors` or, with none, that is ambiguous. */
-function nextTrigger(from: u32, anchors: u64): u32 {
-  let position = nextNotable(from);
-  while (position < sourceLength) {
-    if (
-      anchors === 0
-        ? ambiguityAt(position) !== 0
-        : (spellingOf(codePointAt(position), 0).symbols & anchors) !== 0
-    )
-      break;
-    position = nextNotable(position + 1);
-  }
+let anchors: u64 = 0;
+let anchorNotes: u32 = 0;
+
+/** With no anchors, the triggers are the ambiguous characters, and the skeleton in use is that of the whole text. */
+export function useAnchors(symbols: u64, notesOfThose: u32): void {
+  anchors = symbols;
+  anchorNotes = symbols === 0 ? IS_NOTABLE : notesOfThose;
+}
+
+function isTrigger(position: u32): bool {
+  if (anchors !== 0) return (spellingOf(codePointAt(position), 0).symbols & anchors) !== 0;
+    if (ambiguityAt(position) === 0) return false;
+  // Most exclamation marks stand between words that make no keyword. A star before one could stand for anything.
+  const mayOnlyVanish = (kindOfUnit(unitAt(position)) & MAY_ONLY_VANISH) !== 0;
+  return !mayOnlyVanish || followsStar(position) || mayMatchAcross(position);
+}
+
+/** The first from `from` on, or the end of the source. */
+export function nextTrigger(from: u32): u32 {
+  let position = nextNote(from, anchorNotes);
+  while (position < sourceLength && !isTrigger(position)) position = nextNote(position + 1, anchorNotes);
   return position;
 }
 
@@ -76,15 +78,15 @@ export let regionEnd: u32 = 0;
  * Finds the first region from `from` on, where `longestForm` counts letters. With `includesEnd`, the end of the source
  * counts as a trigger. False if there is no more.
  */
-export function findRegion(from: u32, anchors: u64, longestForm: u32, includesEnd: bool): bool {
+export function findRegion(from: u32, longestForm: u32, includesEnd: bool): bool {
   // Leaving a character out can make one letter of the two beside it.
   const reach = longestForm + 2;
-  let trigger = nextTrigger(from, anchors);
+  let trigger = nextTrigger(from);
   if (trigger === sourceLength && !includesEnd) return false;
   regionStart = beyondReach(trigger, -1, reach, from);
   regionEnd = sourceLength;
   while (trigger < sourceLength) {
-    const next = nextTrigger(trigger + 1, anchors);
+    const next = nextTrigger(trigger + 1);
     const end = beyondReach(trigger, 1, reach, next);
     if ((next === sourceLength && !includesEnd) || beyondReach(next, -1, reach, end) !== end) {
       regionEnd = end;
@@ -98,7 +100,7 @@ export function findRegion(from: u32, anchors: u64, longestForm: u32, includesEn
 /** Tells the host of the region's ambiguous characters. False if it has none. */
 export function meetAmbiguities(): bool {
   let previous: u32 = 0;
-  for (let position = nextNotable(regionStart); position < regionEnd; position = nextNotable(position + 1)) {
+  for (let position = nextNote(regionStart, IS_NOTABLE); position < regionEnd; position = nextNote(position + 1, IS_NOTABLE)) {
     const ambiguity = ambiguityAt(position);
     if (ambiguity === 0 || ambiguity === previous) continue;
     meetAmbiguity(table, ambiguity, previous === 0);

@@ -3,6 +3,13 @@
 import { compose } from '../imports';
 import {
   IS_NOTABLE,
+  IS_PUNCTUATION,
+  MAX_WORD_STARTS,
+  NO_WORD_STARTS,
+  setWordStartCount,
+  TO_RANKS,
+  wordStartAt,
+  wordStarts,
   letterAt,
   markFull,
   noteAt,
@@ -21,11 +28,12 @@ import {
 } from '../workspace';
 import { readLetters } from './letters';
 import { codePointAt, entryOf, isSimple, simpleMask, spellingAfter, table } from './table';
-import { COMBINES, LETTER, NOTABLE, REPEATS, SIMPLE, UNIT_MASK } from './tokens';
+import { COMBINES, LETTER, NOTABLE, READS_AS_CAPITAL, READS_AS_SMALL, REPEATS, SIMPLE, UNIT_MASK, VARIES, WORD } from './tokens';
 
 let length: u32 = 0;
 /** 0 before the first letter. */
 let lastUnit: u32 = 0;
+let startCount: u32 = 0;
 
 /** The entries of the four units at `text`. Written out because lanes must be constants. */
 function gatherEntries(entries: usize, text: usize): v128 {
@@ -40,6 +48,18 @@ function toSigns(flags: v128, flag: u32): v128 {
   return i16x8.shl(flags, clz(flag));
 }
 
+/** Sets the sign of the lanes whose character is a cased letter after another, unless it is a capital after a small one. */
+function signsInsideWords(before: v128, flags: v128): v128 {
+  const areWords = v128.andnot(toSigns(v128.and(before, flags), WORD), toSigns(v128.or(before, flags), VARIES));
+  const afterCapital = toSigns(before, READS_AS_CAPITAL);
+  const afterEither = v128.or(afterCapital, toSigns(before, READS_AS_SMALL));
+  const goesOn = v128.or(
+    v128.and(toSigns(flags, READS_AS_SMALL), afterEither),
+    v128.and(toSigns(flags, READS_AS_CAPITAL), afterCapital),
+  );
+  return v128.and(areWords, goesOn);
+}
+
 /**
  * Takes SIMPLE characters, eight at a time, and returns where it stopped. It packs the letters together, and then
  * those of them that are not a copy of the one before.
@@ -50,12 +70,14 @@ function takeSimple(from: u32, to: u32): u32 {
   const simpleBits = i16x8.splat(i16(simpleMask >> 16));
   let count = length;
   let previous = lastUnit;
+  let starts = startCount;
+  let earlierFlags = i16x8.splat(0);
   let position = from;
   while (true) {
     const text = source + (position << 1);
     const low = inline.always(gatherEntries(entries, text));
     const high = inline.always(gatherEntries(entries, text + 8));
-    const flags = i16x8.narrow_i32x4_u(i32x4.shr_u(low, 16), i32x4.shr_u(high, 16));
+    const flags = v128.shuffle<u16>(low, high, 1, 3, 5, 7, 9, 11, 13, 15);
     const units = v128.shuffle<u16>(low, high, 0, 2, 4, 6, 8, 10, 12, 14);
     const simpleLanes = i16x8.bitmask(i16x8.eq(v128.and(flags, simpleBits), i16x8.splat(i16(SIMPLE >> 16))));
     let letterLanes = i16x8.bitmask(inline.always(toSigns(flags, LETTER)));
@@ -67,7 +89,7 @@ function takeSimple(from: u32, to: u32): u32 {
       letterLanes &= (1 << taken) - 1;
     }
 
-    // NOTABLE is the highest flag, and IS_NOTABLE the lowest note.
+    // NOTABLE and PUNCTUATION are the highest flags, and their notes the lowest.
     const notable = i16x8.shr_u(flags, ctz(NOTABLE) - 16);
     const oldNotes = load<u64>(notes + position) & ~(u64(READ_OTHERWISE) * (u64.MAX_VALUE / 0xff));
     store<u64>(notes + position, oldNotes | i64x2.extract_lane(i8x16.narrow_i16x8_u(notable, notable), 0));
@@ -89,11 +111,20 @@ function takeSimple(from: u32, to: u32): u32 {
     const firstPlace = i32x4.splat(position << PLACE_SHIFT);
     v128.store(places + (count << 2), i32x4.add(firstPlace, i32x4.extend_low_i16x8_u(offsets)));
     v128.store(places + (count << 2), i32x4.add(firstPlace, i32x4.extend_high_i16x8_u(offsets)), 16);
+
+    const flagsBefore = v128.shuffle<u16>(earlierFlags, flags, 7, 8, 9, 10, 11, 12, 13, 14);
+    const isInside = i8x16.swizzle(inline.always(signsInsideWords(flagsBefore, flags)), toLetters);
+    const startLanes = ~i16x8.bitmask(isInside) & ((1 << popcnt(letterLanes)) - 1);
+    const ranks = i16x8.add(v128.load(swizzles + (newLanes << 4), TO_RANKS), i16x8.splat(i16(count)));
+    v128.store(wordStarts + (starts << 1), i8x16.swizzle(ranks, v128.load(swizzles + (startLanes << 4))));
+    starts = (starts + popcnt(startLanes)) & (MAX_WORD_STARTS - 1);
+    earlierFlags = flags;
     count += popcnt(newLanes);
     if (letterLanes !== 0)
       previous = load<u16>(entries + (u32(load<u16>(text + ((31 - clz(letterLanes)) << 1))) << 2));
     if (isLast) {
       length = count;
+      startCount = starts;
       lastUnit = previous;
       return position + taken;
     }
@@ -116,34 +147,36 @@ function takeCharacter(position: u32): u32 {
   const end = position + 1 + u32(codePoint > 0xffff);
   const previous = lastUnit;
   let spelling = spellingAfter(codePoint, previous);
-  const isNotable = (entryOf(unitAt(position)) & (SIMPLE | NOTABLE)) !== SIMPLE;
-  store<u8>(
-    notes + position,
-    (noteAt(position) & ~READ_OTHERWISE) |
-      (u32(isNotable) * IS_NOTABLE) |
-      (spelling.differs * READ_OTHERWISE),
-  );
-  for (let i: u32 = 0; i < spelling.count; i++) {
+    const note = IS_NOTABLE | IS_PUNCTUATION | (spelling.differs * READ_OTHERWISE);
+  // A plain character comes here only when the table has not met it yet.
+  const entry = entryOf(unitAt(position));
+  store<u8>(notes + position, (noteAt(position) & ~READ_OTHERWISE) | (isSimple(entry) ? entry >> ctz(NOTABLE) : note));
+for (let i: u32 = 0; i < spelling.count; i++) {
     const token = spelling.token(i);
     const unit = token & UNIT_MASK;
     const place = (position << PLACE_SHIFT) + i;
-    if (!(token & LETTER) || (token & REPEATS && unit === lastUnit)) continue;
+    if (!(token & LETTER)) continue;
     if (token & COMBINES) {
       const isFused = fuse(unit, place, unitAt(end));
       // Fusing reads other characters, whose spellings may have taken the slot.
       spelling = spellingAfter(codePoint, previous);
       if (isFused) continue;
     }
-    store<u16>(skeleton + (length << 1), unit);
-    store<u32>(places + (length++ << 2), place);
-    lastUnit = unit;
+        if (!(token & REPEATS && unit === lastUnit)) {
+      store<u16>(skeleton + (length << 1), unit);
+      store<u32>(places + (length++ << 2), place);
+      lastUnit = unit;
+    }
+    if (startCount > 0 && wordStartAt(startCount - 1) === length - 1) continue;
+    store<u16>(wordStarts + (startCount << 1), length - 1);
+    startCount = (startCount + 1) & (MAX_WORD_STARTS - 1);
   }
-  return end;
+return end;
 }
 
 /** Makes the skeleton of the source from `from` to `to`, and returns its length, or 0 for no room. */
 export function makeSkeleton(from: u32, to: u32): u32 {
-  length = lastUnit = 0;
+  length = lastUnit = startCount = 0;
   for (let position = from; position < to; ) {
     if (length >= skeletonCapacity) {
       markFull(SKELETON_BUFFER);
@@ -154,5 +187,6 @@ export function makeSkeleton(from: u32, to: u32): u32 {
       : takeCharacter(position);
   }
   store<u32>(places + (length << 2), to << PLACE_SHIFT);
+  setWordStartCount(to - from + length < MAX_WORD_STARTS ? startCount : NO_WORD_STARTS);
   return length;
 }

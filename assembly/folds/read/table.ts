@@ -31,7 +31,7 @@ export class Spelling {
 }
 
 const SPELLING_BYTES: u32 = offsetof<Spelling>() + MAX_TOKENS * 4;
-const SPELLING_SLOT_BITS: u32 = 9;
+const SPELLING_SLOT_BITS: u32 = 10;
 
 // The table's parts, by offset.
 /** u32 by UTF-16 unit: its token if it is known to be SIMPLE, or 0. */
@@ -95,12 +95,20 @@ export function codePointAt(position: u32): u32 {
   return endsPair ? joinSurrogates(unitAt(position - 1), unit) : unit;
 }
 
+function slotAt(slot: u32): Spelling {
+  return changetype<Spelling>(table + SPELLINGS + slot * SPELLING_BYTES);
+}
+
 /** Valid until the next call. */
 export function spellingOf(codePoint: u32, inVariant: u32): Spelling {
-  const slot = ((codePoint + (inVariant << 21)) * 0x9e3779b1) >> (32 - SPELLING_SLOT_BITS);
-  const spelling = changetype<Spelling>(table + SPELLINGS + slot * SPELLING_BYTES);
-  if (spelling.key !== codePoint + 1 || spelling.variant !== inVariant)
-    spell(table, codePoint, inVariant, changetype<usize>(spelling));
+    const slot = ((codePoint + inVariant * 0x3001) * 0x9e3779b1) >> (32 - SPELLING_SLOT_BITS);
+  const spelling = slotAt(slot);
+  if (spelling.key === codePoint + 1 && spelling.variant === inVariant) return spelling;
+  // With a second slot, two common characters do not keep replacing each other.
+  const other = slotAt(slot ^ 1);
+  if (other.key === codePoint + 1 && other.variant === inVariant) return other;
+  memory.copy(changetype<usize>(other), changetype<usize>(spelling), spelling.key === 0 ? 0 : SPELLING_BYTES);
+  spell(table, codePoint, inVariant, changetype<usize>(spelling));
   return spelling;
 }
 

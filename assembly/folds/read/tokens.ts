@@ -28,8 +28,10 @@ export const FROM_DIGIT: u32 = 1 << 27;
 export const SIMPLE: u32 = 1 << 28;
 /** In the table: some variant reads the character otherwise. */
 export const VARIES: u32 = 1 << 29;
-/** In the table: the character is more than a plain letter or white space. */
+/** In the table: the character VARIES, or is a digit or an uncommon symbol. */
 export const NOTABLE: u32 = 1 << 30;
+/** In the table: it is one of the symbols that every text has. */
+export const PUNCTUATION: u32 = 1 << 31;
 
 // Gap traits.
 /** An accent or a variation selector: part of the letter that it touches. */
@@ -75,3 +77,5 @@ export const CLASS_MASK: u32 = 7;
 export const CYRILLIC_OR_GREEK: u32 = 8;
 /** Some variant makes a STRAY_MARK of it. */
 export const MAY_STRAY: u32 = 16;
+/** Every variant that reads it otherwise makes a gap of it, so a match that depends on one goes across it. */
+export const MAY_ONLY_VANISH: u32 = 32;

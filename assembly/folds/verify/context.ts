@@ -150,7 +150,7 @@ function scriptBeside(from: u32, step: i32): u32 {
   let found = UNKNOWN_SCRIPT;
   let isInWord = true;
   for (let i: u32 = 0, at = from; i < CONTEXT_UNITS && isInText(at); i++, at += step) {
-    const kind = kindAt(at);
+    const kind = kindAt(at) & (CLASS_MASK | CYRILLIC_OR_GREEK);
     if (kind === 0) isInWord = false;
     else if (kind & CYRILLIC_OR_GREEK) {
       if ((tokenAt(at) & UNIT_MASK) >= 0x80) found = SAME_SCRIPT;
@@ -164,7 +164,7 @@ function scriptBeside(from: u32, step: i32): u32 {
 export function isNativeWord(start: u32, end: u32): bool {
   if (!(kindAt(start) & CYRILLIC_OR_GREEK)) return false;
   for (let at = start + 1; at < end; at++) {
-    const kind = kindAt(at);
+    const kind = kindAt(at) & (CLASS_MASK | CYRILLIC_OR_GREEK);
     if (kind !== 0 && (kind & CLASS_MASK) !== MARK && !(kind & CYRILLIC_OR_GREEK)) return false;
   }
   return (scriptBeside(start - 1, -1) | scriptBeside(end, 1)) === SAME_SCRIPT;

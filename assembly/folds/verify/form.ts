@@ -43,6 +43,11 @@ function extrasOf(index: i32): u32 {
   return flags & HAS_EXTRAS ? load<u8>(traits + formLetters + index) : 0;
 }
 
+/** Of a form that is AS_WRITTEN. */
+export function writtenUnit(index: i32): u32 {
+  return load<u16>(traits + (index << 1));
+}
+
 export function ownGapBefore(index: i32): u32 {
   return traitsOf(index) >> OWN_GAP_SHIFT;
 }

@@ -1,6 +1,9 @@
 // Decides whether a stretch of the text that has a keyword's skeleton is that keyword, and where it starts and ends.
+import { lowerBlock } from '../../text/lowercase';
 import {
+  AS_WRITTEN,
   BARE,
+  IN_ANY_CASE,
   BARE_ID_SHIFT,
   CHECKED_GROUPS,
   FORM_HEADER_BYTES,
@@ -14,7 +17,7 @@ import { contractsAt, readLetters } from '../read/letters';
 import { ATTACHES_MARKS, entryOf, isSimple, table, tableHas } from '../read/table';
 import { APOSTROPHE, ATTACHED, LETTER, REPEATS } from '../read/tokens';
 import { holdFrom, isInsideWord, report, unsettle } from '../report';
-import { ends, letterAt, ONE_UNIT, placeOf, positionOf, sourceLength, starts, unitAt } from '../workspace';
+import { ends, letterAt, ONE_UNIT, placeOf, positionOf, source, sourceLength, starts, unitAt } from '../workspace';
 import {
   alignEdge,
   alignedTo,
@@ -31,7 +34,7 @@ import {
   UNSPACED,
 } from './align';
 import { forgetEdges, joinedEdge, lastCopy, NO_EDGE, widen } from './edges';
-import { canRead, formLetters, groupSize, hasTraits, ownGapBefore, traitsOf, useForm } from './form';
+import { canRead, formHas, writtenUnit, formLetters, groupSize, hasTraits, ownGapBefore, traitsOf, useForm } from './form';
 
 /** Of the alignments that start in one group, one at a time may be longer than this, so that they take linear time. */
 const SHORT_ALIGNMENT: i32 = 2 * MAX_GROUP_LETTERS;
@@ -195,6 +198,23 @@ function verifyForm(first: u32, last: u32, plainLength: u32): void {
   if (mayBeSpelledOut && formLetters >= MIN_SPELLED_OUT) verifyInMode(first, last, SPELLED_OUT);
 }
 
+function isWrittenAt(start: u32): bool {
+  for (let i = 0; i < formLetters; i++) {
+    const text = source + ((start + i) << 1);
+    if ((i & 15) === 0 && formHas(IN_ANY_CASE)) lowerBlock(text, ends);
+    if (load<u16>(formHas(IN_ANY_CASE) ? ends + ((i & 15) << 1) : text) !== writtenUnit(i)) return false;
+  }
+  return true;
+}
+
+/** Looks for the form's own units from each position of the first group. */
+function verifyAsWritten(first: u32): void {
+  if (isOpen) holdFrom(positionOf(first));
+    const end = min(positionOf(first + 1) + formLetters, sourceLength + 1);
+  for (let start = positionOf(first); start + formLetters < end; start++)
+    if (isWrittenAt(start)) report(start, start + formLetters, start, start + formLetters, true);
+}
+
 // What more text can do to the last letter of a stretch.
 export const IS_CLOSED: u32 = 0;
 export const MAY_GROW: u32 = 1;
@@ -219,6 +239,7 @@ export function verify(lexicon: Lexicon, firstLink: u32, first: u32, last: u32, 
     }
     // With no table, the letters are the source's own units.
     if (table === 0) report(first, last + 1, first, last + 1, true);
+    else if (formHas(AS_WRITTEN)) verifyAsWritten(first);
     else verifyForm(first, last, plainLength);
   }
 }

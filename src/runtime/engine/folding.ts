@@ -58,8 +58,8 @@ export interface TableSource {
 /** See `Pass` in assembly/folds/lexicon.ts. */
 export interface CompiledLexicon {
   readonly table: TableSource | undefined;
-  /** The id of the list's own table. */
-  readonly family: number;
+  /** Undefined where the list has no folds. */
+  readonly listTable: TableSource | undefined;
   readonly image: Image;
   /** From the image to what follows it. */
   readonly offset: number;
@@ -93,10 +93,10 @@ const folders = new WeakMap<Scanner, Folder>();
 /** A large lexicon has a scanner of its own. The small ones join the first such, so that they share its skeleton. */
 export function passListsOf<Owner extends Part>(parts: readonly Owner[]): PassList<Owner>[] {
   const passes = parts.flatMap((part) => part.lexicons.map((lexicon) => ({ lexicon, part })));
-  const rankOf = ({ table, family }: CompiledLexicon): number =>
-    table?.id === family ? 0 : (table?.id ?? Infinity);
-  passes.sort(({ lexicon: a }, { lexicon: b }) => a.family - b.family || rankOf(a) - rankOf(b) || 0);
-  const residents = passes.flatMap(({ lexicon }) =>
+    // A list's own table comes first, since the others use its notes, and no table comes last.
+  const rankOf = ({ table, listTable }: CompiledLexicon): number => (table === listTable ? 0 : (table?.id ?? 2 ** 30));
+  passes.sort(({ lexicon: a }, { lexicon: b }) => (a.listTable?.id ?? 0) - (b.listTable?.id ?? 0) || rankOf(a) - rankOf(b));
+const residents = passes.flatMap(({ lexicon }) =>
     lexicon.image.automaton.image ? [] : lexicon.image.automaton.scanner,
   );
   const scanners = residents.length > 0 ? [...new Set(residents)] : [sharedScanner()];
@@ -277,8 +277,8 @@ export class Folder {
     if (lexicons.length > this.#capacities[PASSES]) this.#grow(PASSES, lexicons.length);
     if (scanner !== sharedScanner()) scanner.reserve(...sharedScanner().reserved);
     const guests = [this.#workspace];
-    for (const { table, image } of lexicons) {
-      for (const key of [table, image.automaton.image]) if (key) guests.push(this.#guestOf(key));
+    for (const { table, listTable, image } of lexicons) {
+      for (const key of [table, listTable, image.automaton.image]) if (key) guests.push(this.#guestOf(key));
     }
     if (guests.some((guest) => guest.epoch !== scanner.epoch)) scanner.admit([...new Set(guests)]);
     const { words } = scanner;
@@ -297,22 +297,26 @@ export class Folder {
     }
     let at = this.#passes >>> 2;
     for (let i = 0; i < lexicons.length; i++) {
-      const { table, family, image, offset, edges } = lexicons[i];
+      const { table, listTable, image, offset, edges } = lexicons[i];
       const { isAside } = parts[i];
-      const tableAddress = table ? this.#guestOf(table).address : 0;
       const address = image.automaton.image ? this.#guestOf(image.automaton.image).address : FIXED_END;
-      if (table) {
-        this.#tables.set(tableAddress, table);
-        words[(tableAddress + TABLE_FLAGS) >>> 2] = table.properties;
-      }
-      words[at++] = tableAddress;
-      words[at++] = family;
-      words[at++] = address;
+            words[at++] = this.#addressOf(table);
+      words[at++] = this.#addressOf(listTable);
+words[at++] = address;
       words[at++] = address + offset;
       words[at++] = isAside && edges === SEARCH_EDGES ? 0 : edges;
       words[at++] = isAside ? ASIDE_PASS : MAIN_PASS;
     }
     this.#placedList = id;
+  }
+
+  /** Of a table that is in memory, or 0 for none. */
+  #addressOf(table: TableSource | undefined): number {
+    if (table === undefined) return 0;
+    const { address } = this.#guestOf(table);
+    this.#tables.set(address, table);
+    this.#scanner.words[(address + TABLE_FLAGS) >>> 2] = table.properties;
+    return address;
   }
 
   #write(spelling: Spelling, table: number, codePoint: number, variant: number, address: number): void {

@@ -53,6 +53,14 @@ export function isSymbol(unit: number): boolean {
   return !/[\p{L}\s]/u.test(String.fromCharCode(unit));
 }
 
+/** Whether a symbol is one of those that every text has. */
+export function isPunctuation(unit: number): boolean {
+  return /(?![#%&*/@\\_])\p{P}/u.test(String.fromCharCode(unit));
+}
+
+/** Among a character's symbols, this stands for any unit that COMBINES. */
+export const COMBINING_SYMBOL = 0x3099;
+
 const ASCII_SYMBOLS = '!"#$%&\'()*+,-./0123456789:;<=>?@[\\]^_`{|}~';
 
 /** Sets a symbol's bit among 64, in two words. Each printable ASCII symbol has one of its own. */

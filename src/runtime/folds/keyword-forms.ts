@@ -1,7 +1,9 @@
 // The forms under which a keyword is compiled: each is a skeleton, and the traits of the letters behind it.
 import {
   AFTER_PUNCTUATION,
+  AS_WRITTEN,
   ATTACHED,
+  IN_ANY_CASE,
   CASE_READINGS,
   CHECKED_GROUPS,
   COMBINES,
@@ -34,7 +36,7 @@ import {
   UNIT_MASK,
   VISIBLE,
 } from '../engine/interface.generated.js';
-import { isSymbol, NATIVE_LETTER } from './characters.js';
+import { COMBINING_SYMBOL, isSymbol, NATIVE_LETTER } from './characters.js';
 import type { Speller } from './speller.js';
 
 /** A keyword that folds to more tokens is matched as written, so that reading one is a short step. */
@@ -42,6 +44,7 @@ const MAX_FOLDED_TOKENS = 1 << 16;
 const MAX_TOKENS_A_UNIT = 18;
 /** A star is one letter to the engine. For this many letters that fold to several, as ß does, a form has the star. */
 const MAX_STARRED_FORMS = 4;
+const MAX_WRITTEN_UNITS = 64;
 const NUMBER_PUNCTUATION = ' ,-./:';
 const SPACE = 0x20;
 const ONLY_ASCII_LETTERS = /^[a-z]*$/i;
@@ -50,11 +53,13 @@ export interface Form {
   /** Undefined for a keyword that matches only as written. */
   speller: Speller | undefined;
   skeleton: number[];
-  /** One of each for each letter that is checked. There may be no extras, and then maybe no traits. */
+  /** One of each for each letter that is checked. There may be no extras. With AS_WRITTEN, the traits are units. */
   traits: number[];
   extras: number[];
   flags: number;
   widestGap: number;
+  /** The symbols of which a text must have one, if not those of the skeleton. */
+  anchors?: number[];
 }
 
 /** As `Letter` in assembly/folds/workspace.ts. */
@@ -66,10 +71,34 @@ interface Letter {
   skipped: number;
 }
 
-export function formAsWritten(keyword: string): Form {
-  const skeleton = new Array<number>(keyword.length);
-  for (let i = 0; i < keyword.length; i++) skeleton[i] = keyword.charCodeAt(i);
-  return { speller: undefined, skeleton, traits: [], extras: [], flags: 0, widestGap: 0 };
+function unitsOf(keyword: string): number[] {
+  const units = new Array<number>(keyword.length);
+  for (let i = 0; i < keyword.length; i++) units[i] = keyword.charCodeAt(i);
+  return units;
+}
+
+/**
+ * The forms of a keyword that takes no folds. Where it has a skeleton wherever it is written, it is found by that, so
+ * that the text is not searched again. The others are looked for in the text itself, if that has one of their `anchors`.
+ */
+export function formsAsWritten(keyword: string, speller: Speller, inAnyCase: boolean): Form[] {
+  const units = unitsOf(keyword);
+  const plain: Form = { speller: undefined, skeleton: units, traits: [], extras: [], flags: 0, widestGap: 0 };
+  const firstToken = (unit: number): number => speller.tokensOf(unit, 0)[0];
+  const isEligible =
+    speller.steps.length > 0 &&
+    units.length <= MAX_WRITTEN_UNITS &&
+    units.every((unit) => firstToken(unit) && speller.entryOf(unit) !== 0) &&
+    firstToken(units[0]) & firstToken(units[units.length - 1]) & LETTER;
+  const letters = isEligible ? lettersOf(keyword, speller, 0) : [];
+  const folded =
+    isEligible && letters.every(({ skipped }) => skipped <= MAX_OWN_GAP) && formOf(keyword, letters, speller, false, () => {});
+  if (!folded) return [plain];
+  const flags = AS_WRITTEN | (inAnyCase ? IN_ANY_CASE : 0);
+  const form = { ...folded, traits: units, extras: [], flags };
+  // A mark after it would change its last letter.
+  const mayFuse = speller.compose(folded.skeleton[folded.skeleton.length - 1], 0, 0) !== 0;
+  return mayFuse ? [form, { ...plain, anchors: [COMBINING_SYMBOL] }] : [form];
 }
 
 export function isTooLongToFold(keyword: string, speller: Speller): boolean {

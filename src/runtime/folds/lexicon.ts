@@ -4,7 +4,10 @@ import { ImageBuilder, MAX_KEYWORDS, MAX_TOTAL_UNITS } from '../engine/builder.j
 import type { CompiledLexicon } from '../engine/folding.js';
 import { copyImage } from '../engine/image.js';
 import {
+  AS_WRITTEN,
   BARE,
+  IS_NOTABLE,
+  IS_PUNCTUATION,
   BARE_ID_SHIFT,
   CELL_COUNT_FIELD,
   EXACT_CASE,
@@ -22,10 +25,11 @@ import {
 } from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
 import { alignTo64 } from '../engine/wasm/scanner.js';
-import { addSymbol, isSymbol } from './characters.js';
+import { addSymbol, isPunctuation, isSymbol } from './characters.js';
 import type { FoldTable } from './fold-table.js';
-import { type Form, formAsWritten, formsOf, isTooLongToFold } from './keyword-forms.js';
+import { type Form, formsAsWritten, formsOf, isTooLongToFold } from './keyword-forms.js';
 import type { Speller } from './speller.js';
+import { StartFilter } from './start-filter.js';
 
 /** Pacer work for each letter that is folded, for each form, and for each form that is placed. */
 const LETTER_WORK = 8;
@@ -38,8 +42,7 @@ const FORM_HEADER_WORDS = FORM_HEADER_BYTES >> 2;
 const FULL_SHARE = 1 / 4;
 /** What V8 takes for a lexicon's objects, about. */
 const OBJECT_BYTES = 700;
-/** The symbols that anchor a form worst, as every text has them, and the next worst. */
-const COMMON_SYMBOLS = [/[!"'(),.:?\-、。]/, /\d/];
+const [DIGIT_ZERO, DIGIT_NINE] = [0x30, 0x39];
 
 /** Forms that are searched under one table, and need the same word boundaries. Each costs a scan of the skeleton. */
 export interface Lexicon extends CompiledLexicon {
@@ -64,14 +67,15 @@ export function* compileLexicons(
     const edges = rules & OWN_BOUNDARY ? rules & (NEEDS_START | NEEDS_END) : SEARCH_EDGES;
     const isExact = (rules & EXACT_CASE) !== 0;
     const isFolded = !(rules & UNFOLDED) && speller.steps.length > 0 && !isTooLongToFold(keyword, speller);
-    // A skeleton is lowercased already. The image lowercases the text only for what matches as written.
-    const lowercases = !isFolded && !isExact && !caseSensitive;
-    const spellings = [keyword];
+        const inAnyCase = !isExact && !caseSensitive;
+const spellings = [keyword];
     if (isFolded) for (const step of inflecting) spellings.push(...(step.spellingsOf?.(keyword) ?? []));
     for (const spelling of spellings) {
       for (const form of isFolded
         ? formsOf(spelling, speller, isExact || listKeepsCase)
-        : [formAsWritten(keyword)]) {
+        : formsAsWritten(keyword, speller, inAnyCase)) {
+        // A skeleton is lowercased already.
+        const lowercases = inAnyCase && !form.speller;
         let builder = builders.find(
           (each) => each.table === form.speller && each.edges === edges && each.lowercases === lowercases,
         );
@@ -98,7 +102,7 @@ class LexiconBuilder {
   readonly table: Speller | undefined;
   readonly edges: number;
   readonly lowercases: boolean;
-  readonly #family: Speller;
+  readonly #listTable: Speller;
   readonly #image: ImageBuilder;
   /** Skeletons that the image has not been given yet. */
   #lengths: number[] = [];
@@ -109,29 +113,30 @@ class LexiconBuilder {
   #formWords = 0;
   /** Undefined once a form has had none. A list's own table folds all of a text anyway. */
   #anchors: number[] | undefined;
+  #anchorNotes = IS_NOTABLE;
   #widestGap = MAX_GAP;
+  readonly #startFilter: StartFilter | undefined;
 
-  constructor(table: Speller | undefined, family: Speller, edges: number, lowercases: boolean) {
+  constructor(table: Speller | undefined, listTable: Speller, edges: number, lowercases: boolean) {
     this.table = table;
     this.edges = edges;
     this.lowercases = lowercases;
-    this.#family = family;
+    this.#listTable = listTable;
     this.#image = new ImageBuilder(!lowercases);
-    this.#anchors = table && table !== family ? [0, 0] : undefined;
+    this.#anchors = table !== listTable && listTable.steps.length > 0 ? [0, 0] : undefined;
+    this.#startFilter = table && new StartFilter();
   }
 
   get isFull(): boolean {
     return this.#image.count > MAX_KEYWORDS * FULL_SHARE || this.#unitTotal > MAX_TOTAL_UNITS * FULL_SHARE;
   }
 
-  add(id: number, { skeleton, traits, extras, flags, widestGap }: Form): void {
+  add(id: number, { skeleton, traits, extras, flags, widestGap, anchors }: Form): void {
     const hasExtras = extras.some((extra) => extra !== 0);
-    const bytes = hasExtras
-      ? traits.concat(extras)
-      : traits.some((trait) => trait !== STARTS_GROUP)
-        ? traits
-        : [];
-    const at = this.#formWords;
+        let bytes = hasExtras ? traits.concat(extras) : traits;
+    if (flags & AS_WRITTEN) bytes = traits.flatMap((unit) => [unit & 0xff, unit >> 8]);
+    else if (!hasExtras && traits.every((trait) => trait === STARTS_GROUP)) bytes = [];
+const at = this.#formWords;
     this.#formWords += FORM_HEADER_WORDS - 1 + ((bytes.length + 3) >> 2);
     if (this.#formWords > this.#forms.length) {
       const full = this.#forms;
@@ -142,7 +147,8 @@ class LexiconBuilder {
     this.#forms[at + 1] = (bytes.length && traits.length) | ((flags | (hasExtras ? HAS_EXTRAS : 0)) << 16);
     for (let i = 0; i < bytes.length; i++) this.#forms[at + 2 + (i >> 2)] |= bytes[i] << ((i & 3) * 8);
     this.#widestGap = Math.max(this.#widestGap, widestGap);
-    if (this.#anchors) this.#addAnchor(this.#anchors, skeleton);
+    if (this.#anchors) this.#addAnchor(this.#anchors, anchors ?? skeleton);
+    this.#startFilter?.add(skeleton);
     this.#unitTotal += skeleton.length;
     this.#lengths.push(skeleton.length);
     for (const unit of skeleton) this.#units.push(unit);
@@ -154,9 +160,9 @@ class LexiconBuilder {
     const { image: built, ids: cells } = yield* this.#image.finish(settings);
     const cellCount = new Int32Array(built.buffer, built.byteOffset)[CELL_COUNT_FIELD];
     const firstLinks = LEXICON_HEADER_BYTES >> 2;
-    const words = new Int32Array(firstLinks + cellCount + this.#formWords + cells.length);
-    words.set([...(this.#anchors ?? [0, 0]), this.#widestGap]);
-    let end = firstLinks + cellCount;
+        const [startSlots, filter] = this.#startFilter?.finish() ?? [0, []];
+    const words = new Int32Array(firstLinks + cellCount + this.#formWords + cells.length + filter.length);
+let end = firstLinks + cellCount;
     for (let form = 0, at = 0; form < cells.length; form++) {
       const id = this.#forms[at++];
       const header = this.#forms[at++];
@@ -170,16 +176,18 @@ class LexiconBuilder {
         words[end + 2] = header;
         words[link] = end << 2;
         end += FORM_HEADER_WORDS;
-        const byteCount = (header & 0xffff) * (flags & HAS_EXTRAS ? 2 : 1);
+        const byteCount = (header & 0xffff) * (flags & (HAS_EXTRAS | AS_WRITTEN) ? 2 : 1);
         for (let left = (byteCount + 3) >> 2; left > 0; left--) words[end++] = this.#forms[at++];
       }
       if (form % PLACE_BATCH === PLACE_BATCH - 1) yield PLACE_BATCH * PLACE_WORK;
     }
-    const image = yield* copyImage(built, new Uint8Array(words.buffer, 0, end << 2));
+    words.set([...(this.#anchors ?? [0, 0]), this.#anchorNotes, this.#widestGap, startSlots, end << 2]);
+    words.set(filter, end);
+    const image = yield* copyImage(built, new Uint8Array(words.buffer, 0, (end + filter.length) << 2));
     this.#image.release();
     return {
       table: this.table,
-      family: this.#family.id,
+      listTable: this.#listTable.steps.length > 0 ? this.#listTable : undefined,
       image,
       offset: alignTo64(image.byteLength),
       edges: this.edges,
@@ -189,16 +197,15 @@ class LexiconBuilder {
 
   /** Takes the form's rarest symbol. Of a surrogate pair, the second half tells more. */
   #addAnchor(anchors: number[], skeleton: readonly number[]): void {
-    let symbols = [...new Set(skeleton)].filter(isSymbol);
-    for (const common of COMMON_SYMBOLS) {
-      const rarer = symbols.filter((unit) => !common.test(String.fromCharCode(unit)));
-      if (rarer.length > 0) symbols = rarer;
-    }
-    if (symbols.length > 0) addSymbol(anchors, symbols[symbols.length - 1]);
-    else this.#anchors = undefined;
+        const symbols = [...new Set(skeleton)].filter(isSymbol);
+    const rare = symbols.filter((unit) => !isPunctuation(unit));
+    const anchor = rare.filter((unit) => unit > DIGIT_NINE || unit < DIGIT_ZERO).at(-1) ?? rare.at(-1) ?? symbols.at(-1);
+    if (anchor === undefined) this.#anchors = undefined;
+    else addSymbol(anchors, anchor);
+    if (rare.length === 0) this.#anchorNotes |= IS_PUNCTUATION;
   }
 
-  #flush(): void {
+#flush(): void {
     if (this.#lengths.length > 0)
       this.#image.addUnits(new Int32Array(this.#lengths), new Uint16Array(this.#units));
     this.#lengths = [];

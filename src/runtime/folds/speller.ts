@@ -5,13 +5,16 @@
 import { isWhiteSpace, isWordCharacter, lowercaseTable } from '../../format/unicode.js';
 import type { Spelling, TableSource } from '../engine/folding.js';
 import {
+  ATTACHED,
   BARRIER,
   COMBINES,
   CONTINUED,
   CONTINUES,
   FROM_LEET,
   LETTER,
+  MAY_ONLY_VANISH,
   MAY_STRAY,
+  PUNCTUATION,
   MERGES_SPACES,
   NOTABLE,
   READS_AS_CAPITAL,
@@ -25,7 +28,7 @@ import {
   VISIBLE,
   WORD,
 } from '../engine/interface.generated.js';
-import { addSymbol, gapTraitsOf, isSymbol, kindOf } from './characters.js';
+import { addSymbol, COMBINING_SYMBOL, isPunctuation, gapTraitsOf, isSymbol, kindOf } from './characters.js';
 import type { Fold } from './folds.js';
 import { type Compose, type FoldStep, letter, type Token } from './steps.js';
 import { GUESS, Variants } from './variants.js';
@@ -121,7 +124,8 @@ export class Speller implements TableSource {
   spell(codePoint: number, variant: number): Spelling {
     const character = this.#character(codePoint);
     const reading = this.#variants.readingOf(character.ambiguity, variant);
-    return { ...character, tokens: character.packed[reading], differs: reading !== 0 };
+    const { symbols, ambiguity, kind, entry } = character;
+    return { symbols, ambiguity, kind, entry, tokens: character.packed[reading], differs: reading !== 0 };
   }
 
   /** One variant for each way to read the keyword, with variant 0 first. */
@@ -185,18 +189,24 @@ export class Speller implements TableSource {
     });
     if (ambiguity === 0) traced.length = 1;
     const packed = traced.map((tokens) => this.#pack(tokens, codePoint));
+        const units = packed.flat().flatMap((token) => (token & LETTER ? token & UNIT_MASK : []));
+    // A keyword that takes no folds is anchored by the character itself, or by the second half of its pair.
+    const ownUnits = [codePoint, lowercaseTable().get(codePoint) ?? codePoint].map((each) => (each > 0xffff ? 0xdc00 | (each & 0x3ff) : each));
+    const symbolUnits = [...ownUnits, ...units].filter(isSymbol);
+    if (packed[0].some((token) => token & COMBINES)) symbolUnits.push(COMBINING_SYMBOL);
     const symbols = [0, 0];
-    let kind = this.isWordChar(codePoint) ? kindOf(codePoint) : 0;
-    for (const token of packed.flat()) {
-      if (!(token & LETTER)) kind |= token & STRAY_MARK ? MAY_STRAY : 0;
-      else if (isSymbol(token & UNIT_MASK)) addSymbol(symbols, token & UNIT_MASK);
-    }
+    for (const unit of symbolUnits) addSymbol(symbols, unit);
+
+    const others = packed.filter((_, i) => letters[i] !== letters[0]).flat();
+    const kind =
+      (this.isWordChar(codePoint) ? kindOf(codePoint) : 0) |
+      (others.some((token) => !(token & LETTER) && token & STRAY_MARK) ? MAY_STRAY : 0) |
+      (others.some((token) => token & (LETTER | ATTACHED)) ? 0 : MAY_ONLY_VANISH);
     const [[first, second]] = packed;
     const isSimple = codePoint <= 0xffff && !isSurrogate && second === undefined && !(first & COMBINES);
-    const isPlain =
-      isWhiteSpace(codePoint) || (first & LETTER && !isSymbol(codePoint) && !isSymbol(first & UNIT_MASK));
-    const entry = first | SIMPLE | (ambiguity !== 0 ? VARIES | NOTABLE : isPlain ? 0 : NOTABLE);
-    return { packed, traced, ambiguity, symbols, kind, entry: isSimple ? entry : 0 };
+    const rarity = symbolUnits.every(isPunctuation) ? symbolUnits.length && PUNCTUATION : NOTABLE;
+    const entry = first | SIMPLE | (ambiguity === 0 ? rarity : VARIES | NOTABLE);
+return { packed, traced, ambiguity, symbols, kind, entry: isSimple ? entry : 0 };
   }
 
   /** Lowercasing comes first, so that folds keep every match that ignoring case gives, and after each step. */

@@ -1,0 +1,177 @@
+// Where matches need a word boundary, a text has few places at which one can start, and the skeleton lists them. For
+// a lexicon with a filter of starts, each that passes it is walked down the trie, and the automaton is not run.
+import { BRANCH, ROOT, TAIL, TERMINAL } from '../image';
+import { NEEDS_END, NEEDS_START } from '../rules';
+import { GRAM_FACTOR, Lexicon, MAX_START_GRAM, MIN_START_SLOTS, ONE_LETTER_FORM } from './lexicon';
+import {
+  endPass,
+  firstPass,
+  image,
+  lastLetter,
+  letterCount,
+  lexicon,
+  settledLetters,
+  usePass,
+  verifyLink,
+} from './passes';
+import { entryOf } from './read/table';
+import { LETTER, NOTABLE, REPEATS, SIMPLE, UNIT_MASK } from './read/tokens';
+import { findsJoins, holdFrom, isInsideWord, isThorough, mayJoinAt, reportedEnd, wordEdges } from './report';
+import { IS_CLOSED } from './verify/verify';
+import {
+  candidates,
+  ENDED_HERE,
+  hasWordStarts,
+  nextNote,
+  ONE_UNIT,
+  PLACE_SHIFT,
+  placeOf,
+  positionOf,
+  skeleton,
+  skeletonAt,
+  source,
+  sourceLength,
+  unitAt,
+  wordStartAt,
+  wordStartCount,
+} from './workspace';
+
+/** 1 if the group is one copy, with at most a space after it, and starts inside a word. */
+export function startsInsideWord(group: u32): u32 {
+  const start = positionOf(group);
+  const span = placeOf(group + 1) - placeOf(group);
+  const isOneCopy =
+    u32(span === ONE_UNIT) | (u32(span === 2 * ONE_UNIT) & u32(load<u16>(source + (start << 1), 2) === 0x20));
+  return isOneCopy & isInsideWord(start);
+}
+
+export function endsInsideWord(group: u32): u32 {
+  const end = positionOf(group) + 1;
+  return u32(placeOf(group + 1) === end << PLACE_SHIFT) & isInsideWord(end);
+}
+
+export function mayStartAt(group: u32): bool {
+  return !(wordEdges & NEEDS_START) || !startsInsideWord(group) || mayJoinAt(positionOf(group));
+}
+
+export function searchesStarts(): bool {
+  if (!(wordEdges & NEEDS_START) || lexicon.startSlots === 0 || !hasWordStarts() || isThorough) return false;
+  // In Chinese every letter is a start, and the automaton's filter is quicker for a few keywords.
+  return lexicon.startSlots > MIN_START_SLOTS || wordStartCount() * 2 < letterCount;
+}
+
+function walkFrom(first: u32): void {
+  const holdsFrom = lastLetter === IS_CLOSED ? u32.MAX_VALUE : settledLetters();
+  const dropsEnds = (wordEdges & NEEDS_END) !== 0 && !findsJoins;
+  for (let cell = ROOT, next = first; cell !== 0; ) {
+    const depth = next - first;
+    const link = image.linkOf(cell);
+    const isKeyword = link & TAIL ? depth === image.tailKeywordLength(link) : (link & TERMINAL) !== 0;
+    if (isKeyword && positionOf(next) >= reportedEnd && !(dropsEnds && endsInsideWord(next - 1)))
+      verifyLink(lexicon.firstLink(cell), first, next - 1, next);
+    if (next >= holdsFrom && (link & BRANCH || !isKeyword)) holdFrom(positionOf(first));
+    cell = next < letterCount ? image.advance(cell, depth, skeletonAt(next++)) : 0;
+  }
+}
+
+/** 1 if a form of the lexicon may start at this letter, or 0. It takes no branch. */
+function passesFilter(searched: Lexicon, start: u32): u32 {
+  const shifts = searched.gramShifts;
+  const bits = shifts + searched.startSlots;
+  const slotShift = clz(searched.startSlots) + 1;
+  const units = load<u64>(skeleton + (start << 1));
+  const gram = units << load<u8>(shifts + ((u32(units) * GRAM_FACTOR) >> slotShift));
+  const bit = ((u32(gram) * GRAM_FACTOR + u32(gram >> 32)) * GRAM_FACTOR) >> (slotShift - 5);
+  const isWhole = u32(load<u8>(shifts + (u32(units) & (searched.startSlots - 1)))) >> ctz(ONE_LETTER_FORM);
+  return ((load<u32>(bits + ((bit >> 5) << 2)) >> bit) | isWhole) & 1;
+}
+
+/** Searches the current pass, for which `searchesStarts` holds. */
+export function searchStarts(): void {
+  const searched = lexicon;
+  const list = candidates;
+// More text may complete the grams of the last letters.
+  const filtered = lastLetter === IS_CLOSED ? letterCount : max(letterCount, MAX_START_GRAM) - MAX_START_GRAM;
+  let count: u32 = 0;
+  for (let i: u32 = 0, total = wordStartCount(); i < total; i++) {
+    const start = wordStartAt(i);
+        store<u16>(list + (count << 1), start);
+    count += inline.always(passesFilter(searched, start)) | u32(start >= filtered);
+
+  }
+  for (let i: u32 = 0, previous = letterCount; i < count; i++) {
+    const start = u32(load<u16>(list + (i << 1)));
+    if (start !== previous) walkFrom(start);
+    previous = start;
+  }
+}
+
+/** The number of letters that start before `position`. */
+export function lettersBefore(position: u32): u32 {
+  let low: u32 = 0;
+  for (let size = letterCount; size > 0; ) {
+    const half = (size + 1) >> 1;
+    low += select<u32>(half, 0, positionOf(low + half - 1) < position);
+    size -= half;
+  }
+  return low;
+}
+
+/** Tries the starts that joins add: those inside a word at which an occurrence has ended. */
+export function searchJoins(): void {
+  const end = positionOf(letterCount);
+  for (let at = nextNote(positionOf(0), ENDED_HERE); at < end; ) {
+    const letter = lettersBefore(at + 1) - 1;
+    for (let index = firstPass; index < endPass; index++)
+      if (usePass(index) && findsJoins && searchesStarts()) walkFrom(letter);
+    at = nextNote(max(at + 1, positionOf(letter + 1)), ENDED_HERE);
+  }
+}
+
+/** Up to three letters that are sure to come after `position`, as u16 from the lowest bits on. */
+function lettersAfter(position: u32): u64 {
+  let letters: u64 = 0;
+  let last: u32 = 0;
+  for (let at = position + 1, shift: u64 = 0; at < sourceLength && shift < 48; at++) {
+    const entry = entryOf(unitAt(at));
+    const unit = entry & UNIT_MASK;
+    if ((entry & (SIMPLE | NOTABLE)) !== SIMPLE) break;
+    if (!(entry & LETTER) || (entry & REPEATS && unit === last)) continue;
+    // A letter is sure once another follows it, since no mark can then change it.
+    letters |= u64(last) << shift;
+    if (last !== 0) shift += 16;
+    last = unit;
+  }
+  return letters;
+}
+
+/** Whether the letters from `first` to `end`, and then `after`, may begin a keyword that goes past `end`. */
+function leadsOn(first: u32, end: u32, after: u64): bool {
+  let cell = ROOT;
+  let depth: u32 = 0;
+  for (; first + depth < end && cell !== 0; depth++) {
+    cell = image.advance(cell, depth, skeletonAt(first + depth));
+  }
+  // The first may be a copy of the letter before it.
+  if (u16(after) === skeletonAt(end - 1)) return cell !== 0;
+  for (let left = after; left !== 0 && cell !== 0; left >>= 16) {
+    cell = image.advance(cell, depth++, u16(left));
+    if (cell !== 0 && image.isKeyword(cell, depth)) return true;
+  }
+  return cell !== 0;
+}
+
+/** False if passing over the character at `position` can give no match that starts before it. */
+export function mayMatchAcross(position: u32): bool {
+  const end = lettersBefore(position);
+  const after = lettersAfter(position);
+  for (let index = firstPass; index < endPass; index++) {
+    if (!usePass(index)) continue;
+    if (lexicon.startSlots === 0) return true;
+    for (let first = max(end, image.longestKeyword) - image.longestKeyword; first < end; first++) {
+      const mayStart = first + MAX_START_GRAM > end || inline.always(passesFilter(lexicon, first)) !== 0;
+      if (mayStart && leadsOn(first, end, after) && mayStartAt(first)) return true;
+    }
+  }
+  return false;
+}
