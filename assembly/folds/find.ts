@@ -4,15 +4,42 @@ import { compose, variantAt } from './imports';
 import { ASIDE_PASS, MAIN_PASS } from './lexicon';
 import { endPass, firstPass, isWanted, passAt, useLetters, usePass, usePasses, wantPasses } from './passes';
 import { readLetters } from './read/letters';
-import { findRegion, meetAmbiguities, nextTrigger, regionEnd, regionStart, useAnchors } from './read/regions';
+import {
+  addAnchors,
+  clearAnchors,
+  findRegion,
+  meetAmbiguities,
+  nextTrigger,
+  regionEnd,
+  regionStart,
+} from './read/regions';
 import { makeSkeleton } from './read/skeleton';
 import { COMPOSES, READS_STARS, table, tableHas, useTable } from './read/table';
-import { beginReport, droppedTooSoon, dropUnchained, endReport, endSkeleton, hasEnds, isTextOpen, occurrenceCount } from './report';
+import {
+  beginReport,
+  droppedTooSoon,
+  dropUnchained,
+  endReport,
+  endSkeleton,
+  hasEnds,
+  isTextOpen,
+  occurrenceCount,
+} from './report';
 import { scanPass, useHits } from './scan';
 import { nextStar, walkStars } from './stars';
 import { searchesStarts, searchJoins, searchStarts } from './starts';
 import { IS_CLOSED, MAY_FUSE, MAY_GROW } from './verify/verify';
-import { beginText, fullBuffer, letterAt, PLACE_SHIFT, placeOf, skeletonAt, sourceLength, useSkeleton } from './workspace';
+import {
+  beginText,
+  COUNT_SHIFT,
+  fullBuffer,
+  letterAt,
+  PLACE_SHIFT,
+  placeOf,
+  skeletonAt,
+  sourceLength,
+  useSkeleton,
+} from './workspace';
 
 /** The table whose skeleton of the whole text was made last, the list's table that it is of, and the skeleton's length. */
 let foldedTable: usize = 0;
@@ -51,21 +78,19 @@ function searchRegion(variant: u32): void {
 /** Searches the passes that are wanted, which have one table. */
 function searchTable(): void {
   const first = passAt(firstPass);
-  let anchors: u64 = 0;
-  let anchorNotes: u32 = 0;
+  clearAnchors();
   let longestForm: u32 = 0;
   // Anchors are looked for among the notes, which only a skeleton under one of the list's tables makes.
   let needsWholeText = first.listTable !== foldedList;
   for (let index = firstPass; index < endPass; index++) {
     if (!isWanted(index)) continue;
     const pass = passAt(index);
-    anchors |= pass.lexicon.anchors;
-    anchorNotes |= pass.lexicon.anchorNotes;
+    addAnchors(pass.lexicon);
     longestForm = max(longestForm, pass.image.longestKeyword);
     if (pass.lexicon.anchors === 0) needsWholeText = true;
   }
   if (longestForm === 0) return;
-  useAnchors(needsWholeText ? 0 : anchors, anchorNotes);
+  if (needsWholeText) clearAnchors();
   useTable(first.table === 0 ? first.listTable : first.table, 0);
   if (first.table === 0) {
     if (!needsWholeText && !isTextOpen && nextTrigger(0) === sourceLength) return;
@@ -86,13 +111,19 @@ function searchTable(): void {
     if (!findRegion(from, longestForm, isTextOpen && !needsWholeText)) break;
     if (!needsWholeText) searchRegion(0);
     if (!meetAmbiguities()) continue;
-    for (let i: u32 = 0, variant = variantAt(0); variant !== 0; variant = variantAt(++i)) searchRegion(variant);
+    for (let i: u32 = 0, variant = variantAt(0); variant !== 0; variant = variantAt(++i))
+      searchRegion(variant);
   }
 }
 
 function searchPasses(count: u32, roles: u32): void {
   for (let first: u32 = 0, end: u32 = 1; first < count && fullBuffer === 0; first = end++) {
-    while (end < count && passAt(end).table === passAt(first).table && passAt(end).listTable === passAt(first).listTable) end++;
+    while (
+      end < count &&
+      passAt(end).table === passAt(first).table &&
+      passAt(end).listTable === passAt(first).listTable
+    )
+      end++;
     wantPasses(first, end, roles);
     searchTable();
   }
@@ -101,7 +132,8 @@ function searchPasses(count: u32, roles: u32): void {
 /**
  * Finds the occurrences that start from `from` on, and end after `alreadyReported`, in the `length` units of the
  * source. They come in no set order, some maybe twice, and only those up to `settledEnd` are final. Returns their
- * number, or less the number of a buffer that is full. With `maySkipAsides`, the source is all of the text.
+ * number and the text's traits, or less the number of a buffer that is full. With `maySkipAsides`, the source is all
+ * of the text.
  */
 export function findFolded(
   passList: usize,
@@ -117,7 +149,7 @@ export function findFolded(
   foldedTable = foldedList = 0;
   usePasses(passList, edges);
   useHits(hits);
-  beginText(length);
+  const traits = beginText(length);
   // A chain through more than one skeleton is rare, so the second try simply takes every start.
   for (let isThorough = false; ; isThorough = true) {
     beginReport(from, alreadyReported, isEnd, isThorough);
@@ -127,5 +159,5 @@ export function findFolded(
   dropUnchained();
   if (maySkipAsides && occurrenceCount > 0) searchPasses(count, ASIDE_PASS);
   endReport();
-  return fullBuffer === 0 ? occurrenceCount : -fullBuffer;
+  return fullBuffer === 0 ? (occurrenceCount << COUNT_SHIFT) | traits : -fullBuffer;
 }

@@ -30,24 +30,27 @@ export class Lexicon {
    * their `Spelling.symbols` can match.
    */
   anchors: u64;
-    /** The notes of workspace.ts that those characters have. */
+  /** The notes of workspace.ts that those characters have. */
   anchorNotes: u32;
+  /** A bit for the lowest five bits of each unit that a form has before its anchor, and after it. All where it has none. */
+  beforeAnchors: u32;
+  afterAnchors: u32;
   /** The most separators that any form lets a text have in a row. */
   widestGap: u32;
   /**
-      * 0, or the size of the filter of starts, a power of two. That is a u8 for each slot, and then 32 bits for each.
+   * 0, or the size of the filter of starts, a power of two. That is a u8 for each slot, and then 32 bits for each.
    * The hash of a skeleton's first two units picks a slot, which says how many bits of its first four are left out of
    * its gram. The gram's hash picks a bit, which is set if a form has that gram. A form of one letter instead sets
    * ONE_LETTER_FORM in the slot that its unit's low bits pick.
    */
-startSlots: u32;
+  startSlots: u32;
   filterOffset: u32;
 
   @inline get gramShifts(): usize {
     return changetype<usize>(this) + this.filterOffset;
   }
 
-/** A link is 0 for none, a form's offset from the lexicon, or a bare form. */
+  /** A link is 0 for none, a form's offset from the lexicon, or a bare form. */
   @inline firstLink(cell: u32): u32 {
     return load<u32>(changetype<usize>(this) + (cell << 2), offsetof<Lexicon>());
   }

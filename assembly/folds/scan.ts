@@ -87,7 +87,7 @@ function scan(from: u32, to: u32): void {
 
 /** Searches the current pass. */
 export function scanPass(): void {
-changetype<DeepState>(BASE_STATE).cell = 0;
+  changetype<DeepState>(BASE_STATE).cell = 0;
   // A letter that may turn into another may go on with whatever the letters before it have begun.
   const settled = settledLetters();
   scan(0, settled);

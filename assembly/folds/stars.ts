@@ -2,10 +2,10 @@
 // and then down each of the branches there. So censored spellings take no room in the lexicon.
 import { BRANCH, CELL_SHIFT, PAYLOAD_SHIFT, TAIL } from '../image';
 import { MAX_STARRED_LETTERS } from './lexicon';
+import { image, lastLetter, letterCount, lexicon, settledLetters, verifyLink } from './passes';
 import { READS_STARS, tableHas } from './read/table';
 import { STAR } from './read/tokens';
 import { holdFrom } from './report';
-import { image, lastLetter, letterCount, lexicon, settledLetters, verifyLink } from './passes';
 import { lettersBefore, mayStartAt } from './starts';
 import { NO_STAR, setStar } from './verify/align';
 import { IS_CLOSED } from './verify/verify';

@@ -2,7 +2,7 @@
 // a lexicon with a filter of starts, each that passes it is walked down the trie, and the automaton is not run.
 import { BRANCH, ROOT, TAIL, TERMINAL } from '../image';
 import { NEEDS_END, NEEDS_START } from '../rules';
-import { GRAM_FACTOR, Lexicon, MAX_START_GRAM, MIN_START_SLOTS, ONE_LETTER_FORM } from './lexicon';
+import { GRAM_FACTOR, MAX_START_GRAM, MIN_START_SLOTS, ONE_LETTER_FORM } from './lexicon';
 import {
   endPass,
   firstPass,
@@ -32,8 +32,8 @@ import {
   source,
   sourceLength,
   unitAt,
-  wordStartAt,
   wordStartCount,
+  wordStarts,
 } from './workspace';
 
 /** 1 if the group is one copy, with at most a space after it, and starts inside a word. */
@@ -74,33 +74,41 @@ function walkFrom(first: u32): void {
   }
 }
 
-/** 1 if a form of the lexicon may start at this letter, or 0. It takes no branch. */
-function passesFilter(searched: Lexicon, start: u32): u32 {
-  const shifts = searched.gramShifts;
-  const bits = shifts + searched.startSlots;
-  const slotShift = clz(searched.startSlots) + 1;
-  const units = load<u64>(skeleton + (start << 1));
+/** 1 if a form may start with the units at `letters`, or 0. It takes no branch. See `Lexicon.startSlots`. */
+function passesFilter(letters: usize, shifts: usize, slots: u32, slotShift: u32): u32 {
+  const units = load<u64>(letters);
   const gram = units << load<u8>(shifts + ((u32(units) * GRAM_FACTOR) >> slotShift));
   const bit = ((u32(gram) * GRAM_FACTOR + u32(gram >> 32)) * GRAM_FACTOR) >> (slotShift - 5);
-  const isWhole = u32(load<u8>(shifts + (u32(units) & (searched.startSlots - 1)))) >> ctz(ONE_LETTER_FORM);
-  return ((load<u32>(bits + ((bit >> 5) << 2)) >> bit) | isWhole) & 1;
+  const isWhole = u32(load<u8>(shifts + (u32(units) & (slots - 1)))) >> ctz(ONE_LETTER_FORM);
+  return ((load<u32>(shifts + slots + ((bit >> 5) << 2)) >> bit) | isWhole) & 1;
+}
+
+/** Lists in `candidates` those of the `count` letters at `list` that pass the filter, and those from `unfiltered` on. */
+function filterStarts(list: usize, count: u32, unfiltered: u32): usize {
+  const letters = skeleton;
+  const shifts = lexicon.gramShifts;
+  const slots = lexicon.startSlots;
+  const slotShift = clz(slots) + 1;
+  let next = candidates;
+  for (let at = list, end = list + (count << 1); at < end; at += 2) {
+    const start = u32(load<u16>(at));
+    store<u16>(next, start);
+    next +=
+      (inline.always(passesFilter(letters + (start << 1), shifts, slots, slotShift)) |
+        u32(start >= unfiltered)) <<
+      1;
+  }
+  return next;
 }
 
 /** Searches the current pass, for which `searchesStarts` holds. */
 export function searchStarts(): void {
-  const searched = lexicon;
-  const list = candidates;
-// More text may complete the grams of the last letters.
-  const filtered = lastLetter === IS_CLOSED ? letterCount : max(letterCount, MAX_START_GRAM) - MAX_START_GRAM;
-  let count: u32 = 0;
-  for (let i: u32 = 0, total = wordStartCount(); i < total; i++) {
-    const start = wordStartAt(i);
-        store<u16>(list + (count << 1), start);
-    count += inline.always(passesFilter(searched, start)) | u32(start >= filtered);
-
-  }
-  for (let i: u32 = 0, previous = letterCount; i < count; i++) {
-    const start = u32(load<u16>(list + (i << 1)));
+  // More text may complete the grams of the last letters.
+  const unfiltered =
+    lastLetter === IS_CLOSED ? letterCount : max(letterCount, MAX_START_GRAM) - MAX_START_GRAM;
+  const end = filterStarts(wordStarts, wordStartCount(), unfiltered);
+  for (let at = candidates, previous = letterCount; at < end; at += 2) {
+    const start = u32(load<u16>(at));
     if (start !== previous) walkFrom(start);
     previous = start;
   }
@@ -167,10 +175,17 @@ export function mayMatchAcross(position: u32): bool {
   const after = lettersAfter(position);
   for (let index = firstPass; index < endPass; index++) {
     if (!usePass(index)) continue;
-    if (lexicon.startSlots === 0) return true;
-    for (let first = max(end, image.longestKeyword) - image.longestKeyword; first < end; first++) {
-      const mayStart = first + MAX_START_GRAM > end || inline.always(passesFilter(lexicon, first)) !== 0;
-      if (mayStart && leadsOn(first, end, after) && mayStartAt(first)) return true;
+    if (lexicon.startSlots === 0 || !hasWordStarts()) return true;
+    const earliest = max(end, image.longestKeyword) - image.longestKeyword;
+    for (let i: u32 = 0; i < end - earliest; i += 8)
+      v128.store(
+        candidates + (i << 1),
+        i16x8.add(i16x8.splat(i16(earliest + i)), i16x8(0, 1, 2, 3, 4, 5, 6, 7)),
+      );
+    const last = filterStarts(candidates, end - earliest, max(end + 1, MAX_START_GRAM) - MAX_START_GRAM);
+    for (let at = candidates; at < last; at += 2) {
+      const first = u32(load<u16>(at));
+      if (mayStartAt(first) && leadsOn(first, end, after)) return true;
     }
   }
   return false;

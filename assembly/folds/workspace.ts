@@ -150,10 +150,64 @@ export function prepareWorkspace(): void {
   fillLookback(skeletons + skeletonBytes);
 }
 
-export function beginText(length: u32): void {
+// The traits of a text, which spare the host a pass of its own. `findFolded` returns them below its count.
+/** The host sets this one, for a text that may have a match. */
+export const FINDS_SOME: u32 = 1;
+/** It has one of `% & \ +`, an escape code or a tag character. */
+export const MAY_HAVE_ESCAPES: u32 = 2;
+/** It has more than printable ASCII, tabs and line ends. */
+export const NOT_PLAIN: u32 = 4;
+export const COUNT_SHIFT: u32 = 3;
+const TAG_SURROGATE: u16 = 0xdb40;
+
+/** Clears the notes, and returns the text's traits. */
+export function beginText(length: u32): u32 {
   sourceLength = length;
   fullBuffer = 0;
-  for (let at: u32 = 0; at < length + 16; at += 16) v128.store(notes + at, i8x16.splat(0));
+  const text = source;
+  const cleared = notes;
+  v128.store(text + (length << 1), i16x8.splat(0x20));
+  v128.store(text + (length << 1), i16x8.splat(0x20), 16);
+  // A byte's two nibbles each pick a set of bits, and it is of a kind if the sets share that kind's bit. From the
+  // lowest, the kinds are: % & +, then backslash, escape, the first row of control codes, the second, delete, and the rest.
+  const byLow = i8x16(
+    0x58,
+    0x58,
+    0x58,
+    0x58,
+    0x58,
+    0x59,
+    0x59,
+    0x58,
+    0x58,
+    0x50,
+    0x50,
+    0x5d,
+    0x5a,
+    0x50,
+    0x58,
+    0x78,
+  );
+  const byHigh = i8x16(0x08, 0x14, 0x01, 0, 0, 0x02, 0, 0x20, 0x40, 0x40, 0x40, 0x40, 0x40, 0x40, 0x40, 0x40);
+  let kinds = i8x16.splat(0);
+  let tags = kinds;
+  for (let at: u32 = 0; at <= length; at += 16) {
+    const first = v128.load(text + (at << 1));
+    const second = v128.load(text + (at << 1), 16);
+    // Units from 0x8000 on become 0, and other large ones 0xff.
+    const bytes = i8x16.narrow_i16x8_u(first, second);
+    const low = i8x16.swizzle(byLow, v128.and(bytes, i8x16.splat(15)));
+    kinds = v128.or(kinds, v128.and(low, i8x16.swizzle(byHigh, i8x16.shr_u(bytes, 4))));
+    tags = v128.or(
+      tags,
+      v128.or(i16x8.eq(first, i16x8.splat(TAG_SURROGATE)), i16x8.eq(second, i16x8.splat(TAG_SURROGATE))),
+    );
+    v128.store(cleared + at, i8x16.splat(0));
+  }
+  const hasEscapes = v128.any_true(v128.or(tags, v128.and(kinds, i8x16.splat(0x07))));
+  return (
+    (hasEscapes ? MAY_HAVE_ESCAPES : 0) | (v128.any_true(v128.and(kinds, i8x16.splat(0x78))) ? NOT_PLAIN : 0)
+  );
 }
 
 export function markFull(buffer: i32): void {

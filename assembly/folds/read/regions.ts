@@ -1,11 +1,22 @@
 // Some searches can succeed only near certain characters: a variant near those that it reads otherwise, and a lexicon
 // of keywords like "c++" near their symbols. Only the regions around such characters are folded and searched again.
 import { meetAmbiguity } from '../imports';
+import { Lexicon } from '../lexicon';
 import { followsStar } from '../stars';
 import { mayMatchAcross } from '../starts';
 import { IS_NOTABLE, isAsciiLetterOrDigit, nextNote, sourceLength, unitAt } from '../workspace';
 import { codePointAt, entryOf, isOwnMark, kindOfUnit, spellingOf, table } from './table';
-import { CLASS_MASK, DIGIT, LETTER, MAY_ONLY_VANISH, MAY_STRAY, NOTABLE, SIMPLE, UNIT_MASK, VARIES } from './tokens';
+import {
+  CLASS_MASK,
+  DIGIT,
+  LETTER,
+  MAY_ONLY_VANISH,
+  MAY_STRAY,
+  NOTABLE,
+  SIMPLE,
+  UNIT_MASK,
+  VARIES,
+} from './tokens';
 
 function isPlainLetter(entry: u32): bool {
   return (entry & (SIMPLE | LETTER | NOTABLE)) === (SIMPLE | LETTER);
@@ -29,18 +40,46 @@ function ambiguityAt(position: u32): u32 {
   return spellingOf(codePointAt(position), 0).ambiguity;
 }
 
+/** Of all the lexicons that are searched. See `Lexicon`. */
 let anchors: u64 = 0;
 let anchorNotes: u32 = 0;
+let beforeAnchors: u32 = 0;
+let afterAnchors: u32 = 0;
 
 /** With no anchors, the triggers are the ambiguous characters, and the skeleton in use is that of the whole text. */
-export function useAnchors(symbols: u64, notesOfThose: u32): void {
-  anchors = symbols;
-  anchorNotes = symbols === 0 ? IS_NOTABLE : notesOfThose;
+export function clearAnchors(): void {
+  anchors = beforeAnchors = afterAnchors = 0;
+  anchorNotes = IS_NOTABLE;
+}
+
+export function addAnchors(lexicon: Lexicon): void {
+  anchors |= lexicon.anchors;
+  anchorNotes |= lexicon.anchorNotes;
+  beforeAnchors |= lexicon.beforeAnchors;
+  afterAnchors |= lexicon.afterAnchors;
+}
+
+/** False if the character is plain, is one unit of ASCII, and is not one of `neighbours`. */
+function mayBeAmong(neighbours: u32, position: u32): bool {
+  const entry = entryOf(unitAt(position));
+  return (
+    position >= sourceLength ||
+    !isPlainLetter(entry) ||
+    (entry & UNIT_MASK) >= 0x80 ||
+    ((neighbours >> entry) & 1) !== 0
+  );
+}
+
+function isAnchor(position: u32): bool {
+  const isOneUnit = (entryOf(unitAt(position)) & (SIMPLE | VARIES)) === SIMPLE;
+  if (isOneUnit && !(mayBeAmong(beforeAnchors, position - 1) && mayBeAmong(afterAnchors, position + 1)))
+    return false;
+  return (spellingOf(codePointAt(position), 0).symbols & anchors) !== 0;
 }
 
 function isTrigger(position: u32): bool {
-  if (anchors !== 0) return (spellingOf(codePointAt(position), 0).symbols & anchors) !== 0;
-    if (ambiguityAt(position) === 0) return false;
+  if (anchors !== 0) return isAnchor(position);
+  if (ambiguityAt(position) === 0) return false;
   // Most exclamation marks stand between words that make no keyword. A star before one could stand for anything.
   const mayOnlyVanish = (kindOfUnit(unitAt(position)) & MAY_ONLY_VANISH) !== 0;
   return !mayOnlyVanish || followsStar(position) || mayMatchAcross(position);
@@ -100,7 +139,11 @@ export function findRegion(from: u32, longestForm: u32, includesEnd: bool): bool
 /** Tells the host of the region's ambiguous characters. False if it has none. */
 export function meetAmbiguities(): bool {
   let previous: u32 = 0;
-  for (let position = nextNote(regionStart, IS_NOTABLE); position < regionEnd; position = nextNote(position + 1, IS_NOTABLE)) {
+  for (
+    let position = nextNote(regionStart, IS_NOTABLE);
+    position < regionEnd;
+    position = nextNote(position + 1, IS_NOTABLE)
+  ) {
     const ambiguity = ambiguityAt(position);
     if (ambiguity === 0 || ambiguity === previous) continue;
     meetAmbiguity(table, ambiguity, previous === 0);

@@ -4,14 +4,10 @@ import { compose } from '../imports';
 import {
   IS_NOTABLE,
   IS_PUNCTUATION,
-  MAX_WORD_STARTS,
-  NO_WORD_STARTS,
-  setWordStartCount,
-  TO_RANKS,
-  wordStartAt,
-  wordStarts,
   letterAt,
+  MAX_WORD_STARTS,
   markFull,
+  NO_WORD_STARTS,
   noteAt,
   notes,
   PLACE_SHIFT,
@@ -20,15 +16,30 @@ import {
   places,
   READ_OTHERWISE,
   SKELETON_BUFFER,
+  setWordStartCount,
   skeleton,
   skeletonAt,
   skeletonCapacity,
   source,
+  TO_RANKS,
   unitAt,
+  wordStartAt,
+  wordStarts,
 } from '../workspace';
 import { readLetters } from './letters';
 import { codePointAt, entryOf, isSimple, simpleMask, spellingAfter, table } from './table';
-import { COMBINES, LETTER, NOTABLE, READS_AS_CAPITAL, READS_AS_SMALL, REPEATS, SIMPLE, UNIT_MASK, VARIES, WORD } from './tokens';
+import {
+  COMBINES,
+  LETTER,
+  NOTABLE,
+  READS_AS_CAPITAL,
+  READS_AS_SMALL,
+  REPEATS,
+  SIMPLE,
+  UNIT_MASK,
+  VARIES,
+  WORD,
+} from './tokens';
 
 let length: u32 = 0;
 /** 0 before the first letter. */
@@ -50,7 +61,10 @@ function toSigns(flags: v128, flag: u32): v128 {
 
 /** Sets the sign of the lanes whose character is a cased letter after another, unless it is a capital after a small one. */
 function signsInsideWords(before: v128, flags: v128): v128 {
-  const areWords = v128.andnot(toSigns(v128.and(before, flags), WORD), toSigns(v128.or(before, flags), VARIES));
+  const areWords = v128.andnot(
+    toSigns(v128.and(before, flags), WORD),
+    toSigns(v128.or(before, flags), VARIES),
+  );
   const afterCapital = toSigns(before, READS_AS_CAPITAL);
   const afterEither = v128.or(afterCapital, toSigns(before, READS_AS_SMALL));
   const goesOn = v128.or(
@@ -147,11 +161,14 @@ function takeCharacter(position: u32): u32 {
   const end = position + 1 + u32(codePoint > 0xffff);
   const previous = lastUnit;
   let spelling = spellingAfter(codePoint, previous);
-    const note = IS_NOTABLE | IS_PUNCTUATION | (spelling.differs * READ_OTHERWISE);
+  const note = IS_NOTABLE | IS_PUNCTUATION | (spelling.differs * READ_OTHERWISE);
   // A plain character comes here only when the table has not met it yet.
   const entry = entryOf(unitAt(position));
-  store<u8>(notes + position, (noteAt(position) & ~READ_OTHERWISE) | (isSimple(entry) ? entry >> ctz(NOTABLE) : note));
-for (let i: u32 = 0; i < spelling.count; i++) {
+  store<u8>(
+    notes + position,
+    (noteAt(position) & ~READ_OTHERWISE) | (isSimple(entry) ? entry >> ctz(NOTABLE) : note),
+  );
+  for (let i: u32 = 0; i < spelling.count; i++) {
     const token = spelling.token(i);
     const unit = token & UNIT_MASK;
     const place = (position << PLACE_SHIFT) + i;
@@ -162,7 +179,7 @@ for (let i: u32 = 0; i < spelling.count; i++) {
       spelling = spellingAfter(codePoint, previous);
       if (isFused) continue;
     }
-        if (!(token & REPEATS && unit === lastUnit)) {
+    if (!(token & REPEATS && unit === lastUnit)) {
       store<u16>(skeleton + (length << 1), unit);
       store<u32>(places + (length++ << 2), place);
       lastUnit = unit;
@@ -171,7 +188,7 @@ for (let i: u32 = 0; i < spelling.count; i++) {
     store<u16>(wordStarts + (startCount << 1), length - 1);
     startCount = (startCount + 1) & (MAX_WORD_STARTS - 1);
   }
-return end;
+  return end;
 }
 
 /** Makes the skeleton of the source from `from` to `to`, and returns its length, or 0 for no room. */

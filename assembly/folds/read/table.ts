@@ -101,7 +101,7 @@ function slotAt(slot: u32): Spelling {
 
 /** Valid until the next call. */
 export function spellingOf(codePoint: u32, inVariant: u32): Spelling {
-    const slot = ((codePoint + inVariant * 0x3001) * 0x9e3779b1) >> (32 - SPELLING_SLOT_BITS);
+  const slot = ((codePoint + inVariant * 0x3001) * 0x9e3779b1) >> (32 - SPELLING_SLOT_BITS);
   const spelling = slotAt(slot);
   if (spelling.key === codePoint + 1 && spelling.variant === inVariant) return spelling;
   // With a second slot, two common characters do not keep replacing each other.

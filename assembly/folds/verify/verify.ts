@@ -3,11 +3,11 @@ import { lowerBlock } from '../../text/lowercase';
 import {
   AS_WRITTEN,
   BARE,
-  IN_ANY_CASE,
   BARE_ID_SHIFT,
   CHECKED_GROUPS,
   FORM_HEADER_BYTES,
   Form,
+  IN_ANY_CASE,
   IS_NATIVE,
   Lexicon,
   MAX_GROUP_LETTERS,
@@ -17,7 +17,17 @@ import { contractsAt, readLetters } from '../read/letters';
 import { ATTACHES_MARKS, entryOf, isSimple, table, tableHas } from '../read/table';
 import { APOSTROPHE, ATTACHED, LETTER, REPEATS } from '../read/tokens';
 import { holdFrom, isInsideWord, report, unsettle } from '../report';
-import { ends, letterAt, ONE_UNIT, placeOf, positionOf, source, sourceLength, starts, unitAt } from '../workspace';
+import {
+  ends,
+  letterAt,
+  ONE_UNIT,
+  placeOf,
+  positionOf,
+  source,
+  sourceLength,
+  starts,
+  unitAt,
+} from '../workspace';
 import {
   alignEdge,
   alignedTo,
@@ -34,7 +44,17 @@ import {
   UNSPACED,
 } from './align';
 import { forgetEdges, joinedEdge, lastCopy, NO_EDGE, widen } from './edges';
-import { canRead, formHas, writtenUnit, formLetters, groupSize, hasTraits, ownGapBefore, traitsOf, useForm } from './form';
+import {
+  canRead,
+  formHas,
+  formLetters,
+  groupSize,
+  hasTraits,
+  ownGapBefore,
+  traitsOf,
+  useForm,
+  writtenUnit,
+} from './form';
 
 /** Of the alignments that start in one group, one at a time may be longer than this, so that they take linear time. */
 const SHORT_ALIGNMENT: i32 = 2 * MAX_GROUP_LETTERS;
@@ -210,7 +230,7 @@ function isWrittenAt(start: u32): bool {
 /** Looks for the form's own units from each position of the first group. */
 function verifyAsWritten(first: u32): void {
   if (isOpen) holdFrom(positionOf(first));
-    const end = min(positionOf(first + 1) + formLetters, sourceLength + 1);
+  const end = min(positionOf(first + 1) + formLetters, sourceLength + 1);
   for (let start = positionOf(first); start + formLetters < end; start++)
     if (isWrittenAt(start)) report(start, start + formLetters, start, start + formLetters, true);
 }

@@ -4,6 +4,7 @@ import { AcorError } from '../../support/errors.js';
 import type { Image } from './image.js';
 import {
   ASIDE_PASS,
+  COUNT_SHIFT,
   ENTRIES,
   FIXED_END,
   type FoldExports,
@@ -93,10 +94,14 @@ const folders = new WeakMap<Scanner, Folder>();
 /** A large lexicon has a scanner of its own. The small ones join the first such, so that they share its skeleton. */
 export function passListsOf<Owner extends Part>(parts: readonly Owner[]): PassList<Owner>[] {
   const passes = parts.flatMap((part) => part.lexicons.map((lexicon) => ({ lexicon, part })));
-    // A list's own table comes first, since the others use its notes, and no table comes last.
-  const rankOf = ({ table, listTable }: CompiledLexicon): number => (table === listTable ? 0 : (table?.id ?? 2 ** 30));
-  passes.sort(({ lexicon: a }, { lexicon: b }) => (a.listTable?.id ?? 0) - (b.listTable?.id ?? 0) || rankOf(a) - rankOf(b));
-const residents = passes.flatMap(({ lexicon }) =>
+  // A list's own table comes first, since the others use its notes, and no table comes last.
+  const rankOf = ({ table, listTable }: CompiledLexicon): number =>
+    table === listTable ? 0 : (table?.id ?? 2 ** 30);
+  passes.sort(
+    ({ lexicon: a }, { lexicon: b }) =>
+      (a.listTable?.id ?? 0) - (b.listTable?.id ?? 0) || rankOf(a) - rankOf(b),
+  );
+  const residents = passes.flatMap(({ lexicon }) =>
     lexicon.image.automaton.image ? [] : lexicon.image.automaton.scanner,
   );
   const scanners = residents.length > 0 ? [...new Set(residents)] : [sharedScanner()];
@@ -146,6 +151,8 @@ class Visitor extends Guest {
 export class Folder {
   /** What the last `find` found: `Occurrence` in assembly/folds/workspace.ts. It lies in engine memory. */
   occurrences: Int32Array = new Int32Array(0);
+  /** Of the last text: MAY_HAVE_ESCAPES and NOT_PLAIN. */
+  traits = 0;
   readonly #scanner: Scanner;
   readonly #engine: FoldExports;
   readonly #findFolded: FoldExports['findFolded'];
@@ -238,7 +245,8 @@ export class Folder {
         status.pendingStart = Math.min(status.pendingStart, scanner.words[this.#status + 1]);
         status.pendingMainStart = Math.min(status.pendingMainStart, scanner.words[this.#status + 2]);
       }
-      return count;
+      this.traits = count & ((1 << COUNT_SHIFT) - 1);
+      return count >> COUNT_SHIFT;
     }
   }
 
@@ -300,9 +308,9 @@ export class Folder {
       const { table, listTable, image, offset, edges } = lexicons[i];
       const { isAside } = parts[i];
       const address = image.automaton.image ? this.#guestOf(image.automaton.image).address : FIXED_END;
-            words[at++] = this.#addressOf(table);
+      words[at++] = this.#addressOf(table);
       words[at++] = this.#addressOf(listTable);
-words[at++] = address;
+      words[at++] = address;
       words[at++] = address + offset;
       words[at++] = isAside && edges === SEARCH_EDGES ? 0 : edges;
       words[at++] = isAside ? ASIDE_PASS : MAIN_PASS;

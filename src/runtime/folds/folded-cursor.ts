@@ -7,6 +7,9 @@ import { type PassList, passListsOf } from '../engine/folding.js';
 import {
   CONTEXT_UNITS,
   ENDS_INSIDE,
+  FINDS_SOME,
+  MAY_HAVE_ESCAPES,
+  NOT_PLAIN,
   OCCURRENCE_END,
   OCCURRENCE_FIELDS,
   OCCURRENCE_FLAGS,
@@ -48,6 +51,10 @@ export interface FoldedPart {
 export type RivalOrder = (a: number, b: number, written: string) => number;
 
 const spares: FoldedCursor[] = [];
+const ALL_TRAITS = MAY_HAVE_ESCAPES | NOT_PLAIN;
+
+/** The last glance, if it found something and nothing has been searched since. Its occurrences are still in its folder. */
+const glanced = { list: 0, text: '', wordEdges: 0, count: 0 };
 
 /** Under `foldJoins`, the ids that its cursors report may have the bits JOINED_START and JOINED_END. */
 export class FoldedScan {
@@ -60,6 +67,20 @@ export class FoldedScan {
     this.compareRivals = compareRivals;
   }
 
+  /** Searches a whole text with no cursor, and gives FINDS_SOME and its traits. The next cursor takes what was found. */
+  glance(text: string, wordEdges: number): number {
+    const { passLists } = this;
+    if (passLists.length > 1 || text.length > NEW_UNITS) return FINDS_SOME | ALL_TRAITS;
+    const list = passLists[0];
+    glanced.list = 0;
+    glanced.count = list.folder.find(list, text, 0, 0, wordEdges, undefined, true);
+    if (glanced.count === 0) return list.folder.traits;
+    glanced.list = list.id;
+    glanced.text = text;
+    glanced.wordEdges = wordEdges;
+    return FINDS_SOME | list.folder.traits;
+  }
+
   open(wordEdges: number): Cursor {
     return (spares.pop() ?? new FoldedCursor()).start(this, wordEdges);
   }
@@ -69,6 +90,8 @@ class FoldedCursor implements Cursor {
   readonly found = new MatchList();
   position = 0;
   settledEnd = 0;
+  /** MAY_HAVE_ESCAPES and NOT_PLAIN, if they hold for what the last `read` took. They may be set without. */
+  traits = 0;
   #scan!: FoldedScan;
   #wordEdges = 0;
   /** The end of the text read, and how much of that the engine has not seen. */
@@ -97,6 +120,7 @@ class FoldedCursor implements Cursor {
     this.position += next - from;
     this.#unseenUnits += next - from;
     this.found.clear(origin);
+    this.traits = ALL_TRAITS;
     if (isLast && next === text.length) this.#search(source, true);
     else if (tail.length > SHORT_TAIL_UNITS && this.#unseenUnits < tail.length * TAIL_GROWTH)
       this.#tail = source;
@@ -134,15 +158,17 @@ class FoldedCursor implements Cursor {
       : { settledEnd: source.length, pendingStart: source.length, pendingMainStart: source.length };
     for (let i = 0; i < passLists.length; i++) {
       const list = passLists[i];
-      const count = list.folder.find(
-        list,
-        source,
-        from,
-        reportedEnd,
-        this.#wordEdges,
-        progress,
-        maySkipAsides,
-      );
+      const wasGlanced =
+        glanced.list === list.id &&
+        maySkipAsides &&
+        glanced.wordEdges === this.#wordEdges &&
+        glanced.text === source;
+      glanced.list = 0;
+      glanced.text = '';
+      const count = wasGlanced
+        ? glanced.count
+        : list.folder.find(list, source, from, reportedEnd, this.#wordEdges, progress, maySkipAsides);
+      this.traits = list.folder.traits;
       if (count > 0) this.#take(list, count);
     }
     if (!this.#chains.isEmpty) this.#chains.resolve(found, progress);

@@ -3,7 +3,6 @@ import {
   AFTER_PUNCTUATION,
   AS_WRITTEN,
   ATTACHED,
-  IN_ANY_CASE,
   CASE_READINGS,
   CHECKED_GROUPS,
   COMBINES,
@@ -12,6 +11,7 @@ import {
   FROM_DIGIT,
   FROM_LEET,
   HAS_LEET,
+  IN_ANY_CASE,
   IS_NATIVE,
   KEEPS_LETTER,
   LETTER,
@@ -92,7 +92,9 @@ export function formsAsWritten(keyword: string, speller: Speller, inAnyCase: boo
     firstToken(units[0]) & firstToken(units[units.length - 1]) & LETTER;
   const letters = isEligible ? lettersOf(keyword, speller, 0) : [];
   const folded =
-    isEligible && letters.every(({ skipped }) => skipped <= MAX_OWN_GAP) && formOf(keyword, letters, speller, false, () => {});
+    isEligible &&
+    letters.every(({ skipped }) => skipped <= MAX_OWN_GAP) &&
+    formOf(keyword, letters, speller, false, () => {});
   if (!folded) return [plain];
   const flags = AS_WRITTEN | (inAnyCase ? IN_ANY_CASE : 0);
   const form = { ...folded, traits: units, extras: [], flags };

@@ -6,14 +6,14 @@ import { copyImage } from '../engine/image.js';
 import {
   AS_WRITTEN,
   BARE,
-  IS_NOTABLE,
-  IS_PUNCTUATION,
   BARE_ID_SHIFT,
   CELL_COUNT_FIELD,
   EXACT_CASE,
   FORM_HEADER_BYTES,
   HAS_EXTRAS,
   IS_NATIVE,
+  IS_NOTABLE,
+  IS_PUNCTUATION,
   LEXICON_HEADER_BYTES,
   MAX_GAP,
   NEEDS_END,
@@ -67,8 +67,8 @@ export function* compileLexicons(
     const edges = rules & OWN_BOUNDARY ? rules & (NEEDS_START | NEEDS_END) : SEARCH_EDGES;
     const isExact = (rules & EXACT_CASE) !== 0;
     const isFolded = !(rules & UNFOLDED) && speller.steps.length > 0 && !isTooLongToFold(keyword, speller);
-        const inAnyCase = !isExact && !caseSensitive;
-const spellings = [keyword];
+    const inAnyCase = !isExact && !caseSensitive;
+    const spellings = [keyword];
     if (isFolded) for (const step of inflecting) spellings.push(...(step.spellingsOf?.(keyword) ?? []));
     for (const spelling of spellings) {
       for (const form of isFolded
@@ -114,6 +114,8 @@ class LexiconBuilder {
   /** Undefined once a form has had none. A list's own table folds all of a text anyway. */
   #anchors: number[] | undefined;
   #anchorNotes = IS_NOTABLE;
+  #beforeAnchors = 0;
+  #afterAnchors = 0;
   #widestGap = MAX_GAP;
   readonly #startFilter: StartFilter | undefined;
 
@@ -133,10 +135,10 @@ class LexiconBuilder {
 
   add(id: number, { skeleton, traits, extras, flags, widestGap, anchors }: Form): void {
     const hasExtras = extras.some((extra) => extra !== 0);
-        let bytes = hasExtras ? traits.concat(extras) : traits;
+    let bytes = hasExtras ? traits.concat(extras) : traits;
     if (flags & AS_WRITTEN) bytes = traits.flatMap((unit) => [unit & 0xff, unit >> 8]);
     else if (!hasExtras && traits.every((trait) => trait === STARTS_GROUP)) bytes = [];
-const at = this.#formWords;
+    const at = this.#formWords;
     this.#formWords += FORM_HEADER_WORDS - 1 + ((bytes.length + 3) >> 2);
     if (this.#formWords > this.#forms.length) {
       const full = this.#forms;
@@ -160,9 +162,9 @@ const at = this.#formWords;
     const { image: built, ids: cells } = yield* this.#image.finish(settings);
     const cellCount = new Int32Array(built.buffer, built.byteOffset)[CELL_COUNT_FIELD];
     const firstLinks = LEXICON_HEADER_BYTES >> 2;
-        const [startSlots, filter] = this.#startFilter?.finish() ?? [0, []];
+    const [startSlots, filter] = this.#startFilter?.finish() ?? [0, []];
     const words = new Int32Array(firstLinks + cellCount + this.#formWords + cells.length + filter.length);
-let end = firstLinks + cellCount;
+    let end = firstLinks + cellCount;
     for (let form = 0, at = 0; form < cells.length; form++) {
       const id = this.#forms[at++];
       const header = this.#forms[at++];
@@ -181,7 +183,15 @@ let end = firstLinks + cellCount;
       }
       if (form % PLACE_BATCH === PLACE_BATCH - 1) yield PLACE_BATCH * PLACE_WORK;
     }
-    words.set([...(this.#anchors ?? [0, 0]), this.#anchorNotes, this.#widestGap, startSlots, end << 2]);
+    words.set([
+      ...(this.#anchors ?? [0, 0]),
+      this.#anchorNotes,
+      this.#beforeAnchors,
+      this.#afterAnchors,
+      this.#widestGap,
+      startSlots,
+      end << 2,
+    ]);
     words.set(filter, end);
     const image = yield* copyImage(built, new Uint8Array(words.buffer, 0, (end + filter.length) << 2));
     this.#image.release();
@@ -197,15 +207,21 @@ let end = firstLinks + cellCount;
 
   /** Takes the form's rarest symbol. Of a surrogate pair, the second half tells more. */
   #addAnchor(anchors: number[], skeleton: readonly number[]): void {
-        const symbols = [...new Set(skeleton)].filter(isSymbol);
+    const symbols = skeleton.filter(isSymbol);
     const rare = symbols.filter((unit) => !isPunctuation(unit));
-    const anchor = rare.filter((unit) => unit > DIGIT_NINE || unit < DIGIT_ZERO).at(-1) ?? rare.at(-1) ?? symbols.at(-1);
+    const anchor =
+      rare.filter((unit) => unit > DIGIT_NINE || unit < DIGIT_ZERO).at(-1) ?? rare.at(-1) ?? symbols.at(-1);
     if (anchor === undefined) this.#anchors = undefined;
     else addSymbol(anchors, anchor);
+    // The engine reads the neighbours through a table, so they say nothing of a keyword that has none.
+    const at = this.table ? skeleton.lastIndexOf(anchor as number) : Number.NaN;
+    const bitOf = (unit: number | undefined): number => (unit === undefined ? -1 : 1 << unit);
+    this.#beforeAnchors |= bitOf(skeleton[at - 1]);
+    this.#afterAnchors |= bitOf(skeleton[at + 1]);
     if (rare.length === 0) this.#anchorNotes |= IS_PUNCTUATION;
   }
 
-#flush(): void {
+  #flush(): void {
     if (this.#lengths.length > 0)
       this.#image.addUnits(new Int32Array(this.#lengths), new Uint16Array(this.#units));
     this.#lengths = [];

@@ -14,9 +14,9 @@ import {
   LETTER,
   MAY_ONLY_VANISH,
   MAY_STRAY,
-  PUNCTUATION,
   MERGES_SPACES,
   NOTABLE,
+  PUNCTUATION,
   READS_AS_CAPITAL,
   READS_AS_SMALL,
   RUNS_TOGETHER,
@@ -28,7 +28,7 @@ import {
   VISIBLE,
   WORD,
 } from '../engine/interface.generated.js';
-import { addSymbol, COMBINING_SYMBOL, isPunctuation, gapTraitsOf, isSymbol, kindOf } from './characters.js';
+import { addSymbol, COMBINING_SYMBOL, gapTraitsOf, isPunctuation, isSymbol, kindOf } from './characters.js';
 import type { Fold } from './folds.js';
 import { type Compose, type FoldStep, letter, type Token } from './steps.js';
 import { GUESS, Variants } from './variants.js';
@@ -189,9 +189,11 @@ export class Speller implements TableSource {
     });
     if (ambiguity === 0) traced.length = 1;
     const packed = traced.map((tokens) => this.#pack(tokens, codePoint));
-        const units = packed.flat().flatMap((token) => (token & LETTER ? token & UNIT_MASK : []));
+    const units = packed.flat().flatMap((token) => (token & LETTER ? token & UNIT_MASK : []));
     // A keyword that takes no folds is anchored by the character itself, or by the second half of its pair.
-    const ownUnits = [codePoint, lowercaseTable().get(codePoint) ?? codePoint].map((each) => (each > 0xffff ? 0xdc00 | (each & 0x3ff) : each));
+    const ownUnits = [codePoint, lowercaseTable().get(codePoint) ?? codePoint].map((each) =>
+      each > 0xffff ? 0xdc00 | (each & 0x3ff) : each,
+    );
     const symbolUnits = [...ownUnits, ...units].filter(isSymbol);
     if (packed[0].some((token) => token & COMBINES)) symbolUnits.push(COMBINING_SYMBOL);
     const symbols = [0, 0];
@@ -206,7 +208,7 @@ export class Speller implements TableSource {
     const isSimple = codePoint <= 0xffff && !isSurrogate && second === undefined && !(first & COMBINES);
     const rarity = symbolUnits.every(isPunctuation) ? symbolUnits.length && PUNCTUATION : NOTABLE;
     const entry = first | SIMPLE | (ambiguity === 0 ? rarity : VARIES | NOTABLE);
-return { packed, traced, ambiguity, symbols, kind, entry: isSimple ? entry : 0 };
+    return { packed, traced, ambiguity, symbols, kind, entry: isSimple ? entry : 0 };
   }
 
   /** Lowercasing comes first, so that folds keep every match that ignoring case gives, and after each step. */

@@ -1,5 +1,10 @@
 // Builds a lexicon's filter of starts. `Lexicon.startSlots` in assembly/folds/lexicon.ts has the layout.
-import { GRAM_FACTOR, MAX_START_GRAM, MIN_START_SLOTS, ONE_LETTER_FORM } from '../engine/interface.generated.js';
+import {
+  GRAM_FACTOR,
+  MAX_START_GRAM,
+  MIN_START_SLOTS,
+  ONE_LETTER_FORM,
+} from '../engine/interface.generated.js';
 
 /** With more forms, the walks miss the cache, and the automaton's, which overlap, are quicker. */
 const MAX_FORMS = 1 << 15;
@@ -23,14 +28,14 @@ export class StartFilter {
     const slots = Math.max(MIN_START_SLOTS, 2 ** (32 - Math.clz32(starts.length)));
     const words = new Int32Array(slots / 4 + slots);
     const shifts = new Uint8Array(words.buffer, 0, slots);
-        const slotOf = ([first, second]: number[]): number =>
+    const slotOf = ([first, second]: number[]): number =>
       Math.imul(first | (second << UNIT_BITS), GRAM_FACTOR) >>> (Math.clz32(slots) + 1);
     const longer = starts.filter((start) => start.length > 1);
     for (const start of longer)
       shifts[slotOf(start)] = Math.max(shifts[slotOf(start)], (MAX_START_GRAM - start.length) * UNIT_BITS);
     for (const start of longer) {
       const leftOut = shifts[slotOf(start)] / UNIT_BITS;
-const unit = (index: number): number => (index < leftOut ? 0 : start[index - leftOut]);
+      const unit = (index: number): number => (index < leftOut ? 0 : start[index - leftOut]);
       const [low, high] = [0, 2].map((index) => unit(index) | (unit(index + 1) << UNIT_BITS));
       const bit = Math.imul(Math.imul(low, GRAM_FACTOR) + high, GRAM_FACTOR) >>> (Math.clz32(slots * 32) + 1);
       words[slots / 4 + (bit >>> 5)] |= 1 << bit;
