@@ -1,6 +1,11 @@
 import type { MatchList } from './match-list.js';
 import type { WindowSource } from './wasm/text-window.js';
 
+export { FINDS_SOME, MAY_HAVE_ESCAPES, NOT_PLAIN } from './interface.generated.js';
+
+/** Among the `wordEdges` of a folded scan: something else may match, so its aside parts are never skipped. */
+export const NEEDS_ASIDES = 8;
+
 /** Reads one text, a window at a time. */
 export interface Reader {
   /** What the last `read` found. It may lie in engine memory: take it before anything else can search. */

@@ -2,7 +2,7 @@
 // so the part of one in which a match may have begun is given to it again with the next.
 import { pastPair } from '../../format/unicode.js';
 import { unitsToString } from '../../support/units.js';
-import type { Cursor } from '../engine/cursor.js';
+import { type Cursor, NEEDS_ASIDES } from '../engine/cursor.js';
 import { type PassList, passListsOf } from '../engine/folding.js';
 import {
   CONTEXT_UNITS,
@@ -73,11 +73,11 @@ export class FoldedScan {
     if (passLists.length > 1 || text.length > NEW_UNITS) return FINDS_SOME | ALL_TRAITS;
     const list = passLists[0];
     glanced.list = 0;
-    glanced.count = list.folder.find(list, text, 0, 0, wordEdges, undefined, true);
+    glanced.count = list.folder.find(list, text, 0, 0, wordEdges & ~NEEDS_ASIDES, undefined, true);
     if (glanced.count === 0) return list.folder.traits;
     glanced.list = list.id;
     glanced.text = text;
-    glanced.wordEdges = wordEdges;
+    glanced.wordEdges = wordEdges & ~NEEDS_ASIDES;
     return FINDS_SOME | list.folder.traits;
   }
 
@@ -94,6 +94,7 @@ class FoldedCursor implements Cursor {
   traits = 0;
   #scan!: FoldedScan;
   #wordEdges = 0;
+  #needsAsides = false;
   /** The end of the text read, and how much of that the engine has not seen. */
   #tail = '';
   #unseenUnits = 0;
@@ -104,7 +105,8 @@ class FoldedCursor implements Cursor {
 
   start(scan: FoldedScan, wordEdges: number): this {
     this.#scan = scan;
-    this.#wordEdges = wordEdges;
+    this.#wordEdges = wordEdges & ~NEEDS_ASIDES;
+    this.#needsAsides = (wordEdges & NEEDS_ASIDES) !== 0;
     return this;
   }
 
@@ -152,7 +154,8 @@ class FoldedCursor implements Cursor {
     const { passLists } = this.#scan;
     const from = this.#pendingStart - origin;
     const reportedEnd = Math.max(0, this.settledEnd - origin);
-    const maySkipAsides = isEnd && this.#unseenUnits === this.position && passLists.length === 1;
+    const isWhole = isEnd && this.#unseenUnits === this.position;
+    const maySkipAsides = isWhole && passLists.length === 1 && !this.#needsAsides;
     const progress = isEnd
       ? undefined
       : { settledEnd: source.length, pendingStart: source.length, pendingMainStart: source.length };
@@ -160,7 +163,7 @@ class FoldedCursor implements Cursor {
       const list = passLists[i];
       const wasGlanced =
         glanced.list === list.id &&
-        maySkipAsides &&
+        isWhole &&
         glanced.wordEdges === this.#wordEdges &&
         glanced.text === source;
       glanced.list = 0;
