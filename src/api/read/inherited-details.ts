@@ -55,11 +55,9 @@ export async function withCorrectedDetails(
   const current = { storedDictionary, generation: await storedDictionary.complete(own, signal, { like }) };
   const { details } = current.generation;
 
-  const oldest = inheritance.corrected
-    ? sequence
-    : start
-      ? start.sequence + Number(Boolean(served))
-      : inheritance.since;
+  // `start` need not be read again where it is known which keywords it lacked.
+  const next = start && start.sequence + Number(Boolean(served) || start.inheritance?.corrected === 'all');
+  const oldest = inheritance.corrected ? sequence : (next ?? inheritance.since);
   const earlier = await readEarlier(current, oldest, signal);
   const compared = start ? [...earlier, await readKeywordsOf(current, start, signal)] : earlier;
   const seesAll = compared.some(

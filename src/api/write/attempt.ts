@@ -47,6 +47,8 @@ export class Write {
   readonly #staging: Staging;
   readonly #ruleCheck = new RuleCheck();
   #planned: { dictionaryId: string; caseSensitive: boolean; drafter: Drafter } | undefined;
+  /** Go's version on which the last attempt was made. The next looks only at what Go has done since. */
+  #corrected: Generation | undefined;
   #announced: Promise<unknown> | undefined;
 
   constructor(storedDictionary: StoredDictionary, plan: Plan, task: WriteTask) {
@@ -94,13 +96,7 @@ export class Write {
     const storedDictionary = this.#storedDictionary;
     const task = this.#task;
     const { caseSensitive, drafter } = await this.planFor(lease.name.version);
-    const found = await storedDictionary.readLeased(lease.name.version, lease.ledger, held, task.signal);
-    const previous = task.repair
-      ? found
-      : await withCorrectedDetails({ storedDictionary, generation: found }, task.signal, {
-          like: held,
-          isForWrite: true,
-        });
+    const previous = await this.#readPrevious(lease, held);
     const ledger = decodeLedger(lease.ledger, previous.version);
     const leased = { storedDictionary, generation: previous };
     const draft = await drafter(leased, task);
@@ -169,6 +165,21 @@ export class Write {
       witnesses: rules.witnesses,
     };
     return [toCommit(next, toRecords(record, missed, nextLedger)), remarks];
+  }
+
+  /** A repair reads nothing of it but its manifest. */
+  async #readPrevious({ name, ledger }: Lease, held: Generation | undefined): Promise<Generation> {
+    const storedDictionary = this.#storedDictionary;
+    const { signal, repair } = this.#task;
+    const like = this.#corrected ?? held;
+    const generation = await storedDictionary.readLeased(name.version, ledger, like, signal);
+    if (repair) return generation;
+    const previous = await withCorrectedDetails({ storedDictionary, generation }, signal, {
+      like,
+      isForWrite: true,
+    });
+    this.#corrected = previous.inheritance && previous;
+    return previous;
   }
 
   /** Go and older releases keep no log, and their prunes forget their commits. So each of ours enters those before it. */
