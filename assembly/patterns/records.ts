@@ -26,5 +26,7 @@ export const RUN_WORDS: u32 = 5;
 /** Threads follow their run, by priority: the match's start, the group's start and end, and the instruction. */
 export const THREAD_WORDS: u32 = 4;
 
-/** Holds a window and the text before it that patterns look back at. */
-export const TEXT_UNITS: u32 = 9216;
+/** The most new text in one call. Each window's end has a cost, so it is longer than the keyword engine's. */
+export const NEW_UNITS: u32 = 16 << 10;
+/** Holds that, and the text before it: a stalled run's look-ahead, and what it looks back at. */
+export const TEXT_UNITS: u32 = NEW_UNITS + (5 << 10);

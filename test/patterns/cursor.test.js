@@ -48,13 +48,6 @@ test('a match is reported while an earlier one is still possible', () => {
   expect(cursor.settledEnd).toBe(8);
 });
 
-test('the text behind is looked at, and not searched', () => {
-  const set = compile(['^b', r`\bb`, '(?<=key=)b', 'ab', '=b']);
-  expect(search(set, ['b'], { behind: 'a' })).toEqual([]);
-  expect(search(set, ['b'], { behind: `${'x'.repeat(50)}key=` }).map(([, , id]) => id)).toEqual([2, 3]);
-  expect(search(set, ['b']).map(([, , id]) => id)).toEqual([1, 2]);
-});
-
 test('streams interleave, also while other sets push theirs out of memory', () => {
   const set = compile([r`a\d+z`, r`\d{2,}`]);
   const [first, second] = [set.open(), set.open()];
@@ -89,7 +82,7 @@ test('an automaton that outgrows its cache finds the same, in the same memory', 
 
 test('more matches than the engine has room for all arrive, in order', () => {
   const patterns = Array.from({ length: 15 }, (_, i) => `${'q'.repeat(i + 1)}(?=q)`).concat('[p-z]', 'q+');
-  const text = 'q'.repeat(9000);
+  const text = 'q'.repeat(17_000);
   expect(String(search(compile(patterns), [text]))).toBe(String(matchesInV8(patterns, text)));
 });
 

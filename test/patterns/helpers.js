@@ -14,8 +14,8 @@ export const compile = (patterns) => runNow(compilePatterns(patterns.map(specOf)
 export const byEnd = (a, b) => a[1] - b[1] || a[0] - b[0] || a[2] - b[2];
 
 /** Each match as `[start, end, id]`. It throws if the cursor breaks a promise that it made earlier. */
-export function search(set, pieces, { behind, step = Infinity } = {}) {
-  const cursor = set.open(behind);
+export function search(set, pieces, { step = Infinity } = {}) {
+  const cursor = set.open();
   const matches = [];
   let settledEnd = 0;
   let pendingStart = 0;

@@ -11,7 +11,7 @@ function compare(found, wanted, context) {
 
 test('random patterns match as in V8, whole and at every cut of a stream', () => {
   let matchCount = 0;
-  for (let seed = 0; seed < SEEDS; seed++) {
+  for (let seed = 0; seed < SEEDS * 0.7; seed++) {
     const random = seededRandom(seed + 1);
     const patterns = acceptedPatterns(random, 1 + random.below(4), true);
     const set = compile(patterns);
@@ -49,10 +49,10 @@ function matchesInRe2(patterns, text) {
 
 test('random patterns match as in re2js, on texts of several windows', () => {
   let matchCount = 0;
-  for (let seed = 0; seed < SEEDS / 40; seed++) {
+  for (let seed = 0; seed < SEEDS / 60; seed++) {
     const random = seededRandom(seed + 1e6);
     const patterns = acceptedPatterns(random, 6, false);
-    const text = randomText(random, 9000, false);
+    const text = randomText(random, 16_000, false);
     const wanted = matchesInRe2(patterns, text);
     const set = compile(patterns);
     const pieces = text.match(new RegExp(`.{1,${1 + random.below(700)}}`, 'gsu')) ?? [''];

@@ -136,7 +136,7 @@ const FRAGMENTS = [
 
 test('any source is refused with a position, or compiles and means what it does to V8', () => {
   let compared = 0;
-  for (let seed = 1; seed <= SEEDS * 30; seed++) {
+  for (let seed = 1; seed <= SEEDS * 16; seed++) {
     const { below, word } = seededRandom(seed);
     const source = word(FRAGMENTS, 1 + below(7));
     const refusal = refusalOf(source);

@@ -15,12 +15,9 @@ export interface PatternSpec {
 
 export interface PatternSet {
   readonly memoryBytes: number;
-  /** The most units that any pattern looks back. */
-  readonly lookBehind: number;
   /**
-   * The cursor reads strings or UTF-16 units, and a match's id is its pattern's index plus one. `behind` is text
-   * before position 0, which is only looked back at. `pendingStart` is exact after the end of a piece that is not the
-   * last, and elsewhere may be up to 256 units early.
+   * The cursor reads strings or UTF-16 units, and a match's id is its pattern's index plus one. `pendingStart` is exact
+   * after the end of a piece that is not the last, and elsewhere may be up to 256 units early.
    */
-  open(behind?: string): Cursor;
+  open(): Cursor;
 }

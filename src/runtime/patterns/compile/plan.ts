@@ -107,8 +107,12 @@ export function* planPatterns(
     requireTotalSize(size);
     yield spec.source.length * SOURCE_WORK;
   }
-  // Short literals and gates each cost a pass over the text. Where the gates' is needed anyway, it takes all that it can.
-  const needsGates = all.some(({ literals }) => literals === undefined);
-  const isShared = ({ gates }: Planned) => needsGates && gates !== undefined;
+  // Short literals and gates each cost a pass over the text. Where that of the gates is needed anyway, and can take
+  // all the short literals' patterns, it does.
+  const prefersGates =
+    all.some(({ literals }) => literals === undefined) &&
+    all.every(({ literals, gates }) => gates !== undefined || shortestOf(literals) > 3);
+  const isShared = ({ literals, gates }: Planned) =>
+    literals === undefined || (prefersGates && gates !== undefined);
   return { shared: all.filter(isShared), withLiterals: all.filter((planned) => !isShared(planned)) };
 }

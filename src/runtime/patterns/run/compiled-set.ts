@@ -5,7 +5,7 @@ import { engineProgram, sharedScanner } from '../../engine/wasm/program.js';
 import { LARGE_GUEST_BYTES, Scanner } from '../../engine/wasm/scanner.js';
 import type { LinkedPatterns } from '../compile/link.js';
 import type { PatternSet } from '../types.js';
-import { PatternCursor, type Searched } from './cursor.js';
+import { needsText, PatternCursor, type Searched } from './cursor.js';
 import { Machine } from './machine.js';
 
 /** A set above either has a scanner of its own, so that it never crowds the shared one's other guests out. */
@@ -29,7 +29,6 @@ function machineFor({ words, sharedSize }: LinkedPatterns): Machine {
 }
 
 export class CompiledSet implements PatternSet {
-  readonly lookBehind: number;
   readonly #searched: Searched;
 
   constructor(linked: LinkedPatterns) {
@@ -40,7 +39,6 @@ export class CompiledSet implements PatternSet {
     machine.reserve(linked.patternSize, linked.sharedSize);
     // Now, so that a lack of memory fails the update and not a search.
     machine.place(program);
-    this.lookBehind = lookBehind;
     const hasNarrowed = rules.some((rule) => rule.isNarrowed);
     this.#searched = {
       machine,
@@ -50,6 +48,7 @@ export class CompiledSet implements PatternSet {
       lookAhead,
       shortReach,
       hasNarrowed,
+      hasFilters: rules.some(needsText),
       spareCursor: undefined,
     };
   }
@@ -61,10 +60,9 @@ export class CompiledSet implements PatternSet {
     return program.heldBytes + engineBytes + rules.length * RULE_BYTES;
   }
 
-  open(behind?: string): Cursor {
+  open(): Cursor {
     const cursor = this.#searched.spareCursor ?? new PatternCursor(this.#searched);
     this.#searched.spareCursor = undefined;
-    if (behind) cursor.follow(behind);
     return cursor;
   }
 }

@@ -3,7 +3,6 @@
 import { isHighSurrogate, isLowSurrogate } from '../../../format/unicode.js';
 import { AcorError } from '../../../support/errors.js';
 import type { Cursor } from '../../engine/cursor.js';
-import { WINDOW_UNITS } from '../../engine/interface.generated.js';
 import { MatchList } from '../../engine/match-list.js';
 import type { WindowSource } from '../../engine/wasm/text-window.js';
 import type { Rule } from '../compile/plan.js';
@@ -14,6 +13,7 @@ import {
   MATCH_START,
   MATCH_WORDS,
   MAX_LITERAL_UNITS,
+  NEW_UNITS,
   RUN,
   SPAN_END,
   SPAN_START,
@@ -30,12 +30,13 @@ export interface Searched extends Runnable {
   readonly rules: readonly Rule[];
   readonly shortReach: number;
   readonly hasNarrowed: boolean;
+  readonly hasFilters: boolean;
   spareCursor: PatternCursor | undefined;
 }
 
 const KIND_MASK = (1 << KIND_BITS) - 1;
 
-const needsText = (rule: Rule) => rule.checksum !== undefined || rule.minEntropy > 0;
+export const needsText = (rule: Rule) => rule.checksum !== undefined || rule.minEntropy > 0;
 
 function unitAt(text: string | Uint16Array, at: number): number {
   return typeof text === 'string' ? text.charCodeAt(at) : text[at];
@@ -62,17 +63,10 @@ export class PatternCursor implements Cursor, RecordSink {
     this.#set = set;
   }
 
-  follow(behind: string): void {
-    const kept = behind.slice(-this.#set.lookBehind);
-    this.#tail.reset(-kept.length);
-    this.#tail.append(Uint16Array.from({ length: kept.length }, (_, i) => kept.charCodeAt(i)));
-    this.#isFresh = false;
-  }
-
   read(source: WindowSource, from: number, isLast: boolean, to = source.length): number {
     const text = source as string | Uint16Array;
     const { machine, program } = this.#set;
-    let end = Math.min(from + WINDOW_UNITS, to);
+    let end = Math.min(from + NEW_UNITS, to);
     if (end < text.length && isHighSurrogate(unitAt(text, end - 1)) && isLowSurrogate(unitAt(text, end)))
       end++;
     this.found.count = 0;
@@ -175,9 +169,14 @@ export class PatternCursor implements Cursor, RecordSink {
     exports.searchWindow();
     if (end === text.length && !isLast) floor = exports.pause();
     machine.drain(exports.outputWords());
-    this.#keepText(start, length);
     this.position = origin + length;
     this.#floor = origin + floor;
+    // Filters read whole matches. Without them, only the window's end is needed again.
+    const kept = this.#set.hasFilters
+      ? start
+      : Math.max(start, this.#firstNeeded(this.#runs) - lookBehind - origin);
+    if (kept > start) tail.reset(origin + kept);
+    this.#keepText(kept, length);
     this.#settle(isEnd);
   }
 

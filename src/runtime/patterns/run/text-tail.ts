@@ -1,5 +1,5 @@
 const NO_UNITS = new Uint16Array(0);
-const MAX_KEPT_UNITS = 16 << 10;
+const MAX_KEPT_UNITS = 64 << 10;
 
 /** The end of the text that has been read, from `start` to `end`. */
 export class TextTail {
