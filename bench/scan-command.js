@@ -50,7 +50,7 @@ function prepare(workload) {
   if (failure) throw new Error(`acor compile ${failure}`);
 }
 
-function run([program, ...args]) {
+function run([program, ...args], seconds = TIME_BOX_SECONDS) {
   // Not /dev/null, for which grep stops at the first match. The C locale is its fastest, but folds only ASCII.
   const output = openSync(join(folder, 'output'), 'w');
   const env = { PATH: process.env.PATH, LC_ALL: values['ignore-case'] ? 'C.UTF-8' : 'C' };
@@ -59,11 +59,11 @@ function run([program, ...args]) {
     cwd: folder,
     env,
     stdio: ['ignore', output, 'ignore'],
-    timeout: TIME_BOX_SECONDS * 1000,
+    timeout: seconds * 1000,
   });
   const ms = performance.now() - started;
   closeSync(output);
-  if (error) return { failure: error.code === 'ETIMEDOUT' ? `over ${TIME_BOX_SECONDS} s` : 'not installed' };
+  if (error) return { failure: error.code === 'ETIMEDOUT' ? `over ${seconds} s` : 'not installed' };
   return status === 0 || status === 1 ? { ms } : { failure: 'fails' };
 }
 
@@ -110,7 +110,7 @@ async function compareWithPeers(workloads) {
 
 function timed(command) {
   return () => {
-    const { ms, failure } = run(command);
+    const { ms, failure } = run(command, 600);
     if (failure) throw new Error(`${command.join(' ')}: ${failure}`);
     return ms;
   };

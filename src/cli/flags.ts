@@ -1,7 +1,6 @@
 // The flags that several commands share, and the types that they parse to.
 import { Option } from 'commander';
 import { LIST_FORMATS } from '../lists/options.js';
-import { OVERLAPS } from '../runtime/search/options.js';
 import type { FilterOptions, Preset, RewriteOptions } from '../runtime/types.js';
 import { UsageError } from './failures.js';
 import {
@@ -167,6 +166,9 @@ export interface MatchFlags extends SourceFlags {
   /** For the commands that rewrite. */
   overlaps?: RewriteOptions['overlaps'];
 }
+
+/** Not imported from the search, which would then load at every start. */
+const OVERLAPS = ['leftmost-longest', 'merge'] satisfies MatchFlags['overlaps'][];
 
 export function overlapsFlag(usual: MatchFlags['overlaps'] = 'leftmost-longest'): Option {
   return flag(

@@ -48,7 +48,7 @@ export async function publish(folder: string, flags: PublishFlags): Promise<void
   };
   if (flags.watch) {
     return interruptible((signal) =>
-      followSource(flags, signal, (current) => watch(folder, current, write, signal)),
+      followSource(flags, { signal, accept }, (current) => watch(folder, current, write, signal)),
     );
   }
   const matcher = await loadSource(flags);

@@ -1,5 +1,6 @@
 // Keeps up with any source that can change.
 import { stat } from 'node:fs/promises';
+import type { DictionaryOptions } from '../../api/types.js';
 import type { Matcher } from '../../runtime/matcher/matcher.js';
 import { UsageError } from '../failures.js';
 import { presetOf } from '../flags.js';
@@ -13,7 +14,7 @@ export type CurrentMatcher = () => Promise<Matcher>;
 
 export async function followSource<T>(
   flags: FollowFlags,
-  signal: AbortSignal,
+  { signal, accept }: Pick<DictionaryOptions, 'accept'> & { signal: AbortSignal },
   work: (current: CurrentMatcher) => Promise<T>,
 ): Promise<T> {
   const kind = sourceKind(flags);
@@ -23,7 +24,7 @@ export async function followSource<T>(
   }
   // A V1 or V2 collection with no cache would be read whole at every call.
   const cache = kind === 'collection' && presetOf(flags) === undefined;
-  return withLiveSource({ ...flags, cache }, { readOnly: true, signal }, (source) =>
+  return withLiveSource({ ...flags, cache }, { readOnly: true, accept, signal }, (source) =>
     work(async () => {
       const matcher = await currentMatcher(source, signal);
       requireEntries(matcher, flags);
