@@ -81,16 +81,18 @@ async function json() {
     ['Clean', '', names],
     ['Clean, whole words', '', names, auto],
     ['Clean, with escapes', 'GET "/a"\n', names, auto],
+    ['Clean, with a percent-encoding', '/a%20b ', names, auto],
     ['Clean, no folds', '', names, { ...auto, folds: [] }],
     ['Clean, with all detectors', '', detectors, auto],
     ['One name', `${people[0]} `, names, auto],
+    ['One name, no folds', `${people[0]} `, names, { ...auto, folds: [] }],
   ]) {
     const lines = Array.from({ length: 500 }, (_, id) => logLine(id, message));
     const redact = (line) => redactJson(searcher, line, '[name]', options);
     if (lines.some((line) => (redact(line) === line) !== name.startsWith('Clean')))
       throw new Error(`wrong result: ${name}`);
     const jobs = [(line) => JSON.stringify(JSON.parse(line)), redact].map(
-      (run) => () => meanMs(() => lines.map(run), 100),
+      (run) => () => meanMs(() => lines.map(run), 50),
     );
     const [plain, ours] = await inTurns(jobs, ROUNDS);
     printRow([

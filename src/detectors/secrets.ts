@@ -22,10 +22,12 @@ const PRIVATE_KEY = [
 const IS = raw`(?:\\?["'])?\]?[ \t]{0,8}(?::=|=>|[:=])[ \t]{0,8}`;
 const QUOTE = raw`\\?["'\x60]`;
 /** `$NAME`, `{{name}}`, `<name>`, `%s`, `****` and `[redacted]` stand for a secret and are none. */
-const NO_STAND_IN = raw`(?![$%]\(|\$[{a-z_]{2}|%[sdr]|[{<\[]|\*\*)`;
+const NO_STAND_IN = raw`(?![$%]\(|\$\{|\$[a-z_]{2,30}(?![\w!@#*])|%[sdr]|[{<\[]|\*\*)`;
 const PASSWORD = '(?:password|passwd|passphrase|(?<=[_.-])(?:pwd|pass))';
 const SECRET =
   '(?:secret|token|credentials?|(?:api|access|auth|secret|private|signing|encryption|license|master)[ _.-]?key)(?:_base)?';
+/** Not `token` alone, which also names the pieces of a text and the cursors of an API. */
+const SECRET_FIELD = '(?:secret|(?:api|secret|private)[_-]?key|(?:access|refresh|auth|session)[_-]?token)';
 const RANDOM = raw`[\w+/~.-]`;
 /** Unlike a name in code, a random value has a digit with a letter after it. */
 const RANDOM_VALUE = raw`(?=${RANDOM}{0,30}\d[a-z])${RANDOM}{15,}[\w+/-]={0,2}`;
@@ -56,7 +58,8 @@ export const secrets: readonly Detector[] = [
     raw`${PASSWORD}${IS}${NO_STAND_IN}(?=${UNQUOTED}{0,30}[\d!@#$%^*])(?<match>${UNQUOTED}{6,})(?![(\[]|${UNQUOTED})`,
     // With no space around it, `=` is that of an environment file or a connection string.
     raw`${PASSWORD}=${NO_STAND_IN}(?<match>[A-Za-z]{6,})(?<!${PASSWORD})(?![^\s;&"'])`,
-    // A field of JSON, which redaction reads as `key: value`. Its whole value is the password.
-    raw`^[\w.-]{0,40}${PASSWORD}: ${NO_STAND_IN}(?<match>[^\r\n]{4,})$`,
   ].map((pattern) => detector('password', pattern, { ...ANY_CASE, minEntropy: 1.5 })),
+  // Redaction reads a field as `key: value`. Under such a key, the whole value is secret whatever it looks like.
+  detector('password', raw`^[\w.-]{0,40}${PASSWORD}: (?<match>.+)$`, ANY_CASE),
+  detector('secret', raw`^[\w.-]{0,40}${SECRET_FIELD}: (?<match>\S+)$`, ANY_CASE),
 ];

@@ -12,7 +12,7 @@ import {
 } from '../runtime/folds/folds.js';
 import { withFoldsSync } from '../runtime/folds/with-folds.js';
 import type { Searcher } from '../runtime/searcher.js';
-import type { FilterOptions, Replacement, RewriteStreamOptions } from '../runtime/types.js';
+import type { FilterOptions, Replacement, RewriteOptions, RewriteStreamOptions } from '../runtime/types.js';
 import { type OptionNames, requireKnownOptions, requireOneOf } from '../support/options.js';
 import type { Editor, Output, Reader } from './editor.js';
 import { MatchReader, Pass } from './match-reader.js';
@@ -77,13 +77,13 @@ export class MatchEditor<Data> implements Editor {
   readonly #options: FilterOptions<Data>;
   readonly #merges: boolean;
   /** More options for each pass, which `mayEdit` does not use. */
-  readonly #watch: ((searcher: Searcher<Data>) => object) | undefined;
+  readonly #watch: object | undefined;
 
   constructor(
     searcher: Searcher<Data>,
     replacement: Replacement<Data>,
     options: RedactOptions<Data> = {},
-    watch?: (searcher: Searcher<Data>) => object,
+    watch?: object,
   ) {
     if (typeof searcher?.rewriter !== 'function') {
       throw new TypeError('the first argument must be a matcher or a dictionary');
@@ -129,14 +129,20 @@ export class MatchEditor<Data> implements Editor {
   }
 
   #pass(prefix: string, takes?: (entry: Entry) => boolean): Pass {
-    const searcher = this.#searcher();
-    const { where } = this.#options;
-    return new Pass(searcher, prefix, {
-      ...this.#options,
-      where: takes ? (entry: Entry<Data>) => takes(entry) && (!where || where(entry)) : where,
+    const { wholeWord, isWordChar, allow, where, policy } = this.#options;
+    const options: RewriteOptions<Data> = {
+      wholeWord,
+      isWordChar,
+      allow,
+      where: takes ? (entry) => takes(entry) && (!where || where(entry)) : where,
+      policy,
       overlaps: this.#merges ? 'merge' : 'leftmost-longest',
-      ...this.#watch?.(searcher),
-    });
+      maxInputBytes: Infinity,
+      maxMatches: Infinity,
+      maxCandidates: Infinity,
+      maxOutputBytes: Infinity,
+    };
+    return new Pass(this.#searcher(), prefix, Object.assign(options, this.#watch));
   }
 
   #searcher(): Searcher<Data> {

@@ -1,6 +1,6 @@
 // Joins the matches of one or more searches of a text into edits that do not overlap.
 import type { Searcher } from '../runtime/searcher.js';
-import type { Replacement, Rewriter, RewriteStreamOptions, SourceMatch } from '../runtime/types.js';
+import type { Replacement, RewriteOptions, Rewriter, SourceMatch } from '../runtime/types.js';
 import { utf8Length } from '../support/text-length.js';
 import type { Output, Reader } from './editor.js';
 
@@ -9,23 +9,36 @@ export class Pass {
   readonly found: SourceMatch[] = [];
   /** No later match starts before this. */
   settled: number;
-  readonly #rewriter: Rewriter;
-  #unread: string;
+  readonly #searcher: Searcher;
+  readonly #prefix: string;
+  readonly #options: RewriteOptions;
+  #rewriter: Rewriter | undefined;
 
-  constructor(searcher: Searcher, prefix: string, options: RewriteStreamOptions) {
+  constructor(searcher: Searcher, prefix: string, options: RewriteOptions) {
     this.settled = -prefix.length;
-    this.#unread = prefix;
-    // Each match is written back as it was, so the length of the output is that of the settled input.
-    this.#rewriter = searcher.rewriter((match) => {
-      if (match.end > prefix.length) this.found.push(prefix ? after(prefix, match) : match);
-      return match.text;
-    }, options);
+    this.#searcher = searcher;
+    this.#prefix = prefix;
+    this.#options = options;
   }
 
   read(piece: string, isLast: boolean): void {
-    this.settled += this.#rewriter.push(this.#unread + piece).length;
-    this.#unread = '';
+    const text = this.#rewriter ? piece : this.#prefix + piece;
+    if (isLast && !this.#rewriter) {
+      // A whole text needs none of what a stream keeps.
+      for (const match of this.#searcher.replaceText(text, '', this.#options).matches) this.#add(match);
+      this.settled = piece.length;
+      return;
+    }
+    // Each match is written back as it was, so the length of the output is that of the settled input.
+    this.#rewriter ??= this.#searcher.rewriter((match) => this.#add(match).text, this.#options);
+    this.settled += this.#rewriter.push(text).length;
     if (isLast) this.settled += this.#rewriter.flush().length;
+  }
+
+  #add(match: SourceMatch): SourceMatch {
+    const prefix = this.#prefix;
+    if (match.end > prefix.length) this.found.push(prefix ? after(prefix, match) : match);
+    return match;
   }
 }
 

@@ -90,6 +90,10 @@ describe('in JSON', () => {
       { phone: '4155550123', time: 1767225600000 },
       { phone: '#', time: 1767225600000 },
     ],
+    [
+      { password: '$e1', 'x-api-key': 'abc', token: 'the' },
+      { password: '#', 'x-api-key': '#', token: 'the' },
+    ],
     [{ body: '{"password":"letmein"}' }, { body: '{"password":"#"}' }],
   ])('reads the key of each value: %j', (value, expected) => {
     expect(JSON.parse(redactJson(detectors, JSON.stringify(value), '#'))).toEqual(expected);

@@ -156,6 +156,18 @@ it('finds a name that begins in one text part and ends in the next', async () =>
   expect((await generateText({ model, prompt: 'Hello' })).content).toMatchObject(expected);
 });
 
+it('redacts the error with which a stream fails, and passes a cancellation on', async () => {
+  const { wrapStream } = redactionMiddleware(names, '#');
+  const wrap = async (source) =>
+    (await wrapStream({ doStream: async () => ({ stream: new ReadableStream(source) }), params: {} })).stream;
+  await expect(collect(await wrap({ pull: (output) => output.error(new Error('No Ann')) }))).rejects.toThrow(
+    'No #',
+  );
+  const reasons = [];
+  await (await wrap({ cancel: (reason) => reasons.push(reason) })).cancel('left');
+  expect(reasons).toEqual(['left']);
+});
+
 it('opens a file of text in the prompt', async () => {
   const promptOf = (text) => [
     {

@@ -73,7 +73,7 @@ export function editingFetch<Data>(
   if (requireBoolean('keepSignedReasoning', keepSignedReasoning))
     traffic = { ...traffic, reply: { ...traffic.reply, reasoning: NO_EDITS } };
   if (requireBoolean('enforce', enforce)) {
-    const guard = new MatchEditor(searcher, '', search, (folded) => folded.onAction(refuseBlocked, context));
+    const guard = new MatchEditor(searcher, '', search, searcher.onAction(refuseBlocked, context));
     traffic = guardedTraffic(traffic, guard);
   }
   const signed = new SignedReasoning();

@@ -47,7 +47,8 @@ export function rewriterOf(editor: Editor, options: TextOptions): EditedText {
   return new EditedText((output) => new JsonReader(editor, output, options));
 }
 
-export function holdsJson(text: string): boolean {
+function holdsJson(text: string): boolean {
+  if (!text.includes('{') && !text.includes('[')) return false;
   OPENER.lastIndex = 0;
   return OPENER.test(text) || endOf(LIST, text, 0) >= 0;
 }
@@ -131,7 +132,7 @@ class JsonReader implements Reader {
   }
 
   #readBetween(isLast: boolean): boolean {
-    this.#keepTo(endOf(SPACE, this.#input, this.#at));
+    if (this.#input[this.#at] !== '"') this.#keepTo(endOf(SPACE, this.#input, this.#at));
     const next = this.#input[this.#at];
     if (next === undefined) return false;
     if (!'"[]{},'.includes(next)) return this.#readScalar(isLast);

@@ -6,7 +6,7 @@ import { decode } from './string.js';
 import { isCommonJson } from './syntax.js';
 
 /** Such a number is also searched as its value, which the line does not spell. */
-const EXPONENT = /(?:^|[:,[])\s*-?[\d.]+[eE]/;
+const EXPONENT = /\d[eE][+-]?\d+\s*(?:[,\]}]|$)/;
 
 /**
  * Replaces the matches in the strings, keys and numbers of a JSON text. The result is valid JSON, and the rest of it

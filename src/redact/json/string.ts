@@ -2,17 +2,25 @@
 import type { Output, Reader } from '../editor.js';
 
 /** Each stands for one UTF-16 unit. In broken JSON, a backslash that starts none of them stands for itself. */
-const ESCAPES = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/g;
-const ESCAPE_HERE = new RegExp(ESCAPES, 'y');
+const ESCAPE = /\\(?:u[\da-fA-F]{4}|["\\/bfnrt])/y;
 const CUT_ESCAPE = /\\(?:u[\da-fA-F]{0,3})?$/y;
 const PLAIN = /[^"\\]*/y;
-const LETTERS: Record<string, string> = { b: '\b', f: '\f', n: '\n', r: '\r', t: '\t' };
+/** The letters of the short escapes, and below them what they stand for. */
+const LETTERS = '"\\/bfnrt';
+const MEANINGS = '"\\/\b\f\n\r\t';
 
 export function decode(written: string): string {
-  if (!written.includes('\\')) return written;
-  return written.replace(ESCAPES, (code) =>
-    code[1] === 'u' ? String.fromCharCode(Number.parseInt(code.slice(2), 16)) : (LETTERS[code[1]] ?? code[1]),
-  );
+  let text = '';
+  let copied = 0;
+  for (let at = written.indexOf('\\'); at >= 0; at = written.indexOf('\\', copied)) {
+    text += written.slice(copied, at);
+    const short = MEANINGS[LETTERS.indexOf(written[at + 1])];
+    copied = short ? at + 2 : stepFrom(written, at);
+    text +=
+      short ??
+      (copied === at + 1 ? '\\' : String.fromCharCode(Number.parseInt(written.slice(at + 2, copied), 16)));
+  }
+  return copied === 0 ? written : text + written.slice(copied);
 }
 
 export function encode(text: string): string {
@@ -27,7 +35,7 @@ export function endOf(pattern: RegExp, text: string, at: number): number {
 
 /** Where the character or escape at `at` ends. */
 function stepFrom(written: string, at: number): number {
-  return written[at] === '\\' ? Math.max(endOf(ESCAPE_HERE, written, at), at + 1) : at + 1;
+  return written[at] === '\\' ? Math.max(endOf(ESCAPE, written, at), at + 1) : at + 1;
 }
 
 /** Where a string's inside stops: at its quote, at an escape that the end of the text cuts short, or at that end. */

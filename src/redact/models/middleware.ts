@@ -81,17 +81,34 @@ export function editingMiddleware(traffic: Traffic, editsPrompt: boolean): Model
       const result = await call(doStream, params);
       const kind = params.responseFormat?.type === 'json' ? 'json' : 'prose';
       const editor = new SdkPartsEditor(new BodyEditor(traffic, 'reply', signed), kind);
-      const edit = new TransformStream<object, Fields>({
-        transform(part, output) {
-          for (const edited of editor.push(part as Fields)) output.enqueue(edited);
-        },
-        flush(output) {
-          for (const edited of editor.end()) output.enqueue(edited);
-        },
-      });
-      return { ...result, stream: result.stream.pipeThrough(edit) };
+      return { ...result, stream: editParts(result.stream, editor, (error) => editFailure(error, params)) };
     },
   };
+}
+
+/** A TransformStream could not edit the error with which its source fails. */
+function editParts(
+  parts: ReadableStream<object>,
+  editor: SdkPartsEditor,
+  editFailure: (error: unknown) => unknown,
+): ReadableStream<Fields> {
+  const reader = parts.getReader();
+  return new ReadableStream({
+    async pull(output) {
+      for (let edited: Fields[] = []; edited.length === 0; ) {
+        const { done, value } = await reader.read().catch((error) => Promise.reject(editFailure(error)));
+        try {
+          edited = [...(done ? editor.end() : editor.push(value as Fields))];
+        } catch (error) {
+          await reader.cancel(error);
+          throw error;
+        }
+        for (const part of edited) output.enqueue(part);
+        if (done) return output.close();
+      }
+    },
+    cancel: (reason) => reader.cancel(reason),
+  });
 }
 
 function withOriginalReasoning(message: object, signed: SignedReasoning): object {
