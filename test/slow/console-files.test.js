@@ -34,12 +34,12 @@ test('headings and titles of pasted rows are no keywords, and workbooks, YAML an
     await eventually(dana.preview, name).toEqual(['one', 'two']);
     await dana.press('Put away');
   }
-  await dana.drop('a.xlsx', workbookOf({ English: [['Word'], ['spam']], French: [['Word'], ['pourriel']] }));
+  await dana.drop('a.xlsx', workbookOf({ English: [['Word'], ['junk']], French: [['Word'], ['pourriel']] }));
   await dana.fill({ Sheet: 'French' });
   await eventually(dana.preview).toEqual(['pourriel']);
   await dana.fill({ Sheet: 'Choose one' });
   await dana.fill({ Sheet: 'English' });
-  await eventually(dana.preview).toEqual(['spam']);
+  await eventually(dana.preview).toEqual(['junk']);
 });
 
 test('Discord’s rules become entries and a policy, which a reader then has', async () => {
