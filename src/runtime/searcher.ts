@@ -1,9 +1,7 @@
 import type { Entry, WholeWord } from '../format/entry.js';
 import type { Action, Policy } from '../format/policy.js';
 import type { Reader } from './engine/cursor.js';
-import { ANY_EDGES } from './engine/interface.generated.js';
 import type { MatchList } from './engine/match-list.js';
-import { ENTRIES } from './plan/placed-part.js';
 import { PLAN, type Plan } from './plan/plan.js';
 import { byAction, checkText, type Verdict } from './policy/verdict.js';
 import { type Chunks, MatchStream, requireChunks, streamMatches } from './results/match-stream.js';
@@ -18,8 +16,8 @@ import {
   withExtras,
 } from './results/matches.js';
 import { rewriteStream, rewriteText, TextRewriter } from './results/rewrite.js';
-import { openPasses } from './search/merged-cursor.js';
 import { IS_LIMITED, REWRITES, type SearchOptions, TRUNCATES } from './search/options.js';
+import { mayMatchInside } from './search/readings.js';
 import { openReader, Search } from './search/search.js';
 import { asString, requireText } from './search/search-text.js';
 import type {
@@ -120,23 +118,7 @@ export abstract class Searcher<Data = unknown> {
 
   /** @internal False only if no part of the text, searched alone, could match. */
   mayMatchInside(text: string): boolean {
-    const plan = this[PLAN](true);
-    if (plan.layers.some(({ version }) => version.contents.patterns)) return true;
-    if (
-      plan
-        .views(plan.hasHosts)
-        .some((view) => view.throughout === 'always' || view.decoding.nextEdit(text, 0))
-    )
-      return true;
-    const cursor = openPasses(plan, plan.passes, ANY_EDGES);
-    const { found } = cursor;
-    let isFound = false;
-    for (let at = 0; at < text.length && !isFound; ) {
-      at = cursor.read(text, at, true);
-      for (let i = 0; i < found.count; i++) isFound ||= plan.partOf(found.id(i)).role === ENTRIES;
-    }
-    cursor.close();
-    return isFound;
+    return mayMatchInside(this[PLAN](true), text);
   }
 
   /** Whether there is a match. Stops reading soon after the first. */

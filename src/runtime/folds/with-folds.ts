@@ -28,6 +28,8 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   /** The source, if it is a dictionary. Asking for each message would be slow. */
   readonly #live: LiveSearcher | undefined;
   readonly #plans = new WeakMap<Matcher, Plan>();
+  /** Nearly always the one that is serving. */
+  #newest: { matcher: Matcher; plan: Plan } | undefined;
   readonly #plansWithoutPolicy = new WeakMap<Matcher, Plan>();
   /** By the keywords' base: the latest plans, whose folded parts the next version reuses. */
   readonly #latest = new WeakMap<object, Plan[]>();
@@ -54,6 +56,7 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
   /** @internal A dictionary has prepared each version before it serves. */
   [PLAN](usesPolicy: boolean): Plan {
     const matcher = this.#live === undefined ? (this.source as Matcher) : this.#live.matcher;
+    if (usesPolicy && matcher === this.#newest?.matcher) return this.#newest.plan;
     const hasPolicy = usesPolicy || !matcher.layer.policy;
     return (
       (hasPolicy ? this.#plans : this.#plansWithoutPolicy).get(matcher) ??
@@ -81,6 +84,7 @@ export class FoldedSearcher<Data = unknown> extends Searcher<Data> {
     const earlier = [matcher.layer, ...latest.map(({ layers }) => layers[0])];
     const plan = new Plan([yield* prepareLayer(version, policy, folds, earlier)]);
     latest[Number(usesPolicy)] = plan;
+    if (usesPolicy) this.#newest = { matcher, plan };
     this.#latest.set(version.contents.keywords.base, latest);
     (usesPolicy ? this.#plans : this.#plansWithoutPolicy).set(matcher, plan);
     return plan;

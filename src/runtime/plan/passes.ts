@@ -3,6 +3,7 @@ import { storedKeywordOf } from '../../format/details.js';
 import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import { runNow } from '../../support/pacer.js';
 import { groupBy } from '../../support/tasks.js';
+import { MAY_HAVE_ESCAPES, NOT_PLAIN } from '../engine/cursor.js';
 import { UNFOLDED } from '../engine/interface.generated.js';
 import { aliasesOf } from '../hosts/aliases.js';
 import { DEFANGED_HOSTS, HOSTS } from '../hosts/spelling.js';
@@ -72,6 +73,7 @@ export function foldViews(parts: readonly PlacedPart[], passes: readonly Pass[],
       ),
       // Where a pattern's matches fall depends on all that came before them.
       throughout: isOfKeywords ? 'never' : 'if edited',
+      signs: isOfKeywords ? MAY_HAVE_ESCAPES : MAY_HAVE_ESCAPES | NOT_PLAIN,
       admits: (id) => decodingOf(partOf(id)) === decoding && !(rulesOf(partOf(id), id) & UNFOLDED),
     };
   });
@@ -98,6 +100,7 @@ export function hostView(parts: readonly PlacedPart[], passes: readonly Pass[], 
     passes: inOrder(all),
     // Only the view knows that a stream's last letters may begin an alias.
     throughout: hasPlainAlias ? 'always' : 'in streams',
+    signs: 0,
     admits: (id, wholeWord) => boundaryOf(partOf(id), rulesOf(partOf(id), id), wholeWord) === 'domain',
   };
 }

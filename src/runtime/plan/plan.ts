@@ -36,6 +36,8 @@ export class Plan {
   readonly parts: PlacedPart[] = [];
   /** Those that are not aside come first. */
   readonly passes: readonly Pass[];
+  /** What is left of them for a text in which the other entries' passes find nothing. */
+  readonly firstPassAndAsides: readonly Pass[];
   /** Set when the matches are just this automaton's occurrences, unless a search's options ask for more. */
   readonly bareAutomaton: Automaton | undefined;
   /** A match may have `data`, `layer` or `isPattern`, or name a spelling. */
@@ -78,6 +80,7 @@ export class Plan {
     const { keywords, automaton } = layers[0].version.contents;
     const boundaries = entries.map(([{ boundary }]) => boundary);
     this.passes = planPasses(parts, (id) => this.partOf(id));
+    this.firstPassAndAsides = this.passes.filter(({ isAside }, i) => i === 0 || isAside);
     this.#foldViews = foldViews(parts, this.passes, (id) => this.partOf(id));
     this.hasHosts = parts.some(
       ({ part, boundary }) => boundary === 'domain' || (isKeywords(part) && part.hasHosts),

@@ -37,6 +37,8 @@ interface Stretch {
 export class TextHistory {
   /** Units recorded so far. */
   end = 0;
+  /** The whole text is known to be ASCII, so its offsets need no measuring. */
+  isAscii = false;
   #stretches: Stretch[] = [];
   #first = 0;
   /** Serves as the first table of each text, since allocating one costs as much as searching a message. */
@@ -129,7 +131,7 @@ export class TextHistory {
   }
 
   offsetOf(position: number, unit: OffsetUnit): number {
-    if (unit === 'utf16' || position === 0) return position;
+    if (unit === 'utf16' || position === 0 || this.isAscii) return position;
     const index = this.#indexOf(position);
     const { start, table } = this.#rulerOf(index, unit, true);
     const within = position - this.#stretches[index].start;

@@ -1,6 +1,6 @@
 // Several passes over one text, as one. Their occurrences come in the one order: by end, then longest first, then
 // the later layer first.
-import type { Cursor } from '../engine/cursor.js';
+import { type Cursor, NEEDS_ASIDES } from '../engine/cursor.js';
 import { MatchList } from '../engine/match-list.js';
 import type { WindowSource } from '../engine/wasm/text-window.js';
 import { isKeywords } from '../parts/keyword-part.js';
@@ -34,6 +34,7 @@ class MergedCursor implements Cursor {
   #plan!: Plan;
   #passes!: readonly Pass[];
   #wordEdges = 0;
+  #skipsAsides = false;
   /** By pass, for the first `#openCount`. A queue holds what one pass has found and another may still precede. */
   readonly #cursors: Cursor[] = [];
   readonly #queues: SpanQueue[] = [];
@@ -43,7 +44,9 @@ class MergedCursor implements Cursor {
   start(plan: Plan, passes: readonly Pass[], wordEdges: number): this {
     this.#plan = plan;
     this.#passes = passes;
-    this.#wordEdges = wordEdges;
+    this.#skipsAsides = !(wordEdges & NEEDS_ASIDES);
+    // One pass may hold both entries and the phrases that another's entries need.
+    this.#wordEdges = passes[1]?.isAside === false ? wordEdges | NEEDS_ASIDES : wordEdges;
     return this;
   }
 
@@ -56,7 +59,7 @@ class MergedCursor implements Cursor {
     this.position = cursors[0].position;
     this.settledEnd = cursors[0].settledEnd;
     for (let i = 1; i < passes.length; i++) {
-      if (isWholeText && this.#queuedCount === 0 && passes[i].isAside) break;
+      if (this.#skipsAsides && isWholeText && this.#queuedCount === 0 && passes[i].isAside) break;
       let at = from;
       do at = this.#readPass(i, text, at, isLast, next);
       while (at < next);
@@ -64,6 +67,10 @@ class MergedCursor implements Cursor {
     }
     if (this.#queuedCount > 0) this.#reportSettled();
     return next;
+  }
+
+  get traits(): number | undefined {
+    return this.#cursors[0].traits;
   }
 
   pendingStart(notBefore: number, ofEntries?: boolean): number {

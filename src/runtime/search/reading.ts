@@ -37,11 +37,11 @@ export class Reading implements Cursor {
   /** An id below zero stands for whichever case-sensitive entry of that keyword the text spells. */
   readonly #undecided = new SpanQueue();
 
-  start(plan: Plan, passes: readonly Pass[], settings: Settings, maxCandidates: number): this {
+  start(plan: Plan, passes: readonly Pass[], settings: Settings, maxCandidates: number, wordEdges: number): this {
     this.#plan = plan;
     this.#settings = settings;
     this.#candidatesLeft = maxCandidates;
-    this.#cursor = openPasses(plan, passes, wordEdgesOf(plan, settings));
+    this.#cursor = openPasses(plan, passes, wordEdges);
     return this;
   }
 
@@ -52,6 +52,10 @@ export class Reading implements Cursor {
   get settledEnd(): number {
     const { isEmpty, ends, head } = this.#undecided;
     return isEmpty ? this.#cursor.settledEnd : ends[head] - 1;
+  }
+
+  get traits(): number | undefined {
+    return this.#cursor.traits;
   }
 
   get isLarge(): boolean {

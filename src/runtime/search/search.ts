@@ -13,12 +13,11 @@ import type { Pass } from '../plan/view.js';
 import { chooseLongest, mergeRun } from './choice.js';
 import type { TextHistory } from './history.js';
 import { Judge, type MatchSink } from './judge.js';
-import { mergeCursors } from './merged-cursor.js';
 import { NO_OPTIONS, type SearchOptions, Settings, TRUNCATES } from './options.js';
 import { Reading } from './reading.js';
+import { openReadings } from './readings.js';
 import { SpanQueue } from './span-queue.js';
 import type { OffsetUnit } from './types.js';
-import { ViewCursor } from './view-cursor.js';
 
 /** A stream holds at most this many units, and twice its longest keyword, for a match that is not yet decided. */
 const MAX_HELD_UNITS = 1 << 20;
@@ -48,7 +47,8 @@ export class Search implements Reader, MatchSink {
   /** There was a match beyond `maxMatches`. Read no further. */
   isTruncated = false;
 
-  /** The reading, merged with those of the views if the text needs any. Undefined until the first read. */
+  #passes: readonly Pass[] | undefined;
+  /** The reading, merged with those of the views if the text needs any. Undefined until a read needs it. */
   #cursor: Cursor | undefined;
   #hasHosts = false;
   #kind = 0;
@@ -83,13 +83,13 @@ export class Search implements Reader, MatchSink {
     search.#matchesLeft = settings.maxMatches;
     search.#bytesLeft = settings.maxInputBytes;
     search.#reportedUnit = settings.offsets;
-    search.#reading.start(search.plan, passes ?? search.plan.passes, settings, settings.maxCandidates);
+    search.#passes = passes;
     search.#hasHosts = search.plan.hasHosts || settings.boundary === 'domain';
     return search;
   }
 
   get position(): number {
-    return this.#reading.position;
+    return this.#cursor?.position ?? this.frontier;
   }
 
   /** For a caller that cuts the text at the matches. It converts their offsets through `history`, if it needs them. */
@@ -130,15 +130,17 @@ export class Search implements Reader, MatchSink {
 
   close(): void {
     const hasKeptText = this.history.end > 0;
-    (this.#cursor ?? this.#reading).close();
-    this.#cursor = undefined;
+    this.#cursor?.close();
+    this.#cursor = this.#passes = undefined;
+    this.frontier = 0;
+    this.history.isAscii = false;
     if (hasKeptText) {
       if (this.#reading.isLarge || this.#judge.isLarge || this.#chosen.isLarge) return;
       this.#judge.clear();
       this.#chosen.clear();
       this.#measuredUnits = undefined;
       this.#decoded = NO_UNITS;
-      this.#decodedAt = this.frontier = 0;
+      this.#decodedAt = 0;
       this.isTruncated = false;
     }
     this.#needsBytes = false;
@@ -162,13 +164,22 @@ export class Search implements Reader, MatchSink {
   }
 
   #read(piece: string | Uint16Array, from: number, isLast: boolean): number {
+    const { plan } = this;
+    this.found.count = 0;
+    if (this.#cursor === undefined) {
+      const whole = isLast && typeof piece === 'string' ? piece : undefined;
+      this.#cursor = openReadings(this.#reading, plan, this.settings, plan.views(this.#hasHosts), whole, this.#passes);
+    }
+    if (this.#cursor !== undefined) return this.#readFrom(this.#cursor, piece, from, isLast);
+    this.frontier = piece.length;
+    return piece.length;
+  }
+
+  #readFrom(cursor: Cursor, piece: string | Uint16Array, from: number, isLast: boolean): number {
     const { history, found, plan } = this;
     const reading = this.#reading;
     const judge = this.#judge;
-    this.#cursor ??= this.#openViews(piece, isLast);
-    const cursor = this.#cursor;
     const next = cursor.read(piece, from, isLast);
-    found.count = 0;
     if (history.end === 0) {
       if (cursor.found.count === 0) return next;
       history.record(piece, from, next);
@@ -190,22 +201,6 @@ export class Search implements Reader, MatchSink {
     );
     if (!this.isTruncated) this.#requireWithinLimits(isLast, pending);
     return next;
-  }
-
-  /** A short text that no view would change needs none. */
-  #openViews(piece: string | Uint16Array, isLast: boolean): Cursor {
-    const { plan, settings } = this;
-    const reading = this.#reading;
-    const views = plan.views(this.#hasHosts);
-    const isShort = isLast && typeof piece === 'string' && piece.length <= WINDOW_UNITS;
-    let cursors: Cursor[] | undefined;
-    for (let i = 0; i < views.length; i++) {
-      const view = views[i];
-      if (isShort && view.throughout !== 'always' && !view.decoding.nextEdit(piece, 0)) continue;
-      cursors ??= [reading];
-      cursors.push(new ViewCursor(view, plan, settings, reading));
-    }
-    return cursors === undefined ? reading : mergeCursors(plan, cursors);
   }
 
   #requireWithinLimits(isLast: boolean, pending: number): void {

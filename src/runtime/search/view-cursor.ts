@@ -1,12 +1,12 @@
 // Takes a text through a view. It follows the reading of the text as written, a window behind it.
 import { pastPair } from '../../format/unicode.js';
 import { unitsToString } from '../../support/units.js';
-import type { Cursor } from '../engine/cursor.js';
+import { ALL_TRAITS, type Cursor, NEEDS_ASIDES } from '../engine/cursor.js';
 import { MatchList } from '../engine/match-list.js';
 import type { Plan } from '../plan/plan.js';
 import { MAX_EDIT_UNITS, type View } from '../plan/view.js';
 import type { Settings } from './options.js';
-import { Reading } from './reading.js';
+import { Reading, wordEdgesOf } from './reading.js';
 import { SpanQueue } from './span-queue.js';
 
 /** A view is taken up this far before it is needed, and left this far after. No host name is longer. */
@@ -75,13 +75,14 @@ export class ViewCursor implements Cursor {
   }
 
   read(piece: string | Uint16Array, from: number, isLast: boolean, to = piece.length): number {
-    const { decoding, throughout } = this.#view;
+    const { decoding, throughout, signs } = this.#view;
     if (this.position === 0) {
       this.#isIdle =
         throughout === 'if edited' && isLast && typeof piece === 'string' && !decoding.nextEdit(piece, 0);
       this.#isThroughout = throughout === 'in streams' ? !isLast : throughout !== 'never';
     }
     const origin = this.position - this.#tail.length;
+    const isHolding = this.#decodedEnd < this.position;
     this.position += to - from;
     this.found.clear(this.position);
     if (this.#isIdle) {
@@ -104,7 +105,8 @@ export class ViewCursor implements Cursor {
       const unfinished = text.slice(last).search(decoding.unfinished);
       if (unfinished >= 0) limit = Math.min(limit, last + unfinished);
     }
-    this.#decode(text, origin, limit, isEnd);
+    const mayHaveEdits = isHolding || signs === 0 || (signs & (this.#written.traits ?? ALL_TRAITS)) !== 0;
+    this.#decode(text, origin, limit, isEnd, mayHaveEdits);
     if (!isEnd) this.#prepareNext(text, origin);
     else this.settledEnd = this.position;
     return to;
@@ -122,17 +124,17 @@ export class ViewCursor implements Cursor {
   }
 
   /** `text` starts at `origin`. Decodes it as far as `limit`, or the start of an edit that goes past that. */
-  #decode(text: string, origin: number, given: number, isEnd: boolean): void {
+  #decode(text: string, origin: number, given: number, isEnd: boolean, mayHaveEdits: boolean): void {
     const { decoding } = this.#view;
     let limit = given;
     let copied = this.#decodedEnd - origin;
-    let edit = decoding.nextEdit(text, copied);
+    let edit = mayHaveEdits ? decoding.nextEdit(text, copied) : undefined;
     const isNeeded =
       this.#isThroughout || origin + limit < this.position || (edit !== undefined && edit.start < limit);
     if (!this.#stretch && isNeeded) {
       copied = 0;
       this.#stretch = new Stretch(origin);
-      this.#stretch.reading.start(this.#plan, this.#view.passes, this.#settings, Infinity);
+      this.#stretch.reading.start(this.#plan, this.#view.passes, this.#settings, Infinity, wordEdgesOf(this.#plan, this.#settings) | NEEDS_ASIDES);
     }
     const stretch = this.#stretch;
     let decoded = '';
