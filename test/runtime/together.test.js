@@ -8,7 +8,12 @@ import { importRelease, LAST_RELEASE } from '../support/release.js';
 const SEEDS = Number(process.env.ACOR_SEEDS ?? 500);
 const INVISIBLE = '\u200b';
 /** How each fold lets a text write a small letter. A capital has the capitals among them, and the digits. */
-const WAYS = { accents: { a: 'á', e: 'é' }, compatibility: { a: 'ａ', t: 'ｔ' }, leet: { a: '4', e: '3' }, 'look-alikes': { a: 'ɑ' } };
+const WAYS = {
+  accents: { a: 'á', e: 'é' },
+  compatibility: { a: 'ａ', t: 'ｔ' },
+  leet: { a: '4', e: '3' },
+  'look-alikes': { a: 'ɑ' },
+};
 const FOLDS = [...Object.keys(WAYS), 'invisibles'];
 const PATTERNS = ['k[ae]+t', 't{2,3}', '\\bke\\w*', '[34]k', 'k(?= )'];
 const BOUNDARIES = [false, true, 'auto', 'prefix', 'suffix', 'mixed', 'domain'];
@@ -35,41 +40,71 @@ function matchesOfPattern(pattern, text, folds) {
   readings.push(
     readings[0]
       .filter(([character]) => character !== INVISIBLE || !folds.includes('invisibles'))
-      .map(([character, at]) => [folds.includes('compatibility') ? character.normalize('NFKC') : character, at]),
+      .map(([character, at]) => [
+        folds.includes('compatibility') ? character.normalize('NFKC') : character,
+        at,
+      ]),
   );
   const spans = readings.flatMap((reading) =>
-    [...reading.map(([character]) => character).join('').matchAll(new RegExp(pattern, 'giu'))].map(
-      ({ index, 0: { length } }) => `${reading[index][1]} ${reading[index + length - 1][1] + 1}`,
-    ),
+    [
+      ...reading
+        .map(([character]) => character)
+        .join('')
+        .matchAll(new RegExp(pattern, 'giu')),
+    ].map(({ index, 0: { length } }) => `${reading[index][1]} ${reading[index + length - 1][1] + 1}`),
   );
-  return [...new Set(spans)].map((span) => span.split(' ').map(Number)).map(([start, end]) => ({ start, end }));
+  return [...new Set(spans)]
+    .map((span) => span.split(' ').map(Number))
+    .map(([start, end]) => ({ start, end }));
 }
 
 function isBounded(rule, text, { start, end }) {
-  const isWord = (at) => (rule === 'auto' || rule === 'domain' ? /[\p{L}\d]/u : /[\p{L}\d_]/u).test(text[at] ?? '');
-  if (rule === 'domain') return !/[\p{L}\d][-_]*$/u.test(text.slice(Math.max(0, start - 60), start)) && !/^[-_]*[\p{L}\d]/u.test(text.slice(end, end + 60));
+  const isWord = (at) =>
+    (rule === 'auto' || rule === 'domain' ? /[\p{L}\d]/u : /[\p{L}\d_]/u).test(text[at] ?? '');
+  if (rule === 'domain')
+    return (
+      !/[\p{L}\d][-_]*$/u.test(text.slice(Math.max(0, start - 60), start)) &&
+      !/^[-_]*[\p{L}\d]/u.test(text.slice(end, end + 60))
+    );
   return !rule || ((rule === 'suffix' || !isWord(start - 1)) && (rule === 'prefix' || !isWord(end)));
 }
 
-const isInside = (match, phrases) => phrases.some(({ start, end }) => start <= match.start && end >= match.end);
+const isInside = (match, phrases) =>
+  phrases.some(({ start, end }) => start <= match.start && end >= match.end);
 
 function matchesOfList({ entries, policy }, text, wholeWord = policy.wholeWord) {
-  const find = (phrase, folds = policy.folds, keepsCase = false) => occurrencesOf(phrase, text, folds, keepsCase);
-  const distance = (from, to) => text.slice(from, to).replaceAll(policy.folds.includes('invisibles') ? INVISIBLE : '', '').length;
+  const find = (phrase, folds = policy.folds, keepsCase = false) =>
+    occurrencesOf(phrase, text, folds, keepsCase);
+  const distance = (from, to) =>
+    text.slice(from, to).replaceAll(policy.folds.includes('invisibles') ? INVISIBLE : '', '').length;
   const holds = ({ any, within }, { start, end }) =>
     any
       .flatMap((phrase) => find(phrase).filter((found) => isBounded(wholeWord, text, found)))
-      .some((found) => (found.end <= start && distance(found.end, start) <= within) || (found.start >= end && distance(end, found.start) <= within));
+      .some(
+        (found) =>
+          (found.end <= start && distance(found.end, start) <= within) ||
+          (found.start >= end && distance(end, found.start) <= within),
+      );
   const allowed = policy.allow.flatMap((phrase) => find(phrase));
   return entries.flatMap((entry) => {
     const folds = entry.folds === false ? [] : policy.folds;
     const rule = entry.pattern ? false : (entry.wholeWord ?? wholeWord);
     const excepted = (entry.except ?? [])
       .flatMap((phrase) => find(phrase))
-      .filter(({ start }) => rule !== 'domain' || !/^[\w-]{2}/.test(text.slice(Math.max(0, start - 1), start + 1)));
-    return (entry.pattern ? matchesOfPattern(entry.pattern, text, folds) : find(entry.keyword, folds, entry.caseSensitive))
-      .filter((match) => isBounded(rule, text, match) && !isInside(match, allowed) && !isInside(match, excepted))
-      .filter((match) => (!entry.near || holds(entry.near, match)) && !(entry.unless && holds(entry.unless, match)))
+      .filter(
+        ({ start }) => rule !== 'domain' || !/^[\w-]{2}/.test(text.slice(Math.max(0, start - 1), start + 1)),
+      );
+    return (
+      entry.pattern
+        ? matchesOfPattern(entry.pattern, text, folds)
+        : find(entry.keyword, folds, entry.caseSensitive)
+    )
+      .filter(
+        (match) => isBounded(rule, text, match) && !isInside(match, allowed) && !isInside(match, excepted),
+      )
+      .filter(
+        (match) => (!entry.near || holds(entry.near, match)) && !(entry.unless && holds(entry.unless, match)),
+      )
       .map((match) => ({ ...match, entry }));
   });
 }
@@ -82,7 +117,8 @@ function generate(seed, isAsReleased) {
   const boundary = () => random.pick(hasHosts ? BOUNDARIES : BOUNDARIES.slice(0, -1));
   const word = () => `k${random.word([...'aet'], 1 + random.below(2))}`.slice(random.below(2));
   const phrase = () => `${word()}${random.pick(['', ' '])}${word()}`;
-  const condition = () => (isAsReleased ? undefined : { any: [word(), word()], within: random.pick([0, 3, 30]) });
+  const condition = () =>
+    isAsReleased ? undefined : { any: [word(), word()], within: random.pick([0, 3, 30]) };
   const entry = () => {
     const rules = {
       except: sometimes(4, () => [phrase(), phrase()]),
@@ -93,12 +129,17 @@ function generate(seed, isAsReleased) {
     };
     if (!isAsReleased && random.below(6) === 0) return { pattern: random.pick(PATTERNS), ...rules };
     const keyword = random.pick([word, word, phrase])();
-    const spelled = sometimes(4, () => ({ keyword: keyword.replace(/./, (first) => first.toUpperCase()), caseSensitive: true }));
+    const spelled = sometimes(4, () => ({
+      keyword: keyword.replace(/./, (first) => first.toUpperCase()),
+      caseSensitive: true,
+    }));
     return { keyword, wholeWord: sometimes(4, boundary), ...rules, ...spelled };
   };
   const nameOf = ({ keyword, pattern }) => keyword ?? pattern;
   const list = () => ({
-    entries: [...new Map(random.list(1 + random.below(7), entry).map((each) => [nameOf(each), each])).values()],
+    entries: [
+      ...new Map(random.list(1 + random.below(7), entry).map((each) => [nameOf(each), each])).values(),
+    ],
     policy: {
       folds: FOLDS.filter(() => random.below(2)),
       wholeWord: isAsReleased ? false : boundary(),
@@ -108,7 +149,10 @@ function generate(seed, isAsReleased) {
   });
   const others = hasHosts ? 'AKT' : `AKTáéａｔɑ43${INVISIBLE}`;
   const disguise = (letter) => (random.below(5) ? letter : random.pick([...others]));
-  const pieces = random.list(random.pick([4, 40]), () => random.pick([word, phrase])().replace(/\w/g, disguise) + random.pick(['', ' ', ' ', '_', '-']));
+  const pieces = random.list(
+    random.pick([4, 40]),
+    () => random.pick([word, phrase])().replace(/\w/g, disguise) + random.pick(['', ' ', ' ', '_', '-']),
+  );
   return {
     random,
     lists: random.list(random.pick([1, 1, 2, 3]), list),
@@ -123,14 +167,23 @@ async function build({ entries, policy }, random) {
   const ballast = Array.from({ length: 160 }, (_, i) => (i % 2 ? `zz${i}` : { pattern: `zz${i}` }));
   const added = entries.filter(() => random.below(3) === 0);
   if (added.length === 0) return createMatcher(entries, { policy });
-  const removed = entries.some(({ keyword }) => keyword?.toLowerCase() === 'k') ? [] : ['k', { pattern: 'a+' }];
-  const base = await createMatcher([...ballast, ...removed, ...entries.filter((each) => !added.includes(each))], { policy });
+  const removed = entries.some(({ keyword }) => keyword?.toLowerCase() === 'k')
+    ? []
+    : ['k', { pattern: 'a+' }];
+  const base = await createMatcher(
+    [...ballast, ...removed, ...entries.filter((each) => !added.includes(each))],
+    { policy },
+  );
   return base.with({ add: added, remove: removed });
 }
 
 function* split(text, random) {
   const most = random.pick([2, 25]);
-  for (let at = 0, size = Math.max(0, text.length - 300); at < text.length; at += size, size = random.below(most + 1))
+  for (
+    let at = 0, size = Math.max(0, text.length - 300);
+    at < text.length;
+    at += size, size = random.below(most + 1)
+  )
     yield text.slice(at, at + size);
 }
 
@@ -149,21 +202,29 @@ test('folds, rules, boundaries, patterns, context, patches, layers, allow and cu
     const searcher = combine(layers);
     const options = { wholeWord, allow: allow && (await build(allow, random)) };
     const found = searcher.findMatches(seed % 2 ? text : Buffer.from(text), options);
-    const line = ({ start, end, layer, keyword, entry }) => `${start} ${end} ${layer} ${keyword ?? entry.keyword ?? entry.pattern}`;
+    const line = ({ start, end, layer, keyword, entry }) =>
+      `${start} ${end} ${layer} ${keyword ?? entry.keyword ?? entry.pattern}`;
     expect(found.map(line).sort(), `seed ${seed}`).toEqual(expected.map(line).sort());
-    expect(found, `seed ${seed}`).toEqual(found.toSorted((a, b) => a.end - b.end || a.start - b.start || b.layer - a.layer));
+    expect(found, `seed ${seed}`).toEqual(
+      found.toSorted((a, b) => a.end - b.end || a.start - b.start || b.layer - a.layer),
+    );
 
     const streamed = [];
     for await (const match of searcher.findStream(split(text, random), options)) streamed.push(match);
     expect(streamed, `seed ${seed}`).toEqual(found);
     const rewriting = { ...options, overlaps: random.pick(['merge', 'leftmost-longest']) };
     const rewriter = searcher.rewriter(line, rewriting);
-    expect([...split(text, random)].map((piece) => rewriter.push(piece)).join('') + rewriter.flush(), `seed ${seed}`).toBe(searcher.replaceText(text, line, rewriting).text);
+    expect(
+      [...split(text, random)].map((piece) => rewriter.push(piece)).join('') + rewriter.flush(),
+      `seed ${seed}`,
+    ).toBe(searcher.replaceText(text, line, rewriting).text);
 
     const hidden = expected.filter(({ entry }) => entry.data.level % 2 === 1);
     expect(searcher.check(text, options), `seed ${seed}`).toMatchObject({
       action: ['pass', ...ACTIONS.slice(1)][Math.max(0, ...expected.map(({ entry }) => entry.data.level))],
-      text: text.replace(/./gs, (character, at) => (isInside({ start: at, end: at + 1 }, hidden) ? '*' : character)),
+      text: text.replace(/./gs, (character, at) =>
+        isInside({ start: at, end: at + 1 }, hidden) ? '*' : character,
+      ),
     });
   }
   expect(matchCount).toBeGreaterThan(SEEDS * 3);
@@ -174,11 +235,14 @@ test('what 0.1.0 can search gives its matches, in its order', async () => {
   for (let seed = 1; seed <= SEEDS / 2; seed++) {
     const { random, lists, allow, wholeWord, text } = generate(seed, true);
     // These are the corrections: the case of a disguised entry, and the exceptions of a host.
-    const isCorrected = (entry, { folds }) => (entry.caseSensitive && folds.length > 0) || (entry.except && seed % 5 === 0);
+    const isCorrected = (entry, { folds }) =>
+      (entry.caseSensitive && folds.length > 0) || (entry.except && seed % 5 === 0);
     const kind = random.pick(['overlapping', 'leftmost-longest']);
     const search = async (acor) => {
       const open = async ({ entries, policy }) => {
-        const matcher = await acor.createMatcher(JSON.parse(JSON.stringify(entries.filter((entry) => !isCorrected(entry, policy)))));
+        const matcher = await acor.createMatcher(
+          JSON.parse(JSON.stringify(entries.filter((entry) => !isCorrected(entry, policy)))),
+        );
         const folds = acor.moderationFolds.filter(({ name }) => policy.folds.includes(name));
         return folds.length > 0 ? acor.withFolds(matcher, folds) : matcher;
       };

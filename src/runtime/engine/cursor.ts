@@ -30,6 +30,8 @@ export interface Cursor extends Reader {
   readonly position: number;
   /** Every occurrence that ends here or earlier has been reported. */
   readonly settledEnd: number;
+  /** Of the text of the last read, if the cursor knows them. */
+  readonly traits?: number | undefined;
   /** Stops at `to`, if that is given and not inside a code point. */
   read(text: WindowSource, from: number, isLast: boolean, to?: number): number;
 }
@@ -41,4 +43,6 @@ export interface Scan {
    * rule sees a word boundary. With ANY_EDGES it leaves none out, even for an entry's own rule.
    */
   open(wordEdges: number): Cursor;
+  /** Searches a whole text with no cursor. Gives FINDS_SOME if one would find an entry, and the text's traits. */
+  glance?(text: string, wordEdges: number): number;
 }

@@ -37,7 +37,13 @@ export class Reading implements Cursor {
   /** An id below zero stands for whichever case-sensitive entry of that keyword the text spells. */
   readonly #undecided = new SpanQueue();
 
-  start(plan: Plan, passes: readonly Pass[], settings: Settings, maxCandidates: number, wordEdges: number): this {
+  start(
+    plan: Plan,
+    passes: readonly Pass[],
+    settings: Settings,
+    maxCandidates: number,
+    wordEdges: number,
+  ): this {
     this.#plan = plan;
     this.#settings = settings;
     this.#candidatesLeft = maxCandidates;

@@ -10,7 +10,12 @@ import type { Settings } from './options.js';
 import { type Reading, wordEdgesOf } from './reading.js';
 import { ViewCursor } from './view-cursor.js';
 
-function findsSome({ scan }: Pass, text: string, wordEdges: number, counts?: (id: number) => boolean): boolean {
+function findsSome(
+  { scan }: Pass,
+  text: string,
+  wordEdges: number,
+  counts?: (id: number) => boolean,
+): boolean {
   const cursor = scan.open(wordEdges);
   const { found } = cursor;
   let isFound = false;
@@ -24,7 +29,9 @@ function findsSome({ scan }: Pass, text: string, wordEdges: number, counts?: (id
 
 function isNeeded(view: View, message: string, traits: number): boolean {
   if (view.throughout === 'always') return true;
-  return (view.signs === 0 || (view.signs & traits) !== 0) && view.decoding.nextEdit(message, 0) !== undefined;
+  return (
+    (view.signs === 0 || (view.signs & traits) !== 0) && view.decoding.nextEdit(message, 0) !== undefined
+  );
 }
 
 /**
@@ -47,7 +54,8 @@ export function openReadings(
   if (message !== undefined && scan.glance !== undefined) {
     // The first pass goes last, since it keeps what it found only until the engine is next used.
     let next = 1;
-    while (next < passes.length && !passes[next].isAside && !findsSome(passes[next], message, wordEdges)) next++;
+    while (next < passes.length && !passes[next].isAside && !findsSome(passes[next], message, wordEdges))
+      next++;
     if (next === passes.length || passes[next].isAside) {
       traits = scan.glance(message, wordEdges);
       passes = plan.firstPassAndAsides;
@@ -61,17 +69,30 @@ export function openReadings(
   }
   if (cursors === undefined && !(traits & FINDS_SOME)) return undefined;
   reading.history.isAscii = !(traits & NOT_PLAIN);
-  reading.start(plan, passes, settings, settings.maxCandidates, cursors ? wordEdges | NEEDS_ASIDES : wordEdges);
+  reading.start(
+    plan,
+    passes,
+    settings,
+    settings.maxCandidates,
+    cursors ? wordEdges | NEEDS_ASIDES : wordEdges,
+  );
   return cursors ? mergeCursors(plan, cursors) : reading;
 }
 
 /** False only if no part of the text, searched alone, could match. */
 export function mayMatchInside(plan: Plan, text: string): boolean {
-    if (plan.layers.some(({ version }) => version.contents.patterns)) return true;
+  if (plan.layers.some(({ version }) => version.contents.patterns)) return true;
   const isEntry = (id: number): boolean => plan.partOf(id & ID_MASK).role === ENTRIES;
   const hasSome = (passes: readonly Pass[], read: string): boolean =>
-    passes.some((pass) => !pass.isAside && findsSome(pass, read, ANY_EDGES, pass.firstId === 0 ? isEntry : undefined));
-  const traits = plan.passes.length === 1 ? plan.passes[0].scan.glance?.(text, ANY_EDGES) : undefined;
-  if ((traits === undefined || traits & FINDS_SOME) && hasSome(plan.passes, text)) return true;
-  return plan.views(plan.hasHosts).some((view) => isNeeded(view, text, traits ?? ALL_TRAITS) && hasSome(view.passes, decodeAll(view.decoding, text)));
+    passes.some(
+      (pass) => !pass.isAside && findsSome(pass, read, ANY_EDGES, pass.firstId === 0 ? isEntry : undefined),
+    );
+  const traits = plan.passes.length === 1 && text.length < WINDOW_UNITS / 2 ? plan.passes[0].scan.glance?.(text, ANY_EDGES) : undefined;
+  if (traits === undefined ? hasSome(plan.passes, text) : traits & FINDS_SOME) return true;
+  return plan
+    .views(plan.hasHosts)
+    .some(
+      (view) =>
+        isNeeded(view, text, traits ?? ALL_TRAITS) && hasSome(view.passes, decodeAll(view.decoding, text)),
+    );
 }

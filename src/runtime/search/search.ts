@@ -168,7 +168,14 @@ export class Search implements Reader, MatchSink {
     this.found.count = 0;
     if (this.#cursor === undefined) {
       const whole = isLast && typeof piece === 'string' ? piece : undefined;
-      this.#cursor = openReadings(this.#reading, plan, this.settings, plan.views(this.#hasHosts), whole, this.#passes);
+      this.#cursor = openReadings(
+        this.#reading,
+        plan,
+        this.settings,
+        plan.views(this.#hasHosts),
+        whole,
+        this.#passes,
+      );
     }
     if (this.#cursor !== undefined) return this.#readFrom(this.#cursor, piece, from, isLast);
     this.frontier = piece.length;

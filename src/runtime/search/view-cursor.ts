@@ -134,7 +134,13 @@ export class ViewCursor implements Cursor {
     if (!this.#stretch && isNeeded) {
       copied = 0;
       this.#stretch = new Stretch(origin);
-      this.#stretch.reading.start(this.#plan, this.#view.passes, this.#settings, Infinity, wordEdgesOf(this.#plan, this.#settings) | NEEDS_ASIDES);
+      this.#stretch.reading.start(
+        this.#plan,
+        this.#view.passes,
+        this.#settings,
+        Infinity,
+        wordEdgesOf(this.#plan, this.#settings) | NEEDS_ASIDES,
+      );
     }
     const stretch = this.#stretch;
     let decoded = '';
