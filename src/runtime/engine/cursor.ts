@@ -1,3 +1,4 @@
+import { MAY_HAVE_ESCAPES, NOT_PLAIN } from './interface.generated.js';
 import type { MatchList } from './match-list.js';
 import type { WindowSource } from './wasm/text-window.js';
 
@@ -5,6 +6,8 @@ export { FINDS_SOME, MAY_HAVE_ESCAPES, NOT_PLAIN } from './interface.generated.j
 
 /** Among the `wordEdges` of a folded scan: something else may match, so its aside parts are never skipped. */
 export const NEEDS_ASIDES = 8;
+
+export const ALL_TRAITS: number = MAY_HAVE_ESCAPES | NOT_PLAIN;
 
 /** Reads one text, a window at a time. */
 export interface Reader {

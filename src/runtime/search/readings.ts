@@ -87,7 +87,10 @@ export function mayMatchInside(plan: Plan, text: string): boolean {
     passes.some(
       (pass) => !pass.isAside && findsSome(pass, read, ANY_EDGES, pass.firstId === 0 ? isEntry : undefined),
     );
-  const traits = plan.passes.length === 1 && text.length < WINDOW_UNITS / 2 ? plan.passes[0].scan.glance?.(text, ANY_EDGES) : undefined;
+  const traits =
+    plan.passes.length === 1 && text.length < WINDOW_UNITS / 2
+      ? plan.passes[0].scan.glance?.(text, ANY_EDGES)
+      : undefined;
   if (traits === undefined ? hasSome(plan.passes, text) : traits & FINDS_SOME) return true;
   return plan
     .views(plan.hasHosts)

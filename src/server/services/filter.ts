@@ -5,7 +5,7 @@ import { type Fold, foldsNamed } from '../../runtime/folds/folds.js';
 import { withFolds } from '../../runtime/folds/with-folds.js';
 import { OVERLAPS } from '../../runtime/search/options.js';
 import type { Searcher } from '../../runtime/searcher.js';
-import type { FilterOptions, Limits, ScanOptions, ScanResult } from '../../runtime/types.js';
+import type { FilterOptions, MatchOptions, ScanOptions, ScanResult } from '../../runtime/types.js';
 import { AcorError } from '../../support/errors.js';
 import { requireOneOf } from '../../support/options.js';
 import { type Ceilings, type MatchSettings, readCeilings } from '../options.js';
@@ -38,7 +38,7 @@ export class Filter {
   }
 
   /** Runs a search that takes no limits from the client, and so gives every match or fails. */
-  findAll<Result>(search: (searcher: Searcher, options: FilterOptions & Limits) => Result): Result {
+  findAll<Result>(search: (searcher: Searcher, options: MatchOptions) => Result): Result {
     const { maxMatches, maxCandidates } = this.ceilings;
     try {
       return search(this.searcher, { ...this.options, maxMatches, maxCandidates, maxInputBytes: Infinity });
