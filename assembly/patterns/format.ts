@@ -96,7 +96,7 @@ export class Gate {
   /** Bit `h` of byte `l` is set for the character `h * 16 + l`. */
   nibblesLow: u64;
   nibblesHigh: u64;
-  /** 1, 2, 4, 8 or 16. */
+  /** From 1 to 32. */
   length: u32;
   /** All bits if characters beyond ASCII pass, or else none. */
   wideMask: i32;

@@ -55,12 +55,13 @@ export function markGates(): bool {
         (inline.always(absentFrom(nibbles, columns2, rows2)) << 32) |
         (inline.always(absentFrom(nibbles, columns3, rows3)) << 48);
       const members = ~absent | (wide & u64(i64(gate.wideMask)));
-      // Each shift doubles the length of the runs that are left. One of 0 changes nothing.
-      const shifts = u64(gate.length - 1);
-      let runs = members & (members << (shifts & 1));
-      runs &= runs << (shifts & 2);
-      runs &= runs << (shifts & 4);
-      passed |= runs & (runs << (shifts & 8));
+      // Each shift but the last doubles the length of the runs that are left. One of 0 changes nothing.
+      const doubled = u64(1) << u64(31 - clz(max<u32>(gate.length - 1, 1)));
+      let runs = members & (members << ((doubled - 1) & 1));
+      runs &= runs << ((doubled - 1) & 2);
+      runs &= runs << ((doubled - 1) & 4);
+      runs &= runs << ((doubled - 1) & 8);
+      passed |= runs & (runs << (gate.length - doubled));
       // A run that began in the last block is marked from this one's start.
       const carried: u32 = at === 0 ? 0 : gate.carried;
       if (carried + u32(ctz(~members)) >= gate.length) passed |= members & ~(members + 1);

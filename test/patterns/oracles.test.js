@@ -99,3 +99,12 @@ test('literals with gaps before and between them match as in V8', () => {
   }
   expect(matchCount).toBeGreaterThan(1000);
 });
+
+test('runs of every length pass their gate, wherever they lie in its blocks', () => {
+  const { below, list } = seededRandom(1);
+  const text = list(1500, () => '7'.repeat(below(45)) + 'x'.repeat(1 + below(3))).join('');
+  for (let length = 1; length <= 40; length++) {
+    const patterns = [`\\d{${length}}`];
+    compare(search(compile(patterns), [text]), matchesInV8(patterns, text), patterns);
+  }
+});
