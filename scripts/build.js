@@ -1,7 +1,8 @@
 // Builds dist/: the engine, one loader for each kind of platform, the JavaScript, its CommonJS copy and its types.
 import { execFileSync } from 'node:child_process';
-import { chmodSync, mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readdirSync, rmSync, writeFileSync } from 'node:fs';
 import { build } from 'esbuild';
+import { buildCommand } from './build-command.js';
 import { buildCommonJs } from './build-commonjs.js';
 import { buildConsole } from './build-console.js';
 import { buildEngine } from './build-engine.js';
@@ -72,26 +73,6 @@ async function buildJavaScript(sources) {
     format: 'esm',
     target: 'es2022',
   });
-}
-
-/**
- * The command as a few files, since loading a hundred takes longer than a short scan. They lie two folders below the
- * package's root, as do the sources that find its files through `import.meta.url`.
- */
-async function buildCommand() {
-  await build({
-    entryPoints: ['src/cli/main.ts'],
-    outdir: 'dist/cli',
-    chunkNames: 'part-[hash]',
-    bundle: true,
-    splitting: true,
-    packages: 'external',
-    external: ['#*'],
-    platform: 'node',
-    format: 'esm',
-    target: 'es2022',
-  });
-  chmodSync('dist/cli/main.js', 0o755);
 }
 
 /** The root entry as one file, for a page or a Web Worker that has no bundler. */
