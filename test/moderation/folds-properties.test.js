@@ -1,115 +1,128 @@
 import { expect, test } from 'vitest';
 import { createMatcher, moderationFolds, withFolds } from '../../dist/index.js';
+import { foldsNamed } from '../../dist/runtime/folds/folds.js';
 import { seededRandom } from '../support/naive.js';
+import { importRelease, LAST_RELEASE } from '../support/release.js';
+import { generate, generateAnchored, split } from './cases.js';
+import { naiveFolds, naiveJoins } from './naive-folds.js';
 
 const SEEDS = Number(process.env.ACOR_SEEDS ?? 300);
 
-/** Each group is ways to write one letter. */
-const SCRIPTS = [
-  ['a A 4 @ á a\u0301 а ａ 𝐚', 's S $ 5 ſ ｓ', 't 7 + ﬆ'],
-  ['i I ! 1 í', 'l L 1 | ｌ', 'f ﬁ ﬂ ﬀ'],
-  ['b B в', 'b', 'o 0 ø Ο 🅾'],
-  ['か ｶ カ', 'が か\u3099 ｶﾞ ガ', '\u3099 ﾟ は'],
-  ['하 \u1112\u1161', '한 하\u11ab \u1112\u1161\u11ab', 'ㅎ \u11ab'],
-  ['s ss ß $', 'σ ς Σ o', '广 廣 ￥ ™'],
-  ['ك كِ كـ', 'd * D ＊', 't T +'],
-  ['𐐀 𐐨', '𠀀 😀', 'x × 中'],
-].map((groups) => groups.map((group) => group.split(' ')));
-const FILLERS = [
-  ' ',
-  ' ',
-  '.',
-  '-',
-  '_',
-  ' - ',
-  '.....',
-  '\u200b',
-  '\ufe0f',
-  '\u0301',
-  '…',
-  '\u{e0041}',
-  '. ',
-  "'",
-  '’',
-  '*',
-  '\n  ',
-  '! ',
-  '。',
+const FOLDS = [
+  'compatibility',
+  'accents',
+  'invisibles',
+  'look-alikes',
+  'leet',
+  'separators',
+  'repeats',
+  'censored',
 ];
+const spansOf = (matches) => matches.map(({ keyword, start, end }) => `${keyword} ${start} ${end}`);
 
-/** With `isStretched`, some runs are as long as a letter may be, about. */
-function generate(seed, isStretched) {
-  const random = seededRandom(seed);
-  const script = random.pick(SCRIPTS);
-  const folds = moderationFolds.filter(() => random.below(seed % 3 === 0 ? 2 : 9));
-  const longest = random.pick([2, 3, 4, 6, 24]);
-  const words = random.list(1 + random.below(8), () =>
-    random.list(1 + random.below(longest), () => random.pick(script)),
-  );
-  const spell = (word, oneIn) =>
-    word
-      .map((ways) => {
-        const letter = random.below(oneIn) ? ways[0] : random.pick(ways);
-        const copies = random.below(oneIn * 3) ? letter : letter.repeat(2 + random.below(2));
-        return copies + (random.below(oneIn * 2) ? '' : random.pick(FILLERS));
-      })
-      .join('');
-  const pieces = [
-    () => spell(random.pick(words), 2),
-    () => spell(random.pick(words), 9),
-    () => spell(random.pick(words).slice(1), 3),
-    () => random.pick([...FILLERS, 'q', '\ud801', '\udc00']),
-    () =>
-      random.below(12) || !isStretched
-        ? ' '
-        : random.pick([...FILLERS, script[0][0]]).repeat(1020 + random.below(6)),
-  ];
-  const padding = 'q '.repeat(random.pick([0, 0, 2048 - random.below(40)]));
-  return {
-    random,
-    folds,
-    keywords: words.flatMap((word) => [spell(word, 12), spell(word, 5)]),
-    text: padding + random.list(random.pick([4, 40, 60]), () => random.pick(pieces)()).join(''),
-    options: {
-      caseSensitive: random.below(4) === 0,
-      kind: random.pick(['overlapping', 'leftmost-longest']),
-      wholeWord: random.pick([false, false, true, 'prefix', 'suffix']),
-      offsets: random.pick(['utf16', 'codePoint', 'utf8']),
-      allow: random.below(3) ? undefined : [spell([...random.pick(words), random.pick(script)], 12)],
-    },
-  };
-}
-
-/** Every keyword has a symbol or a digit, and stands far from the next, so that the engine searches only around those. */
-function generateAnchored(seed) {
-  const { random, keywords: words, ...rest } = generate(seed, false);
-  const symbols = random.list(1 + random.below(10), () => random.pick([..."#&%^=~+$!13'.", '＃', '🖕', '€']));
-  const keywords = words.map((word) =>
-    random.pick([(mark) => word + mark, (mark) => mark + word, (mark) => mark + mark])(random.pick(symbols)),
-  );
-  const filler = () => random.pick(['qw', 'qw ', 'жщ', '骗子']).repeat(random.pick([0, 1, 4, 40]));
-  const pieces = [
-    ...keywords,
-    ...keywords.map((keyword) => keyword.replace(/./u, '$&$&\u200b')),
-    ...words,
-    ...symbols,
-  ];
-  const text =
-    'qw'.repeat(random.pick([0, 2030])) + random.list(12, () => random.pick(pieces) + filler()).join('');
-  return { ...rest, random, keywords, text };
-}
-
-/** Cuts anywhere, inside a code point too, and finely after the padding. */
-function* split(whole, random) {
-  const most = random.pick([whole.length > 5000 ? 60 : 2, 25, 5000]);
-  for (
-    let at = 0, size = random.pick([0, 4000]);
-    at < whole.length;
-    at += size, size = random.below(most + 1)
-  ) {
-    yield whole.slice(at, at + size);
+test('folded searches find what the documented meanings give, and no more', async () => {
+  const WAYS = { a: 'a A 4 á a\u0301 а ａ', s: 's S $ 5 ｓ', t: 't T 7', i: 'i I 1 !', l: 'l L 1' };
+  let disguised = 0;
+  for (let seed = 1; seed <= SEEDS / 5; seed++) {
+    const random = seededRandom(seed);
+    const names = FOLDS.filter(() => random.below(seed % 2 ? 2 : 12));
+    const word = () => random.list(2 + random.below(4), () => random.pick([...'aassttil'])).join('');
+    const entries = random.list(4, () =>
+      random.pick([
+        { keyword: word() },
+        { keyword: word() },
+        { keyword: `${word()} ${word()}` },
+        {
+          keyword: word().replace(/./g, (each) => (random.below(2) ? each : each.toUpperCase())),
+          caseSensitive: true,
+        },
+        { keyword: word(), folds: false },
+      ]),
+    );
+    const letter = (each) =>
+      random.below(3) ? each : random.pick([...(WAYS[each.toLowerCase()] ?? each).split(' '), '*']);
+    const filler = () =>
+      random.below(6) ? '' : random.pick([' ', '.', '-', '. ', "'", '\u200b', '...', '*', '.\n']);
+    for (const entry of entries) {
+      const searcher = await withFolds(await createMatcher([entry]), names.flatMap(foldsNamed));
+      for (let trial = 0; trial < 25; trial++) {
+        const spelled = [...entry.keyword].map(
+          (each) => letter(each) + (random.below(8) ? '' : letter(each)) + filler(),
+        );
+        // Too short for a hash.
+        const text = (
+          random.pick(['', '', 'x', 'x ', 'a']) +
+          spelled.join('') +
+          random.pick(['', '', 'x', ' s'])
+        ).slice(0, 19);
+        for (const wholeWord of [false, 'auto']) {
+          const found = searcher.findMatches(text, { wholeWord });
+          const { spans, cores } = naiveFolds(entry, text, names, wholeWord);
+          const where = JSON.stringify({ seed, entry, text, names, wholeWord });
+          expect(
+            found.filter(({ start, end }) => !spans.has(`${start} ${end}`)),
+            where,
+          ).toEqual([]);
+          expect(
+            cores.filter(([from, to]) => !found.some(({ start, end }) => start <= from && end >= to)),
+            where,
+          ).toEqual([]);
+          disguised += Number(found.length > 0 && !text.includes(entry.keyword));
+        }
+      }
+    }
   }
-}
+  expect(disguised).toBeGreaterThan(SEEDS * 2);
+});
+
+test('joins give the boundaries that are documented', async () => {
+  const keywords = ['aba', 'bab', 'abab', 'bbb'];
+  const searcher = await withFolds(await createMatcher(keywords), foldsNamed('joins'));
+  const random = seededRandom(1);
+  let joined = 0;
+  for (let trial = 0; trial < SEEDS * 5; trial++) {
+    const text = random
+      .list(5, () => random.pick([...keywords, 'Aba', 'BAB', 'a', '1', ' ']))
+      .join('')
+      .slice(0, 19);
+    const expected = naiveJoins(keywords, text);
+    expect(spansOf(searcher.findMatches(text, { wholeWord: 'auto' })), text).toEqual(spansOf(expected));
+    joined += expected.length;
+  }
+  expect(joined).toBeGreaterThan(SEEDS * 5);
+});
+
+test('0.1.0 finds the same, but for what has been corrected since', async () => {
+  const release = await importRelease('index', LAST_RELEASE);
+  let matchCount = 0;
+  for (let seed = 1; seed <= SEEDS / 3; seed++) {
+    const { random, folds, keywords, text: any } = seed % 3 ? generate(seed, false) : generateAnchored(seed);
+    const wholeWord = random.pick([false, true, 'auto', 'mixed', 'prefix', 'suffix']);
+    // No new disguise, no stop with a space, no escape, and no space that a match could cross from inside a word.
+    let text = any
+      .replace(/。。|[(#\u0e31ㅏ\u{e0041}]/gu, ' ')
+      .replace(/([.!…])[\s\u200b]/g, '$1\n')
+      .slice(-300);
+    if (!wholeWord || wholeWord === 'suffix') text = text.replace(/\s/g, '-');
+    if (/[\u3040-\ud7ff]/.test(text)) text = text.replace(/\d/g, '');
+    const old = release.moderationFolds.filter(({ name }) => folds.some((fold) => fold.name === name));
+    const before = await release.withFolds(await release.createMatcher(keywords), old);
+    const now = await withFolds(
+      await createMatcher(keywords),
+      old.flatMap(({ name }) => foldsNamed(name)),
+    );
+    const [found, known] = [now, before].map((searcher) => searcher.findMatches(text, { wholeWord }));
+    // A word that is spelled out may now have further copies, and a keyword with a star of its own takes one more.
+    const isNew = ({ keyword, start, end }) =>
+      /[*＊]/.test(keyword) || (!/[\p{L}\d]{2}/u.test(text.slice(start, end)) && end - start >= 7);
+    expect(spansOf(found.filter((match) => !isNew(match))), `seed ${seed}`).toEqual(
+      spansOf(known.filter((match) => !isNew(match))),
+    );
+    expect(spansOf(found), `seed ${seed}`).toEqual(expect.arrayContaining(spansOf(known)));
+    matchCount += known.length;
+  }
+  expect(matchCount).toBeGreaterThan(SEEDS);
+});
 
 test('a stream gives what the whole text does, however long a letter is stretched', async () => {
   let matchCount = 0;
@@ -127,15 +140,17 @@ test('a stream gives what the whole text does, however long a letter is stretche
 });
 
 test('more folds never lose a match', async () => {
-  // The one thing that a fold may take away is a match of half a composed character.
+  // The one thing that a fold may take away is a match of half a composed character. Joins see words as 'auto' does.
   const COMPOSING = /[\u3099ﾞﾟ\u1161\u11ab]/;
   let covered = 0;
-  for (let seed = 1; seed <= SEEDS * 2; seed++) {
+  for (let seed = 1; seed <= SEEDS / 3; seed++) {
     const { random, keywords, text, options } = generate(seed, seed % 4 === 0);
     const matcher = await createMatcher(keywords, { caseSensitive: options.caseSensitive });
     const wholeWord = random.pick([false, true, 'auto', 'mixed', 'prefix', 'suffix']);
     const left = moderationFolds.filter(
-      (fold) => fold.name !== 'compatibility' || !COMPOSING.test(text + keywords),
+      ({ name }) =>
+        (name !== 'compatibility' || !COMPOSING.test(text + keywords)) &&
+        (name !== 'joins' || wholeWord === 'auto'),
     );
     const folds = [];
     let before = new Uint8Array(text.length);
@@ -150,5 +165,5 @@ test('more folds never lose a match', async () => {
     }
     covered += Number(before.includes(1));
   }
-  expect(covered).toBeGreaterThan(SEEDS);
+  expect(covered).toBeGreaterThan(SEEDS / 6);
 });

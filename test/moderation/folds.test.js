@@ -1,3 +1,4 @@
+import { build } from 'esbuild';
 import { describe, expect, test } from 'vitest';
 import {
   createMatcher,
@@ -193,4 +194,32 @@ test('misuse is named', async () => {
     await expect(withFolds(source, [])).rejects.toThrow(/^source must be a matcher, a dictionary/);
   }
   await expect(withFolds(matcher, [], { signal: AbortSignal.abort() })).rejects.toThrow(/aborted/);
+});
+
+describe('what a bundle loads at once', () => {
+  async function modulesOf(names) {
+    const { metafile } = await build({
+      stdin: { contents: `export { ${names} } from './dist/index.js';`, resolveDir: process.cwd() },
+      bundle: true,
+      splitting: true,
+      format: 'esm',
+      outdir: 'unwritten',
+      write: false,
+      metafile: true,
+    });
+    const loaded = new Set(['unwritten/stdin.js']);
+    for (const path of loaded)
+      for (const each of metafile.outputs[path].imports)
+        if (each.kind === 'import-statement') loaded.add(each.path);
+    return [...loaded]
+      .flatMap((path) => Object.entries(metafile.outputs[path].inputs))
+      .flatMap(([path, { bytesInOutput }]) =>
+        bytesInOutput > 0 && path.includes('runtime/folds/') ? path.split('/folds/')[1] : [],
+      );
+  }
+
+  test('holds nothing of folds unless it imports them', async () => {
+    expect(await modulesOf('createMatcher, loadMatcher')).toEqual([]);
+    expect(await modulesOf('withFolds, foldLeet')).toContain('speller.js');
+  });
 });

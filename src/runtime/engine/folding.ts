@@ -213,12 +213,7 @@ export class Folder {
     else if (this.#workspace.byteLength > MAX_KEPT_BYTES && length < WINDOW_UNITS / 4)
       this.#resize(FIRST_CAPACITIES);
     for (;;) {
-      if (
-        list.id !== this.#placedList ||
-        scanner.epoch !== this.#placedEpoch ||
-        scanner.words !== this.#placedWords
-      )
-        this.#place(list);
+      if (list.id !== this.#placedList || !this.isInPlace) this.#place(list);
       scanner.writeString(this.#source, text, 0, length);
       let count: number;
       try {
@@ -248,6 +243,11 @@ export class Folder {
       this.traits = count & ((1 << COUNT_SHIFT) - 1);
       return count >> COUNT_SHIFT;
     }
+  }
+
+  /** False once the scanner has moved or forgotten the workspace, and `occurrences` with it. */
+  get isInPlace(): boolean {
+    return this.#scanner.epoch === this.#placedEpoch && this.#scanner.words === this.#placedWords;
   }
 
   #grow(buffer: number, needed: number): void {
@@ -290,7 +290,7 @@ export class Folder {
     }
     if (guests.some((guest) => guest.epoch !== scanner.epoch)) scanner.admit([...new Set(guests)]);
     const { words } = scanner;
-    if (scanner.epoch !== this.#placedEpoch || words !== this.#placedWords) {
+    if (!this.isInPlace) {
       const engine = this.#engine;
       this.#passes = this.#placeWorkspace(this.#workspace.address);
       engine.prepareWorkspace();

@@ -165,7 +165,8 @@ class FoldedCursor implements Cursor {
         glanced.list === list.id &&
         isWhole &&
         glanced.wordEdges === this.#wordEdges &&
-        glanced.text === source;
+        glanced.text === source &&
+        list.folder.isInPlace;
       glanced.list = 0;
       glanced.text = '';
       const count = wasGlanced
