@@ -28,7 +28,7 @@ export function redactJson<Data>(
   if (!isCommon) requireJson(json);
   // Each key and value is a part of the decoded line, unless a string holds JSON with escapes of its own.
   const decoded = decode(json);
-  const spellsAll = (isCommon && decoded === json) || !(EXPONENT.test(decoded) || decoded.includes('\\'));
+  const spellsAll = (isCommon || !EXPONENT.test(json)) && (decoded === json || !decoded.includes('\\'));
   return spellsAll && !editor.mayEditInside(decoded) ? json : editText(editor, json, { content: 'json' });
 }
 

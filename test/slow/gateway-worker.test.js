@@ -2,8 +2,8 @@
 import Anthropic from '@anthropic-ai/sdk';
 import OpenAI from 'openai';
 import { expect, it, onTestFinished } from 'vitest';
+import { chat, eventStream, messages, responses, standIn } from '../redact/stand-in.js';
 import { startWorker } from '../support/workerd.js';
-import { chat, eventStream, messages, responses, standIn } from './stand-in.js';
 
 it('redacts both ways, streams as the provider does, and blocks', async () => {
   const reply = { text: [...'Ask Dana Scully, at dana@example.com.'] };
