@@ -1,5 +1,5 @@
 // The pattern engine. It is loaded on demand, so other folders import only types and limits.ts from here.
-import type { Steps } from '../../support/pacer.js';
+import { SLICE_WORK, type Steps } from '../../support/pacer.js';
 import { emitPattern, InstructionList } from './compile/emit.js';
 import { linkPatterns } from './compile/link.js';
 import { CompiledSet } from './run/compiled-set.js';
@@ -17,5 +17,8 @@ export function checkPattern(spec: PatternSpec): number {
 }
 
 export function* compilePatterns(specs: readonly PatternSpec[]): Steps<PatternSet> {
-  return new CompiledSet(yield* linkPatterns(specs));
+  const linked = yield* linkPatterns(specs);
+  // Taking the memory is a slice of its own.
+  yield SLICE_WORK * Number(linked.words.length > SLICE_WORK);
+  return new CompiledSet(linked);
 }

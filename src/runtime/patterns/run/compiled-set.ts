@@ -37,6 +37,7 @@ export class CompiledSet implements PatternSet {
     const program = new Guest(words);
     machine.scanner.reserve(LITERAL_ROOM, LITERAL_ROOM);
     machine.reserve(linked.patternSize, linked.sharedSize);
+    if (machine !== sharedMachine) machine.growFor(program);
     // Now, so that a lack of memory fails the update and not a search.
     machine.place(program);
     const hasNarrowed = rules.some((rule) => rule.isNarrowed);

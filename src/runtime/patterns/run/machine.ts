@@ -61,6 +61,11 @@ export class Machine {
     this.#epoch = 0;
   }
 
+  /** For a scanner that will hold nothing else, and so needs no room to spare. */
+  growFor(program: Guest): void {
+    this.scanner.growTo(this.scanner.bytes.length + this.#workspace.byteLength + program.byteLength);
+  }
+
   /** Call before each use of the addresses. Nearly always there is nothing to do. */
   place(program: Guest): void {
     const { epoch } = this.scanner;
