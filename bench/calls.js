@@ -8,6 +8,7 @@ import { hyperscan } from './calls/hyperscan.js';
 import { layers, spans, withEntries } from './calls/lists.js';
 import { besideObscenity, besideRelease, realCallBesideRelease } from './calls/moderation.js';
 import { smallMatchers } from './calls/small-matchers.js';
+import { hosts, verdicts } from './calls/verdicts.js';
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
@@ -22,6 +23,8 @@ const run = {
 
 const SUITES = {
   real: () => realCallBesideRelease(run),
+  verdicts: () => verdicts(run),
+  hosts: () => hosts(run),
   moderation: () => besideRelease(run, ['moderation', 'whole words']),
   plain: () => besideRelease(run, ['findMatches', 'count']),
   obscenity: () => besideObscenity(run),

@@ -60,7 +60,7 @@ export async function realCall(acor, keywords) {
   const phrases = keywords.filter((_, i) => i % 50 === 0).map((keyword) => `${keyword} of`);
   const allow = await acor.withFolds(await acor.createMatcher(phrases), acor.moderationFolds);
   const options = { wholeWord: 'auto', allow, ...NO_LIMITS };
-  return { call: (text) => filter.maskText(text, '*', options), close: () => dictionary.close() };
+  return { dictionary, phrases, call: (text) => filter.maskText(text, '*', options), close: () => dictionary.close() };
 }
 
 export function loadRow(row, corpora) {

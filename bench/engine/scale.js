@@ -59,15 +59,16 @@ export async function parallel(names, corpora) {
     'findParallel, ms',
     'Speed-up',
   ]);
-  for (const name of names) {
+  const policy = { folds: ['moderation'], wholeWord: 'auto' };
+  for (const [name, options] of [...names.map((each) => [each, {}]), ['moderation', { policy }]]) {
     const { keywords, text: short } = loadWorkload(name, corpora);
     const text = repeatTo(short, 32_000_000);
-    const matcher = await createMatcher(keywords);
+    const matcher = await createMatcher(keywords, options);
     await matcher.findParallel(text);
     const [threaded, serial] = await inTurns(
       [timed(async () => (await matcher.findParallel(text)).length), timed(() => matcher.find(text).length)],
       5,
     );
-    printRow([name, figure(serial.ms), figure(threaded.ms), times(serial.ratio)]);
+    printRow([options.policy ? `${name}, with folds` : name, figure(serial.ms), figure(threaded.ms), times(serial.ratio)]);
   }
 }

@@ -34,7 +34,7 @@ it.each([
   ['scan', 'constructor', (options) => matcher.scan('a', options)],
   ['maskText', 'folds', (options) => matcher.maskText('a', '*', options)],
   ['maskStream', 'allowed', (options) => matcher.maskStream('*', options)],
-  ['findParallel', 'wholeWord', (options) => matcher.findParallel('a', options)],
+  ['findParallel', 'threads', (options) => matcher.findParallel('a', options)],
   ['openDictionary', 'redis', (options) => openDictionary({ name: 'a', ...options })],
   ['openDictionary', 'revalidateMs', (options) => openDictionary(options)],
   ['edgeDictionary', 'maxStale', (options) => edgeDictionary({ store: memoryStore(), ...options })],

@@ -17,29 +17,36 @@ export function decodePercent(escaped: string): string {
   }
 }
 
-/** Characters are decomposed, so that none has to wait for its marks. */
-function hostDecoding(...kinds: string[]): Decoding {
-  const places = new RegExp([...kinds, UTF8_ESCAPE, NOT_ASCII, 'xn--'].join('|'), 'gi');
+/** Characters are decomposed, so that none has to wait for its marks. `starts` finds quickly where an edit may be. */
+function hostDecoding(starts: RegExp, ...kinds: string[]): Decoding {
+  const edits = new RegExp([...kinds, UTF8_ESCAPE, NOT_ASCII].join('|'), 'iy');
   return {
     unfinished: /%[%\da-f]*$|[[({](?:\.|d|do|dot)?$/i,
     nextEdit(text, from) {
-      places.lastIndex = from;
-      const written = places.exec(text)?.[0];
-      if (written === undefined) return undefined;
-      const read = /^[[({]/.test(written)
-        ? '.'
-        : decodePercent(written).normalize('NFKD').replace(IGNORED, '').replace('。', '.');
-      const edit = { start: places.lastIndex - written.length, end: places.lastIndex };
-      return read === written ? edit : { ...edit, text: read };
+      for (let at = from; at < text.length; at++) {
+        starts.lastIndex = at;
+        const start = starts.test(text) ? starts.lastIndex - 1 : text.length;
+        // The mark of punycode, as in `xn--`. Looking for it apart keeps both searches fast.
+        const hyphens = text.slice(at, start + 1).indexOf('--');
+        if (hyphens >= 0) return { start: at + hyphens, end: at + hyphens + 2 };
+        edits.lastIndex = at = start;
+        const written = edits.exec(text)?.[0];
+        if (written === undefined) continue;
+        const read = /^[[({]/.test(written)
+          ? '.'
+          : decodePercent(written).normalize('NFKD').replace(IGNORED, '').replace('。', '.');
+        return { start, end: edits.lastIndex, ...(read !== written && { text: read }) };
+      }
+      return undefined;
     },
   };
 }
 
-export const HOSTS: Decoding = /* @__PURE__ */ hostDecoding(HOST_ESCAPE);
+export const HOSTS: Decoding = /* @__PURE__ */ hostDecoding(/[%\x80-\uffff]/g, HOST_ESCAPE);
 /** With `[.]` and `(dot)`. */
-export const DEFANGED_HOSTS: Decoding = /* @__PURE__ */ hostDecoding(HOST_ESCAPE, DEFANGED_DOT);
+export const DEFANGED_HOSTS: Decoding = /* @__PURE__ */ hostDecoding(/[%[({\x80-\uffff]/g, HOST_ESCAPE, DEFANGED_DOT);
 /** For what stands beside a host, where an escape may be the slash that ends it. */
-export const NEIGHBOURS: Decoding = /* @__PURE__ */ hostDecoding(OTHER_ESCAPE);
+export const NEIGHBOURS: Decoding = /* @__PURE__ */ hostDecoding(/[%\x80-\uffff]/g, OTHER_ESCAPE);
 
 /** RFC 3492, section 6.2. `URL` only encodes. */
 function fromPunycode(label: string): string {
