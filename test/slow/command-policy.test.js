@@ -1,9 +1,9 @@
 // A stored dictionary's patterns and policy, and the ways back, through the command.
 import { afterAll, afterEach, beforeAll, expect, it } from 'vitest';
 import { ioredisStore } from '../../dist/ioredis.js';
+import { acor, acorJson, failure, scratchFolder } from '../cli/run-acor.js';
 import { open, storedEntries } from '../dictionary/helpers.js';
 import { startRedis } from '../support/redis-server.js';
-import { acor, acorJson, failure, scratchFolder } from './run-acor.js';
 
 const folder = scratchFolder();
 let redis;
