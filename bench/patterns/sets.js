@@ -88,12 +88,12 @@ export const matcherOf = (sources) =>
 export function toRegExp(source) {
   const rewritten = source
     .replaceAll('(?s:.)', '[^]')
-    .replaceAll('(?i)', '')
+    .replace(/\(\?[is]\)/g, '')
     .replace(/\(\?-?i:/g, '(?:')
     .replaceAll('(?P<', '(?<')
     .replaceAll('[:alnum:]', 'A-Za-z0-9')
     .replaceAll('\\z', '$');
-  return new RegExp(rewritten, /\(\?i[:)]/.test(source) ? 'gi' : 'g');
+  return new RegExp(rewritten, `g${/\(\?i[:)]/.test(source) ? 'i' : ''}${source.includes('(?s)') ? 's' : ''}`);
 }
 
 export function loopOver(sources) {
