@@ -33,7 +33,7 @@ export function checksumStripes(lanes: usize, length: u32, hashed: u32): void {
   store<u64>(lanes, d, 24);
 }
 
-/** Writes the checksum of `total` bytes over the first lane. Those short of a stripe follow the lanes. */
+/** Writes the checksum of `total` bytes over the first lane. The last, partial stripe follows the lanes. */
 export function checksumFinish(lanes: usize, total: u32): void {
   let at = lanes + STRIPE_BYTES;
   const end = at + (total % STRIPE_BYTES);

@@ -1,6 +1,6 @@
 // What the host reads of an image's header.
-import { MAX_GRAM } from './filter';
-import { CELL_SHIFT, Image, SuffixLink } from './image';
+import { MAX_GRAM } from './filter/hash';
+import { CELL_SHIFT, FILTER_TRAILER_BYTES, Image, SuffixLink } from './image';
 import { SHALLOW_DEPTH } from './layout';
 
 export const MAX_KEYWORD_UNITS: u32 = 1 << 24;
@@ -17,8 +17,8 @@ export const FILTER_OFFSET_FIELD: u32 = offsetof<Image>('filterOffset') >> 2;
 export const FILTER_BITS_FIELD: u32 = offsetof<Image>('filterBits') >> 2;
 
 /**
- * Checks the fields that size a buffer, bound a loop or place a write. Other damage can only make a read go
- * astray, which gives a wrong answer or a trap, and the host reports a trap as corruption.
+ * Checks the fields that size a buffer, bound a loop or place a write. Other damage can only misdirect a
+ * read, which gives a wrong answer or a trap, and the host reports a trap as corruption.
  */
 export function isPlausible(address: usize, byteLength: u32): bool {
   const image = changetype<Image>(address);
@@ -31,7 +31,7 @@ export function isPlausible(address: usize, byteLength: u32): bool {
     image.filterBits - 1 < 30 &&
     image.jumpDepth - 1 < SHALLOW_DEPTH &&
     image.filterOffset >= offsetof<Image>() &&
-    u64(image.filterOffset) + (u64(1) << image.filterBits) < byteLength &&
+    u64(image.filterOffset) + (u64(1) << image.filterBits) + FILTER_TRAILER_BYTES <= byteLength &&
     u64(image.cellsOffset) + (u64(image.cellCount) << CELL_SHIFT) <= byteLength &&
     u64(image.linksOffset) + u64(image.linkSlots) * offsetof<SuffixLink>() <= byteLength
   );

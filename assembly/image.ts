@@ -1,7 +1,7 @@
 // An image is a compiled dictionary: this header, then tables at offsets from it. It holds no addresses, so
 // it can be copied anywhere. Any change to a layout in this file needs a new ENGINE_REVISION.
 
-export const ENGINE_REVISION: u32 = 1;
+export const ENGINE_REVISION: u32 = 2;
 
 // The trie is a double array of 8-byte cells: a u32 parent (0 when vacant), then a u32 link. The child of a
 // cell by a class is at `payload + class`, if that cell names it as parent.
@@ -68,6 +68,26 @@ export const MOVE_HAS_OUTPUT: u32 = 1;
 export const MOVE_TO_KEYWORD: u32 = 2;
 export const MOVE_ROW_MASK: u32 = ~3;
 
+/** Follows the prefilter's table, and is followed by three tables of TINY_TABLE_BYTES. Patches add to all of these. */
+@unmanaged
+export class FilterTrailer {
+  /** A lookup reads up to four bytes from its slot, and a long gram is also entered in the byte after it. */
+  overrun: u32;
+  /** Bit `n` says that some keyword with a gram of `n` units is ASCII, so that its pass must read all the text. */
+  asciiLengths: u32;
+
+  @inline readsAscii(gramLength: u32): bool {
+    return ((this.asciiLengths >> gramLength) & 1) !== 0;
+  }
+
+  @inline get tinyTables(): usize {
+    return changetype<usize>(this) + offsetof<FilterTrailer>();
+  }
+}
+
+export const TINY_TABLE_BYTES: u32 = 32;
+export const FILTER_TRAILER_BYTES: u32 = offsetof<FilterTrailer>() + 3 * TINY_TABLE_BYTES;
+
 @unmanaged
 export class Image {
   byteLength: u32;
@@ -98,7 +118,7 @@ export class Image {
 
   /** 0 when there is no dense automaton. */
   rowsOffset: u32;
-  /** i32 by cell: the number of a state's row less its depth. */
+  /** i32 by cell: add a state's depth to get the index of its row. */
   rowBiasOffset: u32;
 
   /**
@@ -108,8 +128,15 @@ export class Image {
   jumpsOffset: u32;
   jumpDepth: u32;
 
+  /** Whether ASCII keywords of up to three units are in the trailer's tables, and not hashed. */
+  hasTinyFilter: u32;
+
   @inline at(offset: u32): usize {
     return changetype<usize>(this) + offset;
+  }
+
+  @inline get filterTrailer(): FilterTrailer {
+    return changetype<FilterTrailer>(this.at(this.filterOffset) + (1 << this.filterBits));
   }
 
   @inline cellAddress(cell: u32): usize {
@@ -154,8 +181,8 @@ export class Image {
       : u32(load<u8>(address - remaining));
   }
 
-  /** The goto function: the cell of the state one unit deeper, or 0. */
-  @inline advance(cell: u32, depth: u32, unit: u32): u32 {
+  /** The goto function: the cell of the state one unit deeper, or 0. Hot loops inline it. */
+  advance(cell: u32, depth: u32, unit: u32): u32 {
     const link = this.linkOf(cell);
     if (link & BRANCH) {
       const child = (link >> PAYLOAD_SHIFT) + this.classOf(unit);
@@ -169,7 +196,7 @@ export class Image {
   descend(text: usize, length: u32): u32 {
     let cell = ROOT;
     for (let depth: u32 = 0; depth < length && cell !== 0; depth++) {
-      cell = this.advance(cell, depth, load<u16>(text + (depth << 1)));
+      cell = inline.always(this.advance(cell, depth, load<u16>(text + (depth << 1))));
     }
     return cell;
   }
@@ -179,7 +206,7 @@ export class Image {
     return link & TAIL ? depth === this.tailKeywordLength(link) : (link & TERMINAL) !== 0;
   }
 
-  /** A state inside a tail is known by where its next unit would lie if the tail were narrow. */
+  /** A link's key. For a state inside a tail, it uses the offset that its next unit would have at one byte a unit. */
   @inline linkKey(kind: u32, cell: u32, depth: u32): u32 {
     const link = this.linkOf(cell);
     if (!(link & TAIL)) return (cell << 2) | kind;
@@ -187,7 +214,7 @@ export class Image {
   }
 
   /** The slot that holds the key, or the vacant one where it would go. */
-  @inline linkSlot(key: u32): SuffixLink {
+  linkSlot(key: u32): SuffixLink {
     const slots = this.linkSlots;
     const table = this.at(this.linksOffset);
     let slot = u32((u64(key * 0x9e3779b1) * slots) >> 32);
@@ -200,8 +227,8 @@ export class Image {
     return link;
   }
 
-  @inline suffixLink(kind: u32, cell: u32, depth: u32): SuffixLink {
-    return this.linkSlot(this.linkKey(kind, cell, depth));
+  suffixLink(kind: u32, cell: u32, depth: u32): SuffixLink {
+    return inline.always(this.linkSlot(this.linkKey(kind, cell, depth)));
   }
 
   @inline mayHaveOutputLink(cell: u32): bool {

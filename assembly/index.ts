@@ -5,6 +5,7 @@ export { addBucket } from './build/chunks';
 export { addKeywords, longest, stage, unitTotal } from './build/records';
 export { checksumFinish, checksumStripes } from './checksum';
 export { isPlausible } from './header';
+export { FILTER_TRAILER_BYTES } from './image';
 export { isKeywordId, listIds, lookUp, spell, spellBatch } from './scan/keywords';
 export { admitPatch } from './scan/patch';
 export { matches, placeBuffers, spare } from './scan/results';

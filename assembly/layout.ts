@@ -40,20 +40,20 @@ export const LOWERED: usize = RAW + POSITIONS * 2;
 /** u8 by position: each lowered unit hashed to a byte, so that one load covers eight units. */
 export const NARROW: usize = LOWERED + POSITIONS * 2;
 
-/** A bit by position. Each stage that uses it leaves it clear. */
+/** A bit by position, or a byte by eight. Each stage that uses it leaves it clear. */
 export const MARKS: usize = NARROW + POSITIONS;
 /** u16 list: the positions at which a keyword may start. */
 export const CANDIDATES: usize = MARKS + 576;
 /** Lists of Walk (see scan/results.ts): those still descending, and those that reached a tail. */
 export const WALKS: usize = CANDIDATES + POSITIONS * 2;
 export const TAIL_WALKS: usize = WALKS + POSITIONS * 8;
-/** u16 by end position: bit `n - 1` says that a keyword of length `n` ends there. Left clear. */
+/** u16 by `end position ^ 3`: bit `n - 1` says that a keyword of length `n` ends there. Left clear. */
 export const LENGTH_SETS: usize = TAIL_WALKS + POSITIONS * 8;
 /** u32 by position: the cell that the walk ending there reached at SHALLOW_DEPTH, or 0. */
 export const SEED_CELLS: usize = LENGTH_SETS + POSITIONS * 2;
 /** A bit by position: which SEED_CELLS are set. Left clear. */
 export const SEED_MARKS: usize = SEED_CELLS + POSITIONS * 4;
-/** u16 by start: the next start whose walk repeats this one's, or 0. */
+/** u16 by start position: the next position with the same SHALLOW_DEPTH units, or 0. */
 export const NEXT_REPEAT: usize = SEED_MARKS + 576;
 /** u16 by hash of a walk's units: the latest start that had them. */
 export const LATEST_STARTS: usize = NEXT_REPEAT + POSITIONS * 2;
@@ -61,7 +61,10 @@ export const LATEST_START_BITS: u32 = 7;
 /** u16 by unit of new text, and one more: its offset in the window, in bytes or code points. */
 export const OFFSETS: usize = LATEST_STARTS + (2 << LATEST_START_BITS);
 
-export const FIXED_END: usize = (OFFSETS + POSITIONS * 2 + 63) & ~63;
+/** Pairs of u16 positions: the stretches in which a keyword beyond ASCII may start. At most one for three blocks. */
+export const WIDE_RUNS: usize = OFFSETS + POSITIONS * 2;
+
+export const FIXED_END: usize = (WIDE_RUNS + POSITIONS / 8 + 63) & ~63;
 
 /** Between scans, the host may put 32 KiB here: UTF-8 to decode, or bytes to checksum. */
 export const HOST_SCRATCH: usize = WALKS;

@@ -1,9 +1,9 @@
 // Turns the records into an image, a bounded step at a time, so that the host can serve between steps.
-import { addToFilter } from '../filter';
+import { addToFilter } from '../filter/enter';
 import { buildAlphabet } from './alphabet';
 import { allocateZeroed, beginImage, image, top } from './arena';
 import { buildDense } from './dense';
-import { beginFilter, beginGramSurvey, shrinkFilter, surveyKeyword } from './grams';
+import { beginFilter, beginGramSurvey, shrinkFilter, surveyKeyword, weighIfTiny } from './grams';
 import { buildJumps, chooseJumpDepth } from './jumps';
 import { beginLinks, followIfOverlapping, growLinks } from './links';
 import { firstRecord, forgetRecords, KeywordRecord, longest, recordCount, shortest, stage } from './records';
@@ -64,6 +64,7 @@ export function beginBuild(
 
 function finishKeyword(): void {
   writeTail(record);
+  weighIfTiny(record);
   store<u32>(builtIds() + (recordIndex << 2), record.cell);
 }
 

@@ -15,7 +15,7 @@ const BASES_AT_ONCE: u32 = 56;
 /** A bit by cell. It lies just above the cells, at the top of the arena, and moves when they grow. */
 let occupied: usize = 0;
 let cellCapacity: u32 = 0;
-/** No cell below this is vacant and within reach of every class. */
+/** The lowest cell that may be vacant. It starts at `classCount`, so that `cell - class` is a valid base. */
 let firstVacant: u32 = 0;
 let highestBase: u32 = 0;
 
@@ -33,7 +33,7 @@ function growTo(cellCount: u32): void {
   cellCapacity = grown;
 }
 
-/** Makes sure of every cell that a search from `base` may look at. */
+/** Grows the array to hold every cell that a search from `base` may read. */
 function reach(base: u32): void {
   const needed = base + image.classCount + 128;
   if (needed > cellCapacity) growTo(needed);
@@ -94,7 +94,7 @@ export function baseForMany(classes: usize, count: u32): u32 {
   }
 }
 
-/** Ends the array where the highest base, with any class, still stays inside it. */
+/** Trims the array, leaving room for the highest base plus any class. */
 export function endCells(): void {
   image.cellCount = max(highestBase + image.classCount, ROOT + 1);
   setTop(image.cellAddress(image.cellCount));

@@ -87,7 +87,7 @@ function readString(start: usize): usize {
   return at + 1;
 }
 
-/** Surrogates stand for code points above every other unit. */
+/** Code point order: surrogates sort after all other units. */
 function rank(unit: u32): u32 {
   return (unit & 0xf800) === 0xd800 ? unit + 0x10000 : unit;
 }

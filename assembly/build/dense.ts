@@ -49,7 +49,7 @@ function addChildren(row: u32): void {
     addMove(row, image.classOf(image.tailUnit(link, depth)), row + image.rowBytes, cell);
   }
   for (let unitClass: u32 = 1; link & BRANCH && unitClass < image.classCount; unitClass++) {
-    const child = image.advance(cell, depth, image.unitOf(unitClass));
+    const child = inline.always(image.advance(cell, depth, image.unitOf(unitClass)));
     if (child === 0) continue;
     // The states of a tail take consecutive rows, so that a cell and a depth give a row.
     const childNumber = rowCount;

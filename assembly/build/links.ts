@@ -1,13 +1,13 @@
-// Computes the failure links that lead to deep states. A keyword has such links only where SHALLOW_DEPTH units
-// of its inside begin some keyword, which is rare, so only those keywords are followed, a level at a time.
-import { mayStartLongKeyword } from '../filter';
+// Computes the failure links that lead to deep states. A keyword has such links only if SHALLOW_DEPTH units
+// from its middle are a prefix of some keyword. That is rare, so only those keywords are followed, a level at a time.
+import { mayStartLongKeyword } from '../filter/enter';
 import { FAILURE_LINK, OUTPUT_LINK, SuffixLink, TAIL, TAIL_HAS_OUTPUTS } from '../image';
 import { SHALLOW_DEPTH } from '../layout';
 import { addTable, image, setTop } from './arena';
 import { KeywordRecord } from './records';
 import { items } from './trie';
 
-/** A keyword, its state at the current level, and that state's failure link. Takes the room of an Item. */
+/** A keyword, its state at the current level, and that state's failure link. It is the size of an Item, whose array it reuses. */
 @unmanaged
 class Follower {
   record: KeywordRecord;

@@ -15,7 +15,7 @@ export function beginTails(): void {
   image.tailsOffset = addTable(0);
 }
 
-/** A duplicate record finds its tail marked as WRITTEN, and passes it by. */
+/** Skips a duplicate record, whose tail is already marked WRITTEN. */
 export function writeTail(record: KeywordRecord): void {
   const link = image.linkOf(record.cell);
   if ((link & (TAIL | WRITTEN)) !== TAIL) return;

@@ -23,7 +23,7 @@ class Task {
 }
 
 export const ITEM_BYTES: u32 = 16;
-/** A shorter tail would take more room than its cells, and more time. */
+/** Shorter tails are stored as cells, which is smaller and faster. */
 const MIN_TAIL_UNITS: u32 = 2;
 
 /** Two arrays of items. A split moves its items to the same places in the other one. */
@@ -46,7 +46,7 @@ export function allocateTrieScratch(): void {
   const mostClasses = min(unitBits + 1, unitTotal) + 1;
   partSizes = allocateZeroed(mostClasses << 2);
   partClasses = allocate(mostClasses << 2);
-  // Waiting tasks are disjoint and hold two items or more.
+  // Pending tasks are disjoint and have at least two items each, which bounds their number.
   tasks = allocate(u64(recordCount / 2 + 1) * offsetof<Task>());
 }
 
@@ -126,7 +126,7 @@ function isOneKeyword(start: usize, end: usize): bool {
   return true;
 }
 
-/** How many of the classes left in their keys, from `shift` on, all the items have and share. */
+/** The length of the items' common prefix among the classes cached in their keys, from `shift` on. */
 function sharedClasses(start: usize, end: usize, shift: u32): u32 {
   const first = changetype<Item>(start).key;
   const nextClass = u64((1 << classBits) - 1) << shift;
@@ -226,7 +226,7 @@ export function growTrie(budget: i32): bool {
     tasksEnd -= offsetof<Task>();
     const task = changetype<Task>(tasksEnd);
     left -= i32((task.end - task.start) / ITEM_BYTES / 4) + 2;
-    // A lone keyword comes here only as the root's, which must be a branch.
+    // A single keyword is split only at the root, which must be a branch.
     if (task.end - task.start === ITEM_BYTES && task.depth !== 0)
       addLeaf(task.start, task.end, task.depth, task.cell);
     else split(task.start, task.end, task.depth, task.cell);

@@ -1,5 +1,5 @@
-// A stretch of text that led the deep run from a state back to it, with no match, will do so each time that it
-// is repeated. The run marks a state, and skips the repeats when it meets that state again.
+// Cycle detection for the deep run. If some text leads from a state back to it with no match, so does each repeat of
+// that text. The run remembers one state, and on reaching it again skips the repeats that follow.
 import { LOWERED } from '../layout';
 
 /** A mark is kept for this many units. */
@@ -21,7 +21,7 @@ function repeatedUnits(position: u32, period: u32, end: u32): u32 {
   return at - position - ((at - position) % period);
 }
 
-/** The units that the run may skip and stay in its state. Each call of a run gives a later position. */
+/** How many units the run can skip without changing state. Within a run, `position` must grow from call to call. */
 export function skipCycles(cell: u32, depth: u32, matchCount: u32, position: u32, end: u32): u32 {
   const period = position - markedPosition;
   let skipped: u32 = 0;

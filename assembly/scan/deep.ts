@@ -19,17 +19,17 @@ export function runDeep(image: Image, state: DeepState, end: u32): i32 {
   forgetCycle();
   while (position < end) {
     if (cell !== 0) {
-      const next = image.advance(cell, depth, load<u16>(position << 1, LOWERED));
+      const next = inline.always(image.advance(cell, depth, load<u16>(position << 1, LOWERED)));
       if (next === 0) {
-        // Only a position's first failure is in the state that the text led to, whatever unit comes next.
+        // Look for a cycle only at a position's first failure: later states there depend on the next unit.
         if (position !== failedAt) {
           const skipped = skipCycles(cell, depth, count, position, end);
           position += skipped;
           failedAt = position;
           if (skipped !== 0) continue;
         }
-        const link = image.suffixLink(FAILURE_LINK, cell, depth);
-        // A failure link always leads up. Checking it keeps a damaged image from looping.
+        const link = inline.always(image.suffixLink(FAILURE_LINK, cell, depth));
+        // A failure link always leads to a shallower state. Checking it keeps a damaged image from looping.
         cell = link.depth < depth ? link.cell : 0;
         depth = link.depth;
         continue;

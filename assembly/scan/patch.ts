@@ -1,6 +1,7 @@
 // A patch is what one version changes in a base image: the ids that it removes, and an image of what it adds.
 // Versions share their base, and each scan names its own patch.
-import { addToFilter } from '../filter';
+import { addToFilter } from '../filter/enter';
+import { MAX_TINY_LOAD } from '../filter/tiny';
 import { Image } from '../image';
 import { isKeywordId, spellAt } from './keywords';
 import { matchAt, matches, spare, writeMatch } from './results';
@@ -15,7 +16,7 @@ export class Patch {
   removedSlots: u32;
   /** 0 when nothing is added. */
   imageOffset: u32;
-  /** Added to the ids of its image, which so come after all of the base's. */
+  /** Added to the ids of its image, so that they follow the base's. */
   firstId: u32;
 
   @inline get image(): Image {
@@ -41,9 +42,17 @@ export function hasAdditions(patch: Patch): bool {
   return changetype<usize>(patch) !== 0 && patch.imageOffset !== 0;
 }
 
-/** Whether the base's filter can pass every added keyword, so that the patch needs no pass of its own. */
+/**
+ * Whether the base's filter can pass every added keyword, so that the patch needs no pass of its own. A tiny
+ * filter takes keywords of any length, but only a small patch may crowd it.
+ */
 export function sharesFilter(base: Image, patch: Patch): bool {
-  return base.gramLengths !== 0 && patch.image.shortestKeyword >= u32(ctz(base.gramLengths));
+  const added = patch.image;
+  return (
+    base.gramLengths !== 0 &&
+    (added.shortestKeyword >= u32(ctz(base.gramLengths)) ||
+      (base.hasTinyFilter !== 0 && added.keywordCount <= MAX_TINY_LOAD))
+  );
 }
 
 /**

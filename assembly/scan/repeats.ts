@@ -1,6 +1,5 @@
-// Repetitive text makes the same walk again and again. Two walks over the same SHALLOW_DEPTH units end alike,
+// Repetitive text makes the same walk again and again. Two walks over the same SHALLOW_DEPTH units give the same hits,
 // so only the first goes on, and its results are then copied along a chain to the others.
-import { HASH_MULTIPLIER } from '../filter';
 import {
   LATEST_START_BITS,
   LATEST_STARTS,
@@ -13,7 +12,8 @@ import {
 import { WALK_BYTES, WALK_DEPTH } from './results';
 import { isSeed, plantSeed, seedAt } from './seeds';
 
-/** While no repeat turns up, only TRIAL_WALKS of every TRIAL_INTERVAL are looked at. */
+const HASH_MULTIPLIER: u64 = (u64(0x9e3779b9) << 32) | 0x7f4a7c15;
+/** Until a repeat is found, only TRIAL_WALKS of every TRIAL_INTERVAL walks are checked. */
 const TRIAL_WALKS: u32 = 24;
 const TRIAL_INTERVAL: u32 = 256;
 
@@ -64,7 +64,7 @@ export function setRepeatsAside(walksEnd: usize, end: u32): usize {
 }
 
 /**
- * Copies each hit from `firstHit` on to the next repeat of its walk; a copy is reached, and copied, in its turn.
+ * Copies each hit from `firstHit` on to the next repeat of its walk; the loop then copies the copies too.
  * Returns the new end of the hits, which is past `hitsLimit` if they do not fit.
  */
 export function shareHits(firstHit: usize, hitsEnd: usize, hitsLimit: usize): usize {

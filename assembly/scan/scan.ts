@@ -1,5 +1,5 @@
 // Scans one window: lowercase, filter, then the walks and the deep run, or the dense automaton.
-import { findCandidates } from '../filter';
+import { findCandidates } from '../filter/candidates';
 import { DeepState, Image } from '../image';
 import { BASE_STATE, FILLER_UNIT, PATCH_STATE, RAW, TEXT_START } from '../layout';
 import { prepareText } from '../text/prepare';
@@ -11,7 +11,7 @@ import { matches, mergeSpare, spare } from './results';
 import { clearSeeds, hasSeeds } from './seeds';
 import { walkCandidates } from './walk';
 
-/** An image above this size has left the processor's second cache, and each dense step waits on the third. */
+/** An image above this size does not fit in the L2 cache, which makes each dense step slow. */
 const CACHED_BYTES: u32 = 2 << 20;
 
 /** Whether so many positions are candidates that walking costs more than the dense automaton does. */

@@ -12,7 +12,7 @@ import {
   TERMINAL,
   WIDE_TAIL,
 } from '../image';
-import { CANDIDATES, LOWERED, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
+import { CANDIDATES, LOWERED, SEED_CELLS, SHALLOW_DEPTH, TAIL_WALKS, WALKS } from '../layout';
 import { setRepeatsAside, shareHits, shareSeeds } from './repeats';
 import { capacity, hits, OVERFLOW, WALK_BYTES, WALK_CELL, WALK_DEPTH } from './results';
 import { plantSeed } from './seeds';
@@ -24,6 +24,18 @@ const ONE_STEP: u32 = 0x10001;
 let walksEnd: usize = 0;
 let tailsEnd: usize = 0;
 let hitsEnd: usize = 0;
+
+/** u32 by walk: the jump or the cell that it reads next. No seed has been planted yet, so their room is free. */
+const TARGETS: usize = SEED_CELLS;
+const MAX_UNPREFETCHED_BYTES: u32 = 1 << 20;
+
+/**
+ * A processor overlaps only the cache misses of its next hundred or so instructions, which is a few steps. So in a
+ * large image, a loop that does nothing else loads each address first. An unused load stays, since it could trap.
+ */
+function needsPrefetch(image: Image): bool {
+  return image.byteLength > MAX_UNPREFETCHED_BYTES;
+}
 
 function classAt(text: usize, classes: usize, unitLimit: u32): u32 {
   return load<u16>(classes + (min(u32(load<u16>(text)), unitLimit) << 1));
@@ -37,6 +49,11 @@ function keepIf(listEnd: usize, walk: u64, flags: u32, flag: u32): usize {
 
 /** Compares each tail with the text, as far as SHALLOW_DEPTH. */
 function compareTails(image: Image, end: u32): void {
+  if (needsPrefetch(image)) {
+    for (let walk = TAIL_WALKS; walk < tailsEnd; walk += WALK_BYTES) {
+      load<u8>(image.tailHeaderAddress(image.linkOf(load<u32>(walk, WALK_CELL))));
+    }
+  }
   let nextHit = hitsEnd;
   for (let walk = TAIL_WALKS; walk < tailsEnd; walk += WALK_BYTES) {
     const position = u32(load<u16>(walk));
@@ -61,68 +78,87 @@ function compareTails(image: Image, end: u32): void {
   hitsEnd = nextHit;
 }
 
-/** Takes each of CANDIDATES through the jump table. */
+/** Takes each of CANDIDATES, of which there is at least one, through the jump table. */
 function startWalks(image: Image, candidateCount: u32): void {
   const jumps = image.at(image.jumpsOffset);
   const classes = image.at(image.classesOffset);
   const unitLimit = image.unitLimit;
-  const classCount = image.classCount;
   const depth = image.jumpDepth;
-  for (let i: u32 = 0; i < candidateCount; i++) {
-    const position = u32(load<u16>(i << 1, CANDIDATES));
-    store<u32>(i * WALK_BYTES, position + depth * ONE_STEP, WALKS);
-    store<u32>(i * WALK_BYTES, classAt(LOWERED + (position << 1), classes, unitLimit), WALKS + WALK_CELL);
-  }
-  const startedEnd = WALKS + candidateCount * WALK_BYTES;
-  // Until it has a cell, a walk holds its index there.
-  for (let left = depth - 1; left !== 0; left--) {
-    const text = LOWERED - (left << 1);
-    for (let walk = WALKS; walk < startedEnd; walk += WALK_BYTES) {
-      const unitClass = classAt(text + (u32(load<u16>(walk)) << 1), classes, unitLimit);
-      store<u32>(walk, load<u32>(walk, WALK_CELL) * classCount + unitClass, WALK_CELL);
-    }
-  }
+  const listBytes = candidateCount << 1;
+  let at: u32;
+  let level: u32 = 0;
+  do {
+    const text = LOWERED + (level << 1);
+    // The first digit of an index discards what was there.
+    const radix = level === 0 ? 0 : image.classCount;
+    at = 0;
+    do {
+      const unitClass = classAt(text + (u32(load<u16>(at, CANDIDATES)) << 1), classes, unitLimit);
+      store<u32>(at << 1, load<u32>(at << 1, TARGETS) * radix + unitClass, TARGETS);
+      at += 2;
+    } while (at < listBytes);
+  } while (++level < depth);
+
   let nextWalk = WALKS;
   let nextTail = TAIL_WALKS;
   let nextHit = hits;
-  for (let walk = WALKS; walk < startedEnd; walk += WALK_BYTES) {
-    const entry = load<u32>(jumps + (load<u32>(walk, WALK_CELL) << 2));
-    const stepped = (u64(entry >> PAYLOAD_SHIFT) << 32) | load<u32>(walk);
+  at = 0;
+  do {
+    const entry = load<u32>(jumps + (load<u32>(at << 1, TARGETS) << 2));
+    const stepped = (u64(entry >> PAYLOAD_SHIFT) << 32) | (u32(load<u16>(at, CANDIDATES)) + depth * ONE_STEP);
     nextWalk = inline.always(keepIf(nextWalk, stepped, entry, BRANCH));
     nextTail = inline.always(keepIf(nextTail, stepped, entry, TAIL));
     nextHit = inline.always(keepIf(nextHit, stepped, entry, TERMINAL));
-  }
+    at += 2;
+  } while (at < listBytes);
   walksEnd = nextWalk;
   tailsEnd = nextTail;
   hitsEnd = nextHit;
 }
 
-/** Moves each walk one level down. */
+/** Moves each walk, of which there is at least one, one level down. */
 function stepWalks(image: Image): void {
   const cells = image.at(image.cellsOffset);
   const classes = image.at(image.classesOffset);
   const unitLimit = image.unitLimit;
-  const end = walksEnd;
+  const listBytes = u32(walksEnd - WALKS) >> 1;
+  let at: u32 = 0;
+  do {
+    const unitClass = classAt(LOWERED + (u32(load<u16>(at << 1, WALKS)) << 1), classes, unitLimit);
+    const link = load<u32>(cells + (load<u32>(at << 1, WALKS + WALK_CELL) << CELL_SHIFT), CELL_LINK);
+    store<u32>(at, (link >> PAYLOAD_SHIFT) + unitClass, TARGETS);
+    at += 4;
+  } while (at < listBytes);
+
+  if (needsPrefetch(image)) {
+    at = 0;
+    do {
+      load<u32>(cells + (load<u32>(at, TARGETS) << CELL_SHIFT));
+      at += 4;
+    } while (at < listBytes);
+  }
+
   let nextWalk = WALKS;
   let nextTail = tailsEnd;
   let nextHit = hitsEnd;
-  for (let walk = WALKS; walk < end; walk += WALK_BYTES) {
-    const cell = load<u32>(walk, WALK_CELL);
-    const unitClass = classAt(LOWERED + (u32(load<u16>(walk)) << 1), classes, unitLimit);
-    const child = (load<u32>(cells + (cell << CELL_SHIFT), CELL_LINK) >> PAYLOAD_SHIFT) + unitClass;
+  at = 0;
+  do {
+    const child = load<u32>(at, TARGETS);
     const address = cells + (child << CELL_SHIFT);
-    const flags = select<u32>(load<u32>(address, CELL_LINK), 0, load<u32>(address) === cell);
-    const stepped = (u64(child) << 32) | (load<u32>(walk) + ONE_STEP);
+    const isChild = load<u32>(address) === load<u32>(at << 1, WALKS + WALK_CELL);
+    const flags = select<u32>(load<u32>(address, CELL_LINK), 0, isChild);
+    const stepped = (u64(child) << 32) | (load<u32>(at << 1, WALKS) + ONE_STEP);
     nextWalk = inline.always(keepIf(nextWalk, stepped, flags, BRANCH));
     nextTail = inline.always(keepIf(nextTail, stepped, flags, TAIL));
     nextHit = inline.always(keepIf(nextHit, stepped, flags, TERMINAL));
-  }
+    at += 4;
+  } while (at < listBytes);
   walksEnd = nextWalk;
   tailsEnd = nextTail;
   hitsEnd = nextHit;
 }
 
-/** Whether the walks still under way have taken three steps for every two positions, which prose seldom does. */
+/** Whether the unfinished walks have taken over 1.5 steps a position: a sign of repetitive text. */
 function isCrowded(depth: u32, end: u32): bool {
   return (u32(walksEnd - WALKS) / WALK_BYTES) * depth * 2 > end * 3;
 }
@@ -132,6 +168,7 @@ function isCrowded(depth: u32, end: u32): bool {
  * SHALLOW_DEPTH by `end` become seeds, whether or not that is a keyword.
  */
 export function walkCandidates(image: Image, candidateCount: u32, end: u32): i32 {
+  if (candidateCount === 0) return 0;
   const hitsLimit = hits + capacity * WALK_BYTES;
   let firstSharedHit: usize = 0;
   startWalks(image, candidateCount);

@@ -28,7 +28,7 @@ const BUILD_BYTES_A_KEYWORD = 68;
 const BUILD_BYTES_A_UNIT = 3;
 
 const MAX_REUSED_BYTES = 2 << 20;
-/** A list this short is mostly one of many, and its dense automaton would be most of its memory. */
+/** Such short lists usually come in large numbers, and a dense automaton would be most of their memory. */
 const TINY_LIST = 64;
 const TINY_DENSE_SHARE = 1 / 256;
 
@@ -150,7 +150,7 @@ export class ImageBuilder {
     };
   }
 
-  /** Takes a long list's memory in one step, judging by a sample: each growth can cost a collection of the heap. */
+  /** Grows memory once for a long list, by an estimate from a sample: each growth can trigger a garbage collection. */
   #expect(keywords: string[]): void {
     this.#requireWithinLimits(keywords.length, 0);
     if (keywords.length < BATCH_UNITS) return;

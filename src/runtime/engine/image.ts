@@ -24,8 +24,6 @@ import { alignTo64, damagedImage, LARGE_GUEST_BYTES, Scanner } from './wasm/scan
 
 const MAX_GUEST_BYTES = 1 << 20;
 const COPY_SLICE_BYTES = 4 << 20;
-/** A long gram is also entered one byte past its slot. */
-const FILTER_OVERRUN_BYTES = 1;
 
 /** Spelled keywords, end to end. Views that the next use of the engine overwrites. */
 export interface SpelledBatch {
@@ -99,7 +97,7 @@ export class Image {
     const { scanner, image } = this.automaton;
     if (image === undefined && this.#builtFilter === undefined) {
       const start = FIXED_END + this.#field(FILTER_OFFSET_FIELD);
-      const length = 2 ** this.#field(FILTER_BITS_FIELD) + FILTER_OVERRUN_BYTES;
+      const length = 2 ** this.#field(FILTER_BITS_FIELD) + scanner.exports.FILTER_TRAILER_BYTES.value;
       this.#builtFilter = scanner.bytes.slice(start, start + length);
     }
     const automaton = new Automaton(scanner, image, patch);

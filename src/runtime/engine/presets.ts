@@ -15,7 +15,7 @@ export interface PresetSettings {
   cachedKeywords: number;
 }
 
-/** A filter above 1 MB leaves the processor's second cache, and is slower for all that it passes less. */
+/** A filter above 1 MB does not fit in the L2 cache, which costs more than its fewer false positives save. */
 export const PRESETS: Record<Preset, PresetSettings> = {
   speed: {
     minFilterBits: 14,
