@@ -27,6 +27,7 @@ const CHOICES = [
   ['moderation', acor.moderationFolds],
 ];
 const CLEAN_TEXTS = ['en', 'ru', 'zh', 'ko', 'urls'];
+const COSTED = ['leet', 'han', 'inflections', 'spelling', 'moderation'];
 const DISGUISES_A_WORD = 2;
 
 const { keywords, text } = loadWorkload('moderation', corpora);
@@ -104,15 +105,24 @@ async function extra() {
   }
 }
 
+/** What a program loads at once, without the chunks that it would fetch on demand. */
 async function bundleBytes(names) {
-  const { outputFiles } = await build({
+  const { outputFiles, metafile } = await build({
     stdin: { contents: `export { ${names} } from '../dist/index.js';`, resolveDir: import.meta.dirname },
     bundle: true,
     minify: true,
+    splitting: true,
     format: 'esm',
+    outdir: 'unwritten',
     write: false,
+    metafile: true,
   });
-  return gzipSync(outputFiles[0].contents).length;
+  const loaded = new Set(['unwritten/stdin.js']);
+  for (const path of loaded)
+    for (const each of metafile.outputs[path].imports)
+      if (each.kind === 'import-statement') loaded.add(each.path);
+  const files = outputFiles.filter((file) => [...loaded].some((path) => file.path.endsWith(path)));
+  return gzipSync(Buffer.concat(files.map((file) => file.contents))).length;
 }
 
 async function cost() {
@@ -123,7 +133,7 @@ async function cost() {
     'Bundle, KB gzipped',
     ...[matcher, large].flatMap(({ size }) => [`${count(size)} keywords: ms`, 'MB']),
   ]);
-  for (const [name, folds] of CHOICES) {
+  for (const [name, folds] of CHOICES.filter(([name]) => COSTED.includes(name))) {
     const exported = Object.entries(acor).flatMap(([key, value]) => (folds.includes(value) ? key : []));
     const cells = [
       figure(((await bundleBytes(['createMatcher', 'withFolds', ...exported])) - plainBytes) / 1000),

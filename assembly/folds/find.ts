@@ -26,7 +26,7 @@ import {
   occurrenceCount,
 } from './report';
 import { scanPass, useHits } from './scan';
-import { nextStar, walkStars } from './stars';
+import { walkStars } from './stars';
 import { searchesStarts, searchJoins, searchStarts } from './starts';
 import { IS_CLOSED, MAY_FUSE, MAY_GROW } from './verify/verify';
 import {
@@ -34,6 +34,7 @@ import {
   COUNT_SHIFT,
   fullBuffer,
   letterAt,
+  nextStar,
   PLACE_SHIFT,
   placeOf,
   skeletonAt,

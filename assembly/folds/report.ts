@@ -66,7 +66,7 @@ export const ENDS_IN_HANGUL: u32 = 16;
 export const NEEDS_CHAIN: u32 = 32;
 export const PASS_SHIFT: u32 = 6;
 
-const MIN_CHAINED_LETTERS = 3;
+const MIN_JOINED_LETTERS = 3;
 
 // Bit `before << 3 | after` says that no rule sees a boundary between characters of these classes.
 const LETTERS: u64 = (1 << SMALL_LETTER) | (1 << CAPITAL_LETTER) | (1 << CASELESS_LETTER);
@@ -180,9 +180,9 @@ function joinFlags(start: u32, end: u32, coreStart: u32, coreEnd: u32): u32 {
   let flags = seamAt(start, false) | (seamAt(end, true) << END_SHIFT);
   if (flags === 0) return 0;
   const isHangul = classBefore(end) === HANGUL_LETTER;
-  // Ordinary words fall apart into short keywords by chance: "am|ass", "a mi|stake".
-  if (crossedSpace || (formLetters < MIN_CHAINED_LETTERS && !isHangul))
-    flags &= STARTS_AT_JOIN | ENDS_AT_JOIN;
+  // Ordinary text falls apart into short keywords by chance: "10|am", "am|ass", "a mi|stake".
+  if (formLetters < MIN_JOINED_LETTERS && !isHangul) return 0;
+  if (crossedSpace) flags &= STARTS_AT_JOIN | ENDS_AT_JOIN;
   // The T00:54 of a timestamp is not "toosa".
   if (flags === 0 || (!formHas(HAS_LEET) && tableHas(READS_DIGITS) && isMostlyDigits(coreStart, coreEnd)))
     return 0;

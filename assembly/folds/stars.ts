@@ -3,32 +3,15 @@
 import { BRANCH, CELL_SHIFT, PAYLOAD_SHIFT, TAIL } from '../image';
 import { MAX_STARRED_LETTERS } from './lexicon';
 import { image, lastLetter, letterCount, lexicon, settledLetters, verifyLink } from './passes';
-import { READS_STARS, tableHas } from './read/table';
-import { STAR } from './read/tokens';
 import { holdFrom } from './report';
-import { lettersBefore, mayStartAt } from './starts';
+import { mayStartAt } from './starts';
 import { NO_STAR, setStar } from './verify/align';
 import { IS_CLOSED } from './verify/verify';
-import { places, positionOf, skeleton, skeletonAt, starPlaces, usePlaces } from './workspace';
+import { nextStar, places, positionOf, skeleton, skeletonAt, starPlaces, usePlaces } from './workspace';
 
 /** Letters of the skeleton: the one that the walk began at, and the star. */
 let first: u32 = 0;
 let star: u32 = 0;
-
-/** The first star from the letter `from` on, or `count`. */
-export function nextStar(from: u32, count: u32): u32 {
-  for (let block = from; block < count; block += 8) {
-    const lanes = i16x8.bitmask(i16x8.eq(v128.load(skeleton + (block << 1)), i16x8.splat(i16(STAR))));
-    if (lanes !== 0) return min(block + ctz(lanes), count);
-  }
-  return count;
-}
-
-/** Whether the character at `position` is a star that may stand for a letter, or may be in one match with one before it. */
-export function followsStar(position: u32): bool {
-  const end = lettersBefore(position + 1);
-  return tableHas(READS_STARS) && nextStar(max(end, MAX_STARRED_LETTERS) - MAX_STARRED_LETTERS, end) < end;
-}
 
 /** Verifies a keyword of `depth` groups, on places in which the star and the copies beside it are one group. */
 function verifyStarred(cell: u32, depth: u32, starDepth: u32, end: u32): void {

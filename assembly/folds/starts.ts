@@ -14,7 +14,7 @@ import {
   usePass,
   verifyLink,
 } from './passes';
-import { entryOf } from './read/table';
+import { entryOf, READS_STARS, tableHas } from './read/table';
 import { LETTER, NOTABLE, REPEATS, SIMPLE, UNIT_MASK } from './read/tokens';
 import { findsJoins, holdFrom, isInsideWord, isThorough, mayJoinAt, reportedEnd, wordEdges } from './report';
 import { IS_CLOSED } from './verify/verify';
@@ -23,6 +23,7 @@ import {
   ENDED_HERE,
   hasWordStarts,
   nextNote,
+  nextStar,
   ONE_UNIT,
   PLACE_SHIFT,
   placeOf,
@@ -115,7 +116,7 @@ export function searchStarts(): void {
 }
 
 /** The number of letters that start before `position`. */
-export function lettersBefore(position: u32): u32 {
+function lettersBefore(position: u32): u32 {
   let low: u32 = 0;
   for (let size = letterCount; size > 0; ) {
     const half = (size + 1) >> 1;
@@ -177,6 +178,9 @@ export function mayMatchAcross(position: u32): bool {
     if (!usePass(index)) continue;
     if (lexicon.startSlots === 0 || !hasWordStarts()) return true;
     const earliest = max(end, image.longestKeyword) - image.longestKeyword;
+    // A star, here or just before, could stand for anything, and part a group in two.
+    const afterStars = min(end + 1, letterCount);
+    if (tableHas(READS_STARS) && nextStar(max(earliest, 2) - 2, afterStars) < afterStars) return true;
     for (let i: u32 = 0; i < end - earliest; i += 8)
       v128.store(
         candidates + (i << 1),

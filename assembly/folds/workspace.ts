@@ -1,6 +1,7 @@
 // The buffers of a folded search. The host places them, and gives one more room when it is full.
 import { FILLER_UNIT, TEXT_START } from '../layout';
 import { MAX_STARRED_LETTERS } from './lexicon';
+import { STAR } from './read/tokens';
 
 /** A place is a position in the source, and below that the index of a token among its character's. */
 export const PLACE_SHIFT: u32 = 5;
@@ -267,6 +268,15 @@ export function nextNote(from: u32, wanted: u32): u32 {
     if (lanes !== 0) return min(block + ctz(lanes), sourceLength);
   }
   return sourceLength;
+}
+
+/** The first star from the letter `from` on, or `count`. */
+export function nextStar(from: u32, count: u32): u32 {
+  for (let block = from; block < count; block += 8) {
+    const lanes = i16x8.bitmask(i16x8.eq(v128.load(skeleton + (block << 1)), i16x8.splat(i16(STAR))));
+    if (lanes !== 0) return min(block + ctz(lanes), count);
+  }
+  return count;
 }
 
 export function skeletonAt(letter: u32): u32 {

@@ -50,15 +50,15 @@ function entryOf(keyword, i) {
  * What a team that follows the README runs: every moderation fold on a live dictionary whose entries have data and
  * rules, with a patch serving and a folded list of allowed phrases.
  */
-export async function realCall(acor, keywords) {
+export async function realCall(acor, keywords, folds = acor.moderationFolds) {
   const dictionary = await acor.openDictionary({ store: acor.memoryStore(), name: 'words', create: true });
   await dictionary.update({ add: keywords.map(entryOf) });
-  const filter = await acor.withFolds(dictionary, acor.moderationFolds);
+  const filter = await acor.withFolds(dictionary, folds);
   await dictionary.update({
     add: ['free robux', 'scammer', 'giveaway'].map((each, i) => entryOf(each, i + 3)),
   });
   const phrases = keywords.filter((_, i) => i % 50 === 0).map((keyword) => `${keyword} of`);
-  const allow = await acor.withFolds(await acor.createMatcher(phrases), acor.moderationFolds);
+  const allow = await acor.withFolds(await acor.createMatcher(phrases), folds);
   const options = { wholeWord: 'auto', allow, ...NO_LIMITS };
   return { dictionary, phrases, call: (text) => filter.maskText(text, '*', options), close: () => dictionary.close() };
 }
@@ -105,29 +105,40 @@ export async function besideRelease({ ours, release, corpora, isChosen }, callNa
 
 export async function realCallBesideRelease({ ours, corpora, isChosen }) {
   const release = await importRelease('index', LAST_RELEASE);
+  const oldFolds = ours.moderationFolds.filter(({ name }) =>
+    release.moderationFolds.some((fold) => fold.name === name),
+  );
   printHead('The real call, and how many times as fast as 0.1.0 it is', [
     'Dictionary / text',
     'Matches a message',
     'k messages/s',
     'Whole text, M units/s',
+    "With 0.1.0's folds: messages",
+    'Text',
   ]);
   const ratios = [];
   for (const row of REAL_ROWS.filter((each) => isChosen(each) && (corpora || !each.includes('/')))) {
     const { keywords, text } = loadRow(row, corpora);
     const messages = messagesOf(text);
-    const builds = [await realCall(ours, keywords), await realCall(release, keywords)];
-    const [short, shortBefore] = await race(builds.map(({ call }) => onEach(messages, call)));
-    const [whole, wholeBefore] = await race(builds.map(({ call }) => onEach([text], call)));
-    ratios.push([shortBefore.ratio, wholeBefore.ratio]);
+    const builds = [
+      await realCall(ours, keywords),
+      await realCall(release, keywords),
+      await realCall(ours, keywords, oldFolds),
+    ];
+    const [short, shortBefore, shortAlike] = await race(builds.map(({ call }) => onEach(messages, call)));
+    const [whole, wholeBefore, wholeAlike] = await race(builds.map(({ call }) => onEach([text], call)));
+    const alike = [shortBefore.ratio / shortAlike.ratio, wholeBefore.ratio / wholeAlike.ratio];
+    ratios.push([shortBefore.ratio, wholeBefore.ratio, ...alike]);
     printRow([
       row,
       (builds[0].call(text).matches.length / messages.length).toFixed(2),
       `${figure(messages.length / short.ms)} (${shortBefore.ratio.toFixed(2)}x)`,
       `${figure(text.length / whole.ms / 1000)} (${wholeBefore.ratio.toFixed(2)}x)`,
+      ...alike.map((ratio) => `${ratio.toFixed(2)}x`),
     ]);
     for (const { close } of builds) await close();
   }
-  const means = [0, 1].map((i) => `${geometricMean(ratios.map((row) => row[i])).toFixed(2)}x`);
+  const means = ratios[0].map((_, i) => `${geometricMean(ratios.map((row) => row[i])).toFixed(2)}x`);
   printRow(['Geometric mean', '', ...means]);
 }
 

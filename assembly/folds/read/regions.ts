@@ -2,7 +2,6 @@
 // of keywords like "c++" near their symbols. Only the regions around such characters are folded and searched again.
 import { meetAmbiguity } from '../imports';
 import { Lexicon } from '../lexicon';
-import { followsStar } from '../stars';
 import { mayMatchAcross } from '../starts';
 import { IS_NOTABLE, isAsciiLetterOrDigit, nextNote, sourceLength, unitAt } from '../workspace';
 import { codePointAt, entryOf, isOwnMark, kindOfUnit, spellingOf, table } from './table';
@@ -59,30 +58,27 @@ export function addAnchors(lexicon: Lexicon): void {
   afterAnchors |= lexicon.afterAnchors;
 }
 
-/** False if the character is plain, is one unit of ASCII, and is not one of `neighbours`. */
-function mayBeAmong(neighbours: u32, position: u32): bool {
+/** False if the character is plain, is one unit below `limit`, and is not one of `neighbours`. */
+function mayBeAmong(neighbours: u32, position: u32, limit: u32): bool {
   const entry = entryOf(unitAt(position));
-  return (
-    position >= sourceLength ||
-    !isPlainLetter(entry) ||
-    (entry & UNIT_MASK) >= 0x80 ||
-    ((neighbours >> entry) & 1) !== 0
-  );
+  if (position >= sourceLength || !isPlainLetter(entry)) return true;
+  return (entry & UNIT_MASK) >= limit || ((neighbours >> entry) & 1) !== 0;
 }
 
 function isAnchor(position: u32): bool {
   const isOneUnit = (entryOf(unitAt(position)) & (SIMPLE | VARIES)) === SIMPLE;
-  if (isOneUnit && !(mayBeAmong(beforeAnchors, position - 1) && mayBeAmong(afterAnchors, position + 1)))
-    return false;
+  if (isOneUnit && !mayBeAmong(beforeAnchors, position - 1, 0x10000)) return false;
+  // A later mark may still change a letter beyond ASCII.
+  if (isOneUnit && !mayBeAmong(afterAnchors, position + 1, 0x80)) return false;
   return (spellingOf(codePointAt(position), 0).symbols & anchors) !== 0;
 }
 
 function isTrigger(position: u32): bool {
   if (anchors !== 0) return isAnchor(position);
   if (ambiguityAt(position) === 0) return false;
-  // Most exclamation marks stand between words that make no keyword. A star before one could stand for anything.
+  // Most exclamation marks stand between words that make no keyword.
   const mayOnlyVanish = (kindOfUnit(unitAt(position)) & MAY_ONLY_VANISH) !== 0;
-  return !mayOnlyVanish || followsStar(position) || mayMatchAcross(position);
+  return !mayOnlyVanish || mayMatchAcross(position);
 }
 
 /** The first from `from` on, or the end of the source. */

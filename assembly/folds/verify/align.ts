@@ -94,7 +94,7 @@ function fits(at: i32, index: i32): bool {
 /** A star parts the run that begins or ends a keyword, and what lies on its inner side may have copies. */
 function isInsideStar(at: i32, step: i32, first: i32): bool {
   if (starPosition === NO_STAR) return false;
-  return step < 0 ? letterAt(at).start > starPosition : first > 0 && letterAt(at).start < starPosition;
+  return step < 0 ? letterAt(at).start > starPosition : first === 0 || letterAt(at).start < starPosition;
 }
 
 /** Whether the letter `at` can be one more copy of the form's letter `index`, which the letter `from` was. */
