@@ -85,7 +85,7 @@ export class Machine {
     scanner.admit([this.#workspace, program]);
     if (this.#epoch === scanner.epoch) return;
     this.#layOut(this.#workspace.address);
-    exports.useWorkspace(scanner.matches.byteOffset);
+    exports.useWorkspace(scanner.exports.matches.value);
     this.text = exports.text.value >>> 0;
     this.input = exports.input.value >>> 2;
     this.output = exports.output.value >>> 2;
