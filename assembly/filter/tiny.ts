@@ -9,23 +9,44 @@ import { MARKS, NARROW } from '../layout';
 export const MAX_TINY_UNITS: u32 = 3;
 /** Past this load, the buckets pass so much that a hashed pass is cheaper. */
 export const MAX_TINY_LOAD: u32 = 64;
-/** A shorter keyword allows any unit after its end, so those have the last two buckets to themselves. */
-const FULL_LENGTH_BUCKETS: u32 = 6;
+const BUCKET_COUNT: u32 = 8;
 
 /** 1 for a keyword of three units, 4 for one of two and 16 for one of one: a shorter keyword lets more through. */
 export function tinyLoadOf(length: u32): u32 {
   return 64 >> (length << 1);
 }
 
+/** The table's entries that a keyword needs at a place, a bit each. Any unit may follow its end. */
+function neededAt(place: u32, narrowed: u32, length: u32): u32 {
+  return place < length ? 1 << ((narrowed >> (place << 3)) % TINY_TABLE_BYTES) : u32.MAX_VALUE;
+}
+
+/** The bucket to which a keyword adds the fewest triples that pass. */
+function cheapestBucket(tables: usize, narrowed: u32, length: u32): u32 {
+  let least = u32.MAX_VALUE;
+  for (let bucket: u32 = 0; bucket < BUCKET_COUNT; bucket++) {
+    let before: u32 = 1;
+    let after: u32 = 1;
+    for (let place: u32 = 0; place < MAX_TINY_UNITS; place++) {
+      const table = tables + place * TINY_TABLE_BYTES;
+      const allowed: u32 =
+        i8x16.bitmask(i8x16.shl(v128.load(table), 7 - bucket)) |
+        (i8x16.bitmask(i8x16.shl(v128.load(table, 16), 7 - bucket)) << 16);
+      before *= popcnt(allowed);
+      after *= popcnt(allowed | neededAt(place, narrowed, length));
+    }
+    least = min(least, (after - before) * BUCKET_COUNT + bucket);
+  }
+  return least % BUCKET_COUNT;
+}
+
 /** `narrowed` holds the keyword's first units, a byte each. */
 export function addTiny(trailer: FilterTrailer, narrowed: u32, length: u32): void {
-  const first = narrowed & 0xff;
-  const bucket = length < MAX_TINY_UNITS ? FULL_LENGTH_BUCKETS + (first & 1) : first % FULL_LENGTH_BUCKETS;
+  const tables = trailer.tinyTables;
+  const bucket = cheapestBucket(tables, narrowed, length);
   for (let i: u32 = 0; i < MAX_TINY_UNITS * TINY_TABLE_BYTES; i++) {
-    const place = i / TINY_TABLE_BYTES;
-    const isAllowed = place >= length || ((narrowed >> (place << 3)) ^ i) % TINY_TABLE_BYTES === 0;
-    const address = trailer.tinyTables + i;
-    store<u8>(address, u32(load<u8>(address)) | (u32(isAllowed) << bucket));
+    const isNeeded = (neededAt(i / TINY_TABLE_BYTES, narrowed, length) >> (i % TINY_TABLE_BYTES)) & 1;
+    store<u8>(tables + i, u32(load<u8>(tables + i)) | (isNeeded << bucket));
   }
 }
 
