@@ -40,8 +40,8 @@ export class Lexicon {
   /**
    * 0, or the size of the filter of starts, a power of two. That is a u8 for each slot, and then 32 bits for each.
    * The hash of a skeleton's first two units picks a slot, which says how many bits of its first four are left out of
-   * its gram. The gram's hash picks a bit, which is set if a form has that gram. A form of one letter instead sets
-   * ONE_LETTER_FORM in the slot that its unit's low bits pick.
+   * its gram. The gram's hash picks a bit, which is set if a form has that gram. Each form also sets FIRST_UNIT in
+   * the slot that its first unit's low bits pick, and a form of one letter, which has no gram, ONE_LETTER_FORM.
    */
   startSlots: u32;
   filterOffset: u32;
@@ -58,7 +58,8 @@ export class Lexicon {
 
 export const MAX_START_GRAM: u32 = 4;
 export const MIN_START_SLOTS: u32 = 128;
-/** A shift of a u64 ignores this bit. */
+// A shift of a u64 ignores these bits.
+export const FIRST_UNIT: u32 = 64;
 export const ONE_LETTER_FORM: u32 = 128;
 export const GRAM_FACTOR: u32 = 0x2c1b3c6d;
 export const LEXICON_HEADER_BYTES: u32 = offsetof<Lexicon>();

@@ -2,7 +2,7 @@
 // a lexicon with a filter of starts, each that passes it is walked down the trie, and the automaton is not run.
 import { BRANCH, ROOT, TAIL, TERMINAL } from '../image';
 import { NEEDS_END, NEEDS_START } from '../rules';
-import { GRAM_FACTOR, MAX_START_GRAM, MIN_START_SLOTS, ONE_LETTER_FORM } from './lexicon';
+import { FIRST_UNIT, GRAM_FACTOR, MAX_START_GRAM, MIN_START_SLOTS, ONE_LETTER_FORM } from './lexicon';
 import {
   endPass,
   firstPass,
@@ -102,12 +102,33 @@ function filterStarts(list: usize, count: u32, unfiltered: u32): usize {
   return next;
 }
 
+/**
+ * A coarser and quicker filter, by the first unit alone. It pays where a lexicon uses few of a text's letters: for a
+ * small one, and in Chinese. It lists in `candidates` what passes, and the letters from `unfiltered` on, and counts them.
+ */
+function keepFirstUnits(list: usize, count: u32, unfiltered: u32): u32 {
+  const letters = skeleton;
+  const shifts = lexicon.gramShifts;
+  const mask = lexicon.startSlots - 1;
+  let next = candidates;
+  for (let at = list, end = list + (count << 1); at < end; at += 2) {
+    const start = u32(load<u16>(at));
+    const slot = u32(load<u8>(shifts + (load<u16>(letters + (start << 1)) & mask)));
+    store<u16>(next, start);
+    next += (((slot >> ctz(FIRST_UNIT)) & 1) | u32(start >= unfiltered)) << 1;
+  }
+  return u32(next - candidates) >> 1;
+}
+
 /** Searches the current pass, for which `searchesStarts` holds. */
 export function searchStarts(): void {
   // More text may complete the grams of the last letters.
   const unfiltered =
     lastLetter === IS_CLOSED ? letterCount : max(letterCount, MAX_START_GRAM) - MAX_START_GRAM;
-  const end = filterStarts(wordStarts, wordStartCount(), unfiltered);
+  const isSparse = lexicon.startSlots === MIN_START_SLOTS || wordStartCount() * 2 > letterCount;
+  const end = isSparse
+    ? filterStarts(candidates, keepFirstUnits(wordStarts, wordStartCount(), settledLetters()), unfiltered)
+    : filterStarts(wordStarts, wordStartCount(), unfiltered);
   for (let at = candidates, previous = letterCount; at < end; at += 2) {
     const start = u32(load<u16>(at));
     if (start !== previous) walkFrom(start);
@@ -186,7 +207,8 @@ export function mayMatchAcross(position: u32): bool {
         candidates + (i << 1),
         i16x8.add(i16x8.splat(i16(earliest + i)), i16x8(0, 1, 2, 3, 4, 5, 6, 7)),
       );
-    const last = filterStarts(candidates, end - earliest, max(end + 1, MAX_START_GRAM) - MAX_START_GRAM);
+    const count = keepFirstUnits(candidates, end - earliest, end);
+    const last = filterStarts(candidates, count, max(end + 1, MAX_START_GRAM) - MAX_START_GRAM);
     for (let at = candidates; at < last; at += 2) {
       const first = u32(load<u16>(at));
       if (mayStartAt(first) && leadsOn(first, end, after)) return true;

@@ -60,7 +60,12 @@ export async function realCall(acor, keywords, folds = acor.moderationFolds) {
   const phrases = keywords.filter((_, i) => i % 50 === 0).map((keyword) => `${keyword} of`);
   const allow = await acor.withFolds(await acor.createMatcher(phrases), folds);
   const options = { wholeWord: 'auto', allow, ...NO_LIMITS };
-  return { dictionary, phrases, call: (text) => filter.maskText(text, '*', options), close: () => dictionary.close() };
+  return {
+    dictionary,
+    phrases,
+    call: (text) => filter.maskText(text, '*', options),
+    close: () => dictionary.close(),
+  };
 }
 
 export function loadRow(row, corpora) {

@@ -1,5 +1,6 @@
 // Builds a lexicon's filter of starts. `Lexicon.startSlots` in assembly/folds/lexicon.ts has the layout.
 import {
+  FIRST_UNIT,
   GRAM_FACTOR,
   MAX_START_GRAM,
   MIN_START_SLOTS,
@@ -40,7 +41,8 @@ export class StartFilter {
       const bit = Math.imul(Math.imul(low, GRAM_FACTOR) + high, GRAM_FACTOR) >>> (Math.clz32(slots * 32) + 1);
       words[slots / 4 + (bit >>> 5)] |= 1 << bit;
     }
-    for (const start of starts) if (start.length === 1) shifts[start[0] & (slots - 1)] |= ONE_LETTER_FORM;
+    for (const start of starts)
+      shifts[start[0] & (slots - 1)] |= FIRST_UNIT | (start.length === 1 ? ONE_LETTER_FORM : 0);
     return [slots, words];
   }
 }
