@@ -10,4 +10,4 @@ export { isKeywordId, listIds, lookUp, spell, spellBatch } from './scan/keywords
 export { admitPatch } from './scan/patch';
 export { matches, placeBuffers, spare } from './scan/results';
 export { filterWindow, pendingLength, scanCandidates, scanWindow } from './scan/scan';
-export { decodeWindow, measureWindow } from './text/window';
+export { decodeWindow, mayRespellHost, measureWindow } from './text/window';

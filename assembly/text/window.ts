@@ -89,3 +89,20 @@ export function measureWindow(unitCount: u32, inBytes: bool): void {
   }
   store<u16>(end, offset, TO_OFFSET);
 }
+
+/** Whether the window may hold another spelling of a host: a unit beyond ASCII, a `%`, or punycode's `--`. */
+export function mayRespellHost(unitCount: u32): bool {
+  const end = RAW_TEXT + (unitCount << 1);
+  const hyphen = i16x8.splat(0x2d);
+  let found = i16x8.splat(0);
+  v128.store(end, found);
+  for (let at = RAW_TEXT; at < end; at += 16) {
+    const units = v128.load(at);
+    const isMark = v128.and(i16x8.eq(units, hyphen), i16x8.eq(v128.load(at, 2), hyphen));
+    found = v128.or(
+      v128.or(found, isMark),
+      v128.or(i16x8.shr_u(units, 7), i16x8.eq(units, i16x8.splat(0x25))),
+    );
+  }
+  return v128.any_true(found);
+}

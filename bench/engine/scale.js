@@ -69,6 +69,11 @@ export async function parallel(names, corpora) {
       [timed(async () => (await matcher.findParallel(text)).length), timed(() => matcher.find(text).length)],
       5,
     );
-    printRow([options.policy ? `${name}, with folds` : name, figure(serial.ms), figure(threaded.ms), times(serial.ratio)]);
+    printRow([
+      options.policy ? `${name}, with folds` : name,
+      figure(serial.ms),
+      figure(threaded.ms),
+      times(serial.ratio),
+    ]);
   }
 }

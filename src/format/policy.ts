@@ -70,7 +70,7 @@ const listOf =
   (value, path) =>
     Array.isArray(value) && value.length <= most
       ? Array.from(value, (item, i) => check(item, `${path}[${i}]`))
-      : refuse(path, `must be an array of at most ${most} items`);
+      : refuse(path, Array.isArray(value) ? `has more than ${most} items` : 'must be an array');
 
 /** Fields come out in the order of `checks`, so that equal policies are stored alike. */
 const objectOf =
@@ -93,8 +93,12 @@ const phrases = listOf(
 );
 const number = checkThat('a number', Number.isFinite);
 const single = checkThat(
-  'a string, a number, true, false or null',
-  (value) => value === null || typeof value === 'boolean' || isText(value) || Number.isFinite(value),
+  'a string, a number, true, false or null. Write a long id as a string',
+  (value) =>
+    value === null ||
+    typeof value === 'boolean' ||
+    isText(value) ||
+    (typeof value === 'number' && Math.abs(value) <= Number.MAX_SAFE_INTEGER),
 );
 const values: Check = (value, path) => (Array.isArray(value) ? listOf(single) : single)(value, path);
 
@@ -194,7 +198,16 @@ function isNamedBy(test: FieldTest, item: unknown): boolean {
   return typeof amount === 'number' && amount >= atLeast && amount <= atMost;
 }
 
-/** Field names ignore case. With `fitsIfAbsent`, a field that the subject lacks, or has as null, fits any test. */
+/** A Set, an object or NaN in a context says nothing, and must not let a text off a rule. */
+function isReadable(test: FieldTest, item: unknown): boolean {
+  if (Array.isArray(item)) return item.every((each) => isReadable(test, each));
+  const isRange = isPlainObject(test) && !('not' in test);
+  return (
+    typeof item !== 'object' && !Number.isNaN(isRange ? Number(item) : item) && (!isRange || item !== '')
+  );
+}
+
+/** Field names ignore case. With `fitsIfAbsent`, a field that the subject lacks, or that cannot be read, fits any test. */
 export function fitsTests(tests: PolicyRule['when'], subject: unknown, fitsIfAbsent: boolean): boolean {
   const fields = (typeof subject === 'object' && !Array.isArray(subject) ? subject : {}) as Record<
     string,
@@ -207,7 +220,7 @@ export function fitsTests(tests: PolicyRule['when'], subject: unknown, fitsIfAbs
     for (const field in fields) {
       if (field !== name && (field.length !== name.length || field.toLowerCase() !== name.toLowerCase()))
         continue;
-      if (fields[field] === undefined || (fitsIfAbsent && fields[field] === null)) continue;
+      if (fields[field] === undefined || (fitsIfAbsent && !isReadable(test, fields[field]))) continue;
       isHeld = true;
       isNamed ||= isNamedBy(test, fields[field]);
     }

@@ -69,6 +69,15 @@ test('a defanged dot is a dot with foldSeparators, and only then', async () => {
   expect(found(await withFolds(matcher, [foldSeparators]), text)).toEqual(['evil[.]test', 'evil(dot)test']);
 });
 
+test('under folds a listed look-alike does not block the host that it imitates, and what is no host still matches', async () => {
+  const searcher = await withFolds(
+    await createMatcher(['gogle.com', 'paypa1.com', 'evil.com', 'faß.de']),
+    moderationFolds,
+  );
+  expect(found(searcher, 'https://google.com paypal.com https://e.vil.com fass.de')).toEqual([]);
+  expect(found(searcher, 'GOGLE.com, ev!l.com, evil . com')).toEqual(['GOGLE.com', 'ev!l.com', 'evil . com']);
+});
+
 test("an entry's own rule reads hosts, and leaves the other entries as they are", async () => {
   const matcher = await createMatcher([{ keyword: 'evil.test', wholeWord: 'domain' }, 'ｓpam', 'eggs']);
   expect(found(matcher, 'ｅvil.test spam ｅggs', {})).toEqual(['ｅvil.test']);

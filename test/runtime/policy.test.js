@@ -82,6 +82,17 @@ describe('check', () => {
     );
   });
 
+  test.each([
+    [{ channel: new Set(['x']) }],
+    [{ channel: { name: 'x' } }],
+    [{ age: Number.NaN }],
+    [{ age: 'old' }],
+    [{ channel: null }],
+  ])('the context %o says nothing, so the rule applies', async (context) => {
+    const rule = { name: 'r', context: { channel: 'kids', age: { atMost: 17 } }, action: 'block' };
+    expect((await verdictOn([rule], {}, context)).action).toBe('block');
+  });
+
   test('a rule without when adds to otherwise, and one that does not apply still displaces it', async () => {
     const everyEntry = { name: 'all', action: 'mask' };
     expect(brief(await verdictOn([everyEntry], {}, {}, 'review'))).toEqual(['review', '*', 'x review all']);
@@ -164,6 +175,7 @@ test.each([
   [{ rule: [] }, 'rule'],
   [{ folds: ['leet', 'lete'] }, 'folds[1]'],
   [{ allow: [' '] }, 'allow[0]'],
+  [{ rules: [{ name: 'a', action: 'log', context: { id: 2 ** 60 } }] }, 'rules[0].context.id'],
   [{ rules: [{ name: 'a', action: 'ban' }] }, 'rules[0].action'],
   [{ rules: [{ action: 'log' }] }, 'rules[0].name'],
   [

@@ -38,6 +38,19 @@ test("a caller's word characters decide an entry's own boundary under folds", as
   expect(filter.find('xcatx', { isWordChar: (codePoint) => codePoint !== 0x78 })).toEqual(['cat']);
 });
 
+test('folded phrases count for matches that are not folded', async () => {
+  const patterns = await createMatcher([{ pattern: 'ab\\d+', near: { any: ['card'] } }], {
+    policy: { folds: ['leet'], allow: ['card ab1'] },
+  });
+  expect(['c4rd ab2', 'c4rd ab1', 'ab2'].map((text) => patterns.contains(text))).toEqual([
+    true,
+    false,
+    false,
+  ]);
+  const allow = await withFolds(await createMatcher(['spam folder']), [foldLeet]);
+  expect((await createMatcher(['spam'])).contains('spam f0lder', { allow })).toBe(false);
+});
+
 test('every search honours a limit that it is given', async () => {
   const matcher = await createMatcher(['a']);
   for (const method of ['find', 'findMatches', 'findSpans', 'findSet', 'findIndex', 'count', 'segment']) {

@@ -141,7 +141,7 @@ function generate(seed, isAsReleased) {
       ...new Map(random.list(1 + random.below(7), entry).map((each) => [nameOf(each), each])).values(),
     ],
     policy: {
-      folds: FOLDS.filter(() => random.below(2)),
+      folds: random.below(4) ? FOLDS.filter(() => random.below(2)) : [],
       wholeWord: isAsReleased ? false : boundary(),
       allow: random.list(isAsReleased ? 0 : random.below(3), phrase),
       rules: ACTIONS.map((action, level) => ({ name: action, when: { level }, action })),

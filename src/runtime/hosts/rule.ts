@@ -1,15 +1,17 @@
 // `wholeWord: 'domain'`: whether an occurrence is the last labels of the host that a browser would go to. In doubt, it is.
+import { toLowercase } from '../../format/keyword.js';
 import { isWhiteSpace, isWordCharacter } from '../../format/unicode.js';
 import type { FoldChoice } from '../folds/fold-choice.js';
 import { decodeAll } from '../plan/view.js';
 import { Boundaries, type WordCharTest } from '../search/boundaries.js';
 import { TextHistory } from '../search/history.js';
-import { decodePercent, NEIGHBOURS } from './spelling.js';
+import { decodePercent, HOSTS, NEIGHBOURS, spellingsOfHost } from './spelling.js';
 
 /** How far from an occurrence its URL is looked for, and its neighbours. */
 export const URL_REACH = 2048;
 const NEIGHBOUR_REACH = 64;
 
+const PLAIN_HOST = /^[\p{L}\p{M}\d_-]+(?:\.[\p{L}\p{M}\d_-]+)+$/u;
 const SCHEME_END = /[a-z\d](?::|%(?:25)*3a)(?:\/|%(?:25)*2f){2,}/gi;
 /** After one of these, a name is in a query or a fragment, or the URL may have ended. */
 const LEAVES_PATH = /[?#&\\、，]|%(?:25)*(?:3f|2[36])|\/.*[\u4e00-\u9fff]。?$/i;
@@ -34,6 +36,12 @@ function hasUnmatchedBracket(text: string): boolean {
 /** Whether an ASCII label goes on across the position. */
 export function isInsideLabel(history: TextHistory, position: number): boolean {
   return /^[\w-]{2}$/.test(history.slice(Math.max(0, position - 1), position + 1));
+}
+
+/** Folds read `google.com` as the listed `gogle.com`, but a name that is a host in its own right is that host. */
+export function isAnotherHost(written: string, listed: string): boolean {
+  const host = toLowercase(decodeAll(HOSTS, written));
+  return PLAIN_HOST.test(host) && !spellingsOfHost(listed).some((spelling) => toLowercase(spelling) === host);
 }
 
 export class HostRule {

@@ -1,4 +1,6 @@
 // A host name as a browser reads it (UTS #46), a character at a time, and its labels in and out of punycode.
+import { WINDOW_UNITS } from '../engine/interface.generated.js';
+import { sharedScanner } from '../engine/wasm/program.js';
 import { type Decoding, decodeAll } from '../plan/view.js';
 
 /** Only the escapes of what a host can hold: `-`, `.`, digits, letters, `_`, and UTF-8. */
@@ -19,17 +21,13 @@ export function decodePercent(escaped: string): string {
 
 /** Characters are decomposed, so that none has to wait for its marks. `starts` finds quickly where an edit may be. */
 function hostDecoding(starts: RegExp, ...kinds: string[]): Decoding {
-  const edits = new RegExp([...kinds, UTF8_ESCAPE, NOT_ASCII].join('|'), 'iy');
+  const edits = new RegExp([...kinds, UTF8_ESCAPE, NOT_ASCII, '(?<=xn)--'].join('|'), 'iy');
   return {
     unfinished: /%[%\da-f]*$|[[({](?:\.|d|do|dot)?$/i,
     nextEdit(text, from) {
-      for (let at = from; at < text.length; at++) {
-        starts.lastIndex = at;
-        const start = starts.test(text) ? starts.lastIndex - 1 : text.length;
-        // The mark of punycode, as in `xn--`. Looking for it apart keeps both searches fast.
-        const hyphens = text.slice(at, start + 1).indexOf('--');
-        if (hyphens >= 0) return { start: at + hyphens, end: at + hyphens + 2 };
-        edits.lastIndex = at = start;
+      for (starts.lastIndex = from; starts.test(text); ) {
+        const start = starts.lastIndex - (text[starts.lastIndex - 1] === '-' ? 2 : 1);
+        edits.lastIndex = start;
         const written = edits.exec(text)?.[0];
         if (written === undefined) continue;
         const read = /^[[({]/.test(written)
@@ -42,9 +40,24 @@ function hostDecoding(starts: RegExp, ...kinds: string[]): Decoding {
   };
 }
 
-export const HOSTS: Decoding = /* @__PURE__ */ hostDecoding(/[%\x80-\uffff]/g, HOST_ESCAPE);
+/** The engine looks at a text many times faster than a regular expression does. */
+export function mayRespellHosts(text: string, from: number): boolean {
+  const { window, exports } = sharedScanner();
+  // Windows overlap by a unit, so that none parts two hyphens.
+  for (let at = from; at < text.length; at += WINDOW_UNITS - 1) {
+    window.fill(text, at, Math.min(at + WINDOW_UNITS, text.length));
+    if (exports.mayRespellHost(window.length)) return true;
+  }
+  return false;
+}
+
+export const HOSTS: Decoding = /* @__PURE__ */ hostDecoding(/[%\x80-\uffff]|--/g, HOST_ESCAPE);
 /** With `[.]` and `(dot)`. */
-export const DEFANGED_HOSTS: Decoding = /* @__PURE__ */ hostDecoding(/[%[({\x80-\uffff]/g, HOST_ESCAPE, DEFANGED_DOT);
+export const DEFANGED_HOSTS: Decoding = /* @__PURE__ */ hostDecoding(
+  /[%[({\x80-\uffff]|--/g,
+  HOST_ESCAPE,
+  DEFANGED_DOT,
+);
 /** For what stands beside a host, where an escape may be the slash that ends it. */
 export const NEIGHBOURS: Decoding = /* @__PURE__ */ hostDecoding(/[%\x80-\uffff]/g, OTHER_ESCAPE);
 

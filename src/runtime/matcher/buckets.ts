@@ -23,8 +23,9 @@ export type BucketBatches = AsyncIterable<BucketChunks[]> | Iterable<BucketChunk
 
 /** Comparing a keyword costs about twice what rebuilding it does. */
 const COMPARED_SHARE = 1 / 4;
-/** Pacer work for a keyword that is parsed or compared. */
+/** Pacer work for a keyword that is parsed or compared, and for a record that is not in the chunks. */
 const KEYWORD_WORK = 6;
+const UNLISTED_WORK = 1000;
 const NO_RECORDS: ReadonlyMap<string, Details> = new Map();
 
 /** Which records each bucket has. */
@@ -93,7 +94,7 @@ class BucketLoad {
       this.isCompared &&=
         !!base && this.changes.size <= mostPatched(base) && image.count <= base.size * COMPARED_SHARE;
       this.#compare(bucket, unlisted);
-      yield bucket.count * KEYWORD_WORK;
+      yield bucket.count * KEYWORD_WORK + unlisted.size * UNLISTED_WORK;
     }
   }
 

@@ -22,6 +22,8 @@ import { PatternPart, specOf } from './pattern-part.js';
 
 /** Pacer work for a keyword that is spelled. */
 const KEYWORD_WORK = 12;
+/** And for a pattern's record that is read. */
+const PATTERN_WORK = 1000;
 const BARE_PATTERN: Details = '{"isPattern":true}';
 
 export type Records = Iterable<readonly [key: string, details: Details]>;
@@ -58,9 +60,15 @@ export function* compilePatterns(records: Records, caseSensitive: boolean): Step
   const code = yield* codeFor('patterns');
   // In one order, however they came, since that decides between patterns that match the same span.
   const sorted = [...records].sort(([a], [b]) => (a < b ? -1 : 1));
-  const entries = sorted.map(([key, details]) => freezeDeeply(decodeDetails(key, details)[0]));
   const reader = new RuleReader();
-  const rules = entries.map((entry) => reader.read(entry));
+  const entries: Entry[] = [];
+  const rules: number[] = [];
+  for (const [key, details] of sorted) {
+    const entry = freezeDeeply(decodeDetails(key, details)[0]);
+    entries.push(entry);
+    rules.push(reader.read(entry));
+    yield PATTERN_WORK;
+  }
   try {
     const set = yield* code.compilePatterns(entries.map((entry) => specOf(entry, caseSensitive)));
     return new PatternPart(set, entries, rules, ...(yield* compileNamed(reader, caseSensitive)));

@@ -6,6 +6,7 @@ import { freezeDeeply } from '../../format/fields.js';
 import type { Image } from '../engine/image.js';
 import { EXACT_CASE } from '../engine/interface.generated.js';
 import type { PresetSettings } from '../engine/presets.js';
+import { damagedImage } from '../engine/wasm/scanner.js';
 import type { Describer, FurtherEntry } from './describer.js';
 import type { DetailsTable } from './details-table.js';
 import { IdCache } from './id-cache.js';
@@ -92,12 +93,12 @@ export class KeywordPart implements Part {
 
   rulesOf(id: number): number {
     const further = id - this.image.cellCount;
-    return further < 0 ? (this.#table?.rulesOf(id) ?? 0) : this.#further[further].rules;
+    return further < 0 ? (this.#table?.rulesOf(id) ?? 0) : this.#furtherAt(further).rules;
   }
 
   entry(id: number): Entry {
     const further = id - this.image.cellCount;
-    return further < 0 ? this.#firstEntries.get(id) : this.#further[further].entry;
+    return further < 0 ? this.#firstEntries.get(id) : this.#furtherAt(further).entry;
   }
 
   /** The case-sensitive entry of this keyword that `written` spells, or 0. */
@@ -126,6 +127,12 @@ export class KeywordPart implements Part {
 
   keys(): Iterable<[id: number, key: string]> {
     return this.image.keywords();
+  }
+
+  /** Only a forged image gives an id beyond them. */
+  #furtherAt(index: number): FurtherEntry {
+    if (index >= this.#further.length) throw damagedImage();
+    return this.#further[index];
   }
 
   /** Each entry, as folds compile it. */

@@ -3,10 +3,10 @@ import { storedKeywordOf } from '../../format/details.js';
 import { compareKeywords, toLowercase } from '../../format/keyword.js';
 import { runNow } from '../../support/pacer.js';
 import { groupBy } from '../../support/tasks.js';
-import { MAY_HAVE_ESCAPES, NOT_PLAIN } from '../engine/cursor.js';
+import { ALL_TRAITS, MAY_HAVE_ESCAPES } from '../engine/cursor.js';
 import { UNFOLDED } from '../engine/interface.generated.js';
 import { aliasesOf } from '../hosts/aliases.js';
-import { DEFANGED_HOSTS, HOSTS } from '../hosts/spelling.js';
+import { DEFANGED_HOSTS, HOSTS, mayRespellHosts } from '../hosts/spelling.js';
 import { isKeywords } from '../parts/keyword-part.js';
 import type { PatternPart } from '../parts/pattern-part.js';
 import { ALLOWED_ENTRIES, boundaryOf, ENTRIES, type PlacedPart, rulesOf } from './placed-part.js';
@@ -73,7 +73,7 @@ export function foldViews(parts: readonly PlacedPart[], passes: readonly Pass[],
       ),
       // Where a pattern's matches fall depends on all that came before them.
       throughout: isOfKeywords ? 'never' : 'if edited',
-      signs: isOfKeywords ? MAY_HAVE_ESCAPES : MAY_HAVE_ESCAPES | NOT_PLAIN,
+      mayHaveEdits: (_text, _from, traits) => (traits & (isOfKeywords ? MAY_HAVE_ESCAPES : ALL_TRAITS)) !== 0,
       admits: (id) => decodingOf(partOf(id)) === decoding && !(rulesOf(partOf(id), id) & UNFOLDED),
     };
   });
@@ -95,12 +95,13 @@ export function hostView(parts: readonly PlacedPart[], passes: readonly Pass[], 
       });
     hasPlainAlias ||= hasPlain;
   }
+  const isDefanged = parts.some(({ layer }) => layer.folds?.hasDefangedDots);
   return {
-    decoding: parts.some(({ layer }) => layer.folds?.hasDefangedDots) ? DEFANGED_HOSTS : HOSTS,
+    decoding: isDefanged ? DEFANGED_HOSTS : HOSTS,
     passes: inOrder(all),
     // Only the view knows that a stream's last letters may begin an alias.
     throughout: hasPlainAlias ? 'always' : 'in streams',
-    signs: 0,
+    mayHaveEdits: isDefanged ? () => true : mayRespellHosts,
     admits: (id, wholeWord) => boundaryOf(partOf(id), rulesOf(partOf(id), id), wholeWord) === 'domain',
   };
 }

@@ -41,8 +41,8 @@ export interface View {
    * throughout: in a stream, in any text that has an edit, or always.
    */
   readonly throughout: 'never' | 'in streams' | 'if edited' | 'always';
-  /** A text with an edit has one of these traits of engine/cursor.ts. 0 where none would show it. */
-  readonly signs: number;
+  /** A quick test. `traits` are those of engine/cursor.ts, for the text from `from` on. */
+  mayHaveEdits(text: string, from: number, traits: number): boolean;
   /** Whether an occurrence of this entry counts in the view. `wholeWord` is the search's. */
   admits(id: number, wholeWord: WholeWord | undefined): boolean;
 }

@@ -4,7 +4,7 @@ import { type Condition, conditionsOf, keyOf } from '../../format/context.js';
 import type { Entry } from '../../format/entry.js';
 import { HAS_CONTEXT, HAS_EXCEPT } from '../engine/interface.generated.js';
 import type { MatchList } from '../engine/match-list.js';
-import { HostRule, isInsideLabel, URL_REACH } from '../hosts/rule.js';
+import { HostRule, isAnotherHost, isInsideLabel, URL_REACH } from '../hosts/rule.js';
 import type { Layer } from '../plan/layer.js';
 import {
   ALLOWED_ENTRIES,
@@ -172,6 +172,9 @@ export class Judge {
       const isWordChar = placed.takesOptions ? this.#settings.isWordChar : undefined;
       const fits = this.#hostRule.fits(start, end, this.#isEnd, placed.layer.folds, isWordChar);
       if (!fits) return fits;
+      const mayBeDisguised = placed.layer.folds && end - start < URL_REACH;
+      if (mayBeDisguised && isAnotherHost(this.history.slice(start, end), part.entry(ownId).keyword))
+        return false;
     }
     for (let i = 0; i < excusers.length; i++) {
       if (this.#sightings[excusers[i].index]?.coverOf(ANY_PHRASE, start, end) >= 0) return false;

@@ -101,9 +101,11 @@ class MergedCursor implements Cursor {
   }
 
   #readPass(pass: number, text: WindowSource, from: number, isLast: boolean, to: number | undefined): number {
-    const { scan, firstId, aliases, removedIds } = this.#passes[pass];
+    const { scan, firstId, aliases, removedIds, isAside } = this.#passes[pass];
     if (pass === this.#openCount) {
-      this.#cursors[this.#openCount++] = scan.open(this.#wordEdges);
+      this.#cursors[this.#openCount++] = scan.open(
+        isAside ? this.#wordEdges | NEEDS_ASIDES : this.#wordEdges,
+      );
       this.#queues[pass] ??= new SpanQueue();
     }
     const cursor = this.#cursors[pass];

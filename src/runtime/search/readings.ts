@@ -29,9 +29,7 @@ function findsSome(
 
 function isNeeded(view: View, message: string, traits: number): boolean {
   if (view.throughout === 'always') return true;
-  return (
-    (view.signs === 0 || (view.signs & traits) !== 0) && view.decoding.nextEdit(message, 0) !== undefined
-  );
+  return view.mayHaveEdits(message, 0, traits) && view.decoding.nextEdit(message, 0) !== undefined;
 }
 
 /**

@@ -75,7 +75,7 @@ export class ViewCursor implements Cursor {
   }
 
   read(piece: string | Uint16Array, from: number, isLast: boolean, to = piece.length): number {
-    const { decoding, throughout, signs } = this.#view;
+    const { decoding, throughout } = this.#view;
     if (this.position === 0) {
       this.#isIdle =
         throughout === 'if edited' && isLast && typeof piece === 'string' && !decoding.nextEdit(piece, 0);
@@ -105,7 +105,8 @@ export class ViewCursor implements Cursor {
       const unfinished = text.slice(last).search(decoding.unfinished);
       if (unfinished >= 0) limit = Math.min(limit, last + unfinished);
     }
-    const mayHaveEdits = isHolding || signs === 0 || (signs & (this.#written.traits ?? ALL_TRAITS)) !== 0;
+    const mayHaveEdits =
+      isHolding || this.#view.mayHaveEdits(text, tailLength, this.#written.traits ?? ALL_TRAITS);
     this.#decode(text, origin, limit, isEnd, mayHaveEdits);
     if (!isEnd) this.#prepareNext(text, origin);
     else this.settledEnd = this.position;
