@@ -51,8 +51,16 @@ async function expectGoResults(collection, { id, text, expected }) {
   };
   for (const [name, search] of Object.entries(searches)) {
     for (const entry of expected[name]) {
-      if (entry.error) await expect(search(entry), id).rejects.toThrow();
-      else expect(entry, id).toMatchObject(await search(entry));
+      if (!entry.error) {
+        expect(entry, id).toMatchObject(await search(entry));
+        continue;
+      }
+      // A text that is past both limits may meet either first, and a scan then says that it is cut short.
+      const refusal = await search(entry).then(
+        ({ truncated }) => truncated && entry.error.code === 'ErrScanWorkLimit',
+        () => true,
+      );
+      expect(refusal, id).toBe(true);
     }
   }
 }
