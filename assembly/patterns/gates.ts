@@ -55,9 +55,6 @@ export function markGates(): bool {
         (inline.always(absentFrom(nibbles, columns2, rows2)) << 32) |
         (inline.always(absentFrom(nibbles, columns3, rows3)) << 48);
       const members = ~absent | (wide & u64(i64(gate.wideMask)));
-      const carried: u32 = at === 0 ? 0 : gate.carried;
-      gate.carried = u32(clz(~members));
-      if (carried + u32(popcnt(members)) < gate.length) continue;
       // Each shift but the last doubles the length of the runs that are left. One of 0 changes nothing.
       const doubled = u64(1) << u64(31 - clz(max<u32>(gate.length - 1, 1)));
       let runs = members & (members << ((doubled - 1) & 1));
@@ -66,7 +63,9 @@ export function markGates(): bool {
       runs &= runs << ((doubled - 1) & 8);
       passed |= runs & (runs << (gate.length - doubled));
       // A run that began in the last block is marked from this one's start.
+      const carried: u32 = at === 0 ? 0 : gate.carried;
       if (carried + u32(ctz(~members)) >= gate.length) passed |= members & ~(members + 1);
+      gate.carried = u32(clz(~members));
     }
     if (length - at < 64) passed &= (u64(1) << (length - at)) - 1;
     store<u64>(marks + (at >> 3), passed);

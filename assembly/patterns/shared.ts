@@ -9,9 +9,6 @@ import { skim, skimmedState } from './skim';
 import { ACTION, Action, itemOf, PLAIN, transition } from './transitions';
 import { characterAt, characterBefore, isTextEnd, widthOf, windowEnd, windowStart } from './window';
 
-/** Marks come in groups, and reading on for so many units costs less than stopping and starting again. */
-const OVERRUN: i32 = 12;
-
 function take(entry: u32, position: i32): State {
   if ((entry & PLAIN) !== 0) return changetype<State>(entry - PLAIN);
   const action = changetype<Action>(entry - ACTION);
@@ -72,6 +69,6 @@ export function searchShared(): void {
       reachBack(setAt(all.reachSet), end, max(end - all.reach, position)),
       reachBack(setAt(program.longReachSet), end, position),
     );
-    position = run(from, mark + OVERRUN);
+    position = run(from, mark);
   }
 }
