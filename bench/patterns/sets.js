@@ -93,7 +93,10 @@ export function toRegExp(source) {
     .replaceAll('(?P<', '(?<')
     .replaceAll('[:alnum:]', 'A-Za-z0-9')
     .replaceAll('\\z', '$');
-  return new RegExp(rewritten, `g${/\(\?i[:)]/.test(source) ? 'i' : ''}${source.includes('(?s)') ? 's' : ''}`);
+  return new RegExp(
+    rewritten,
+    `g${/\(\?i[:)]/.test(source) ? 'i' : ''}${source.includes('(?s)') ? 's' : ''}`,
+  );
 }
 
 export function loopOver(sources) {

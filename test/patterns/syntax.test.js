@@ -30,6 +30,7 @@ test.each([
   [r`[\b]`, '\b', ['\b']],
   [' a ', 'a a ', [' a ']],
   [r`\w+\d`, 'é1 a٣ a1', ['a1']],
+  [r`a\b[^\w]|b\b[→ ]|\b[cé]`, 'aé b→ c', ['aé', 'b→', 'c']],
   [r`(?u)\w+\d`, 'é1 a٣', ['é1', 'a٣']],
   [r`(?u)\bété\b`, 'été répété', ['été']],
   [r`(?i)σς`, 'ΣΣ ςσ', ['ΣΣ', 'ςσ']],
@@ -86,6 +87,10 @@ test.each([
   [r`\p{Nope}`, 0, 'Unicode property'],
   [r`\p{L|(a+)+}`, 0, 'Unicode property'],
   [r`\bété`, 0, '(?u)'],
+  [r`\b[а-я]+\b`, 0, '(?u)'],
+  [r`\p{Greek}\b`, 9, '(?u)'],
+  [r`\ud83d[\ude00-\ude4f]`, 0, 'surrogate'],
+  [r`a[\ud800-\udbff][\udc00-\udfff]`, 1, 'surrogate'],
   [r`\b(?:tea|thé)s?\b`, 15, 'wholeWord'],
   ['(a{1000}){1000}', 9, 'too large'],
   ['a{99999999999999999999}', 1, 'at most 10000'],
@@ -149,7 +154,7 @@ test('any source is refused with a position, or compiles and means what it does 
     }
     if (refusal) {
       const isByDesign =
-        /empty text|back-references|bounded length|class operators/.test(refusal.reason) ||
+        /empty text|back-references|bounded length|class operators|surrogate/.test(refusal.reason) ||
         source.includes('[:');
       if (refusal.position > source.length || (wanted && !isByDesign))
         expect.fail(`${source}: ${refusal.message}`);

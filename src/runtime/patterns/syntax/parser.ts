@@ -1,7 +1,17 @@
 // JavaScript's syntax under the `u` flag, with the spellings of RE2 and Rust where JavaScript has no meaning for them.
 import { isWordCharacter } from '../../../format/unicode.js';
+import { NO_CHARACTER } from '../interface.generated.js';
 import { MAX_NESTING, MAX_PATTERN_SIZE } from '../limits.js';
-import { ANY, complementOf, setOfPairs, TEXT_EDGE, unionOf } from './char-set.js';
+import {
+  ANY,
+  type CharSet,
+  complementOf,
+  remembered,
+  setOfPairs,
+  TEXT_EDGE,
+  unionOf,
+  without,
+} from './char-set.js';
 import { ClassReader } from './classes.js';
 import { character, choice, EMPTY, edgeOf, group, look, type Node, repeat, sequence, test } from './tree.js';
 
@@ -19,6 +29,16 @@ const QUOTED = /\\Q(.*?)(?:\\E|$)/sy;
 /** The nodes of characters met lately, by code point and whether case is ignored. Sharing them saves most work on sets. */
 const literals = new Map<number, Node>();
 const MAX_KEPT_LITERALS = 8192;
+
+const LETTER = /\p{L}/u;
+const NOT_ASCII_WORD = complementOf(setOfPairs('09AZ__az'));
+
+/** A class such as `[а-я]`: it has letters, but nothing that an ASCII `\b` takes for one. `\W` and its like are not. */
+const isOfWideLetters = remembered((set: CharSet): boolean => {
+  const last = set.at(-1) ?? 0;
+  if (last <= 0x80 || last === NO_CHARACTER || without(set, NOT_ASCII_WORD).length > 0) return false;
+  return set.some((edge, i) => LETTER.test(String.fromCodePoint(edge - (i & 1))));
+});
 
 export class Parser extends ClassReader {
   #depth = 0;
@@ -66,7 +86,7 @@ export class Parser extends ClassReader {
       case '(':
         return this.#readGroup();
       case '[':
-        return character(this.readClass());
+        return this.#ofSet(this.#reachable(this.readClass(), start));
       case '\\':
         return this.#readBackslash(items);
       case '.':
@@ -78,18 +98,35 @@ export class Parser extends ClassReader {
         return test(symbol === '^' ? 'previous' : 'next', this.flags.includes('m') ? LINE_EDGE : TEXT_EDGE);
       default:
         if (this.#readCounts()) this.refuse(start, 'there is nothing to repeat');
-        return this.#literal(this.takeCodePoint());
+        return this.#literal(this.takeCodePoint(), start);
     }
   }
 
-  #literal(codePoint: number): Node {
+  /** Without the `u` flag, JavaScript matches the halves of a pair one by one. Here they would never match. */
+  #reachable(set: CharSet, position: number): CharSet {
+    if (set[0] >= 0xd800 && set[set.length - 1] <= 0xe000) {
+      this.refuse(
+        position,
+        'half of a surrogate pair matches no character; write whole ones, as in [\\u{1F600}-\\u{1F64F}]',
+      );
+    }
+    return set;
+  }
+
+  #ofSet(set: CharSet): Node {
+    const isWideLetter = isOfWideLetters(set);
+    this.#hasWideLetter ||= isWideLetter;
+    return character(set, isWideLetter);
+  }
+
+  #literal(codePoint: number, position: number): Node {
     const key = this.flags.includes('i') ? ~codePoint : codePoint;
     const isWideLetter = codePoint >= 0x80 && isWordCharacter(codePoint);
     this.#hasWideLetter ||= isWideLetter;
     let node = literals.get(key);
     if (node === undefined) {
       if (literals.size === MAX_KEPT_LITERALS) literals.clear();
-      node = character(this.cased([codePoint, codePoint + 1]), isWideLetter);
+      node = character(this.cased(this.#reachable([codePoint, codePoint + 1], position)), isWideLetter);
       literals.set(key, node);
     }
     return node;
@@ -113,12 +150,12 @@ export class Parser extends ClassReader {
       }
       case 'Q': {
         const quoted = (this.take(QUOTED) as RegExpExecArray)[1];
-        for (const each of quoted) items.push(this.#literal(each.codePointAt(0) as number));
+        for (const each of quoted) items.push(this.#literal(each.codePointAt(0) as number, start));
         return quoted === '' ? undefined : items.pop();
       }
       default: {
         const escaped = this.readEscape();
-        return typeof escaped === 'number' ? this.#literal(escaped) : character(escaped);
+        return typeof escaped === 'number' ? this.#literal(escaped, start) : this.#ofSet(escaped);
       }
     }
   }

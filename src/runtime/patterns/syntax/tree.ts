@@ -26,7 +26,7 @@ export type NodeOf<Kind extends Node['kind']> = Extract<Node, { kind: Kind }>;
 
 export const EMPTY: Node = { kind: 'sequence', min: 0, max: 0, hasGroup: false, items: [] };
 
-/** `isWideLetter` is for a letter beyond ASCII that is written as itself. */
+/** `isWideLetter` is for a letter beyond ASCII, or a class of such. */
 export function character(set: CharSet, isWideLetter = false): Node {
   const max = set.length > 0 && set[set.length - 1] > 0x10000 ? 2 : 1;
   return { kind: 'character', min: 1, max, hasGroup: false, set, isWideLetter };
