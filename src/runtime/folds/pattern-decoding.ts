@@ -6,6 +6,7 @@ import { type FoldStep, letter } from './steps.js';
 // What is known of a UTF-16 unit, once it has been met.
 const STAYS = 1;
 const MAY_CHANGE = 2;
+const FIRST_BEYOND_ASCII = 0x80;
 
 export function patternDecoding(steps: readonly FoldStep[]): Decoding {
   const escapes = steps.find((step) => step.escapes)?.escapes;
@@ -29,10 +30,22 @@ export function patternDecoding(steps: readonly FoldStep[]): Decoding {
     units[text.charCodeAt(start)] = mayChange ? MAY_CHANGE : STAYS;
     return decoded === written ? undefined : { start, end: start + written.length, text: decoded };
   };
+  const ascii = Array.from({ length: FIRST_BEYOND_ASCII }, (_, unit) => unit);
+  const staying = ascii.filter((unit) => !editAt(String.fromCharCode(unit), 0) && units[unit] === STAYS);
+  const notStayingAscii = new RegExp(
+    `[^${staying.map((unit) => `\\x${unit.toString(16).padStart(2, '0')}`).join('')}]`,
+    'g',
+  );
   return {
     unfinished: escapes?.unfinished ?? /(?!)/,
     nextEdit(text, from) {
       for (let at = from; at < text.length; at++) {
+        // A RegExp passes over a run of ASCII several times as fast as this loop.
+        if ((text.charCodeAt(at) | text.charCodeAt(at + 1)) < FIRST_BEYOND_ASCII) {
+          notStayingAscii.lastIndex = at;
+          if (!notStayingAscii.test(text)) break;
+          at = notStayingAscii.lastIndex - 1;
+        }
         const edit = units[text.charCodeAt(at)] === STAYS ? undefined : editAt(text, at);
         if (edit) return edit;
       }
