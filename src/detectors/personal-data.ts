@@ -62,6 +62,8 @@ const CARDS = [
   starting(raw`4\d|62`, raw`\d{4}(?:[ -]?\d{4}){3}[ -]?\d{3}`),
   starting('3[47]', raw`\d{4}(?:[ -]?\d{6}[ -]?\d{5}|(?:[ -]\d{4}){2}[ -]\d{3})`),
   starting('3[0689]', raw`\d{4}[ -]?\d{6}[ -]?\d{4}`),
+  // Dots must part every group, or a fraction would do.
+  starting(raw`[3-6]\d|2[2-7]`, raw`\d{4}\.(?:\d{4}\.\d{4}\.\d{4}(?:\.\d{3})?|\d{6}\.\d{4,5})(?!\.\d{4})`),
 ];
 
 /** The countries of the IBAN registry (ISO 13616), by the length of their numbers. */

@@ -1,5 +1,6 @@
 // What to change in a text, apart from where the text stands: in JSON, in a model's reply or in a prompt.
 import type { Rewriter } from '../runtime/types.js';
+import type { Key } from './key.js';
 
 /** Is told the fate of each stretch of the input, in order, as soon as that is settled. */
 export interface Output {
@@ -13,11 +14,11 @@ export interface Reader {
   read(piece: string, isLast: boolean): void;
 }
 
-/** `key` is the name under which the text stands in JSON or in an object, if it has one. */
+/** `key` is where the text stands in JSON or in an object, if it does. */
 export interface Editor {
   /** False only if the whole text needs no edit. */
-  mayEdit(text: string, key?: string): boolean;
-  open(output: Output, key?: string): Reader;
+  mayEdit(text: string, key?: Key): boolean;
+  open(output: Output, key?: Key): Reader;
 }
 
 export const NO_EDITS: Editor = {
@@ -77,7 +78,7 @@ export class Spans implements Output {
   readonly found: Span[] = [];
   settled = 0;
 
-  static in(editor: Editor, text: string, key?: string): Span[] {
+  static in(editor: Editor, text: string, key?: Key): Span[] {
     const spans = new Spans();
     if (editor.mayEdit(text, key)) editor.open(spans, key).read(text, true);
     return spans.found;

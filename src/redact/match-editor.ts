@@ -15,6 +15,7 @@ import type { Searcher } from '../runtime/searcher.js';
 import type { FilterOptions, Replacement, RewriteOptions, RewriteStreamOptions } from '../runtime/types.js';
 import { type OptionNames, requireKnownOptions, requireOneOf } from '../support/options.js';
 import type { Editor, Output, Reader } from './editor.js';
+import type { Key } from './key.js';
 import { MatchReader, Pass } from './match-reader.js';
 
 export interface RedactOptions<Data = unknown> extends FilterOptions<Data> {
@@ -48,10 +49,10 @@ const ORDINARY_SPELLINGS = [
   foldTypography,
   foldEmphasis,
 ];
-/** A key is searched again with each value under it, so only its end is used. */
-const MAX_KEY_LENGTH = 128;
 
-const prefixOf = (key: string) => `${key.slice(-MAX_KEY_LENGTH)}: `;
+const nameOf = (key: Key) => `${key.name}: `;
+const pathOf = (key: Key) => `$${key.path}: `;
+const readsPath = (entry: Entry) => entry.pattern !== undefined && entry.keyword.startsWith('^\\$\\.');
 const standsAlone = (entry: Entry) => entry.unless === undefined;
 const dependsOnKey = (entry: Entry) => (entry.pattern ?? entry.near ?? entry.unless) !== undefined;
 
@@ -107,24 +108,31 @@ export class MatchEditor<Data> implements Editor {
     return this.#searcher().mayMatchInside(text);
   }
 
-  mayEdit(text: string, key?: string): boolean {
+  mayEdit(text: string, key?: Key): boolean {
     const searcher = this.#searcher();
     if (key === undefined) return searcher.contains(text, this.#options);
     return (
       searcher.mayMatchInside(text) &&
-      (searcher.contains(text, this.#options) || searcher.contains(prefixOf(key) + text, this.#options))
+      (searcher.contains(text, this.#options) ||
+        searcher.contains(nameOf(key) + text, this.#options) ||
+        searcher.contains(pathOf(key) + text, this.#options))
     );
   }
 
   /**
-   * A value with a key is searched twice. Patterns and context read `key: value`. It is also read alone, so that
-   * `^` finds its start and no keyword runs in from the key.
+   * A value with a key is searched three times. Patterns and context read `key: value`. It is also read alone, so that
+   * `^` finds its start and no keyword runs in from the key. Only a pattern that asks reads `$.outer.key: value`, since
+   * an outer key is no context for all that lies under it.
    */
-  open(output: Output, key?: string): Reader {
+  open(output: Output, key?: Key): Reader {
     const passes =
       key === undefined
         ? [this.#pass('')]
-        : [this.#pass('', standsAlone), this.#pass(prefixOf(key), dependsOnKey)];
+        : [
+            this.#pass('', standsAlone),
+            this.#pass(nameOf(key), dependsOnKey),
+            this.#pass(pathOf(key), readsPath),
+          ];
     return new MatchReader(passes, this.#merges, this.#replacement as Replacement, output);
   }
 

@@ -66,6 +66,17 @@ it.each([
   ['4111\u00a01111\u00a01111\u00a01111', '#'],
   ['http://192.0.2.1:80/hosts/192.0.2.2', 'http://#:80/hosts/#'],
   ['redis://:s3cr@t@cache:6379', 'redis://:#@cache:6379'],
+  ['4111.1111.1111.1111', '#'],
+  ['3782.822463.10005', '#'],
+  ['4111.111111111111', '4111.111111111111'],
+  ['Server=x;Uid=sa;Pwd=Hunter2xyz;', 'Server=x;Uid=sa;Pwd=#;'],
+  ['Password=Hunter2xyz;Initial Catalog=x', 'Password=#;Initial Catalog=x'],
+  ['DB_PASSWORD=ab&cdEF12xyz', 'DB_PASSWORD=#'],
+  ['A=1\nDB_PASSWORD=ab(c;d=EF12\nB=2', 'A=1\nDB_PASSWORD=#\nB=2'],
+  ['with password=ab,cdEF12xyz, then', 'with password=#, then'],
+  ['?pass=abcd12&efg&user=x&password2=abcd12', '?pass=#&user=x&password2=#'],
+  ['PWD=/home/user1 pass=12 fail=0', 'PWD=/home/user1 pass=12 fail=0'],
+  ['password: hunter2\nhost: db', 'password: #\nhost: db'],
   ['Enter your password: then press OK', 'Enter your password: then press OK'],
 ])('redacts just the value in %j', (text, expected) => {
   expect(redactValue(detectors, text, '#')).toBe(expected);
@@ -94,9 +105,27 @@ describe('in JSON', () => {
       { password: '$e1', 'x-api-key': 'abc', token: 'the' },
       { password: '#', 'x-api-key': '#', token: 'the' },
     ],
+    ...'password_confirmation passwordConfirm password2 pwd pass dbPass userPwd client_secret'
+      .split(' ')
+      .map((key) => [{ [key]: 'Tr0ub4dor&3x y' }, { [key]: '#' }]),
+    [{ password: 'line1\nline2' }, { password: '#' }],
+    [
+      { password: { old: 'hunter2', all: [{ new: 'a b' }] }, user: 'x' },
+      { password: { old: '#', all: [{ new: '#' }] }, user: 'x' },
+    ],
+    ...[
+      {
+        pass: 12,
+        bypass: 'cache',
+        pwd: '/home/x',
+        passwordPolicy: { min: 8 },
+        call: { time: 1767225600000 },
+      },
+    ].map((kept) => [kept, kept]),
     [{ body: '{"password":"letmein"}' }, { body: '{"password":"#"}' }],
   ])('reads the key of each value: %j', (value, expected) => {
     expect(JSON.parse(redactJson(detectors, JSON.stringify(value), '#'))).toEqual(expected);
+    expect(redactValue(detectors, value, '#')).toEqual(expected);
   });
 
   it('leaves nothing of any value', () => {

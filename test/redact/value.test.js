@@ -121,3 +121,13 @@ it('refuses a value nested more than 256 deep, in a log, a prompt or a chunk', a
   const delta = JSON.parse(`${'{"a":'.repeat(5000)}1${'}'.repeat(5000)}`);
   await expect(collect(redactChatStream(names, [{ choices: [{ delta }] }]))).rejects.toMatchObject(limit);
 });
+
+it('keeps what headers, queries and regular expressions hold', async () => {
+  const value = [new Headers({ to: 'Dana' }), new URLSearchParams('a=Dana&a=x&b=y'), /Dana/i, /x/];
+  expect(redactValue(await createMatcher(['Dana']), value, '#')).toEqual([
+    { to: '#' },
+    { a: ['#', 'x'], b: 'y' },
+    '/#/i',
+    /x/,
+  ]);
+});

@@ -2,6 +2,7 @@
 // A model's JSON may be cut short or malformed: from where it goes wrong, it is read as prose.
 import { AcorError } from '../../support/errors.js';
 import { EditedText, type Editor, type Output, type Reader } from '../editor.js';
+import { type Key, keyIn } from '../key.js';
 import { UniqueKeys } from '../unique-keys.js';
 import { decode, encode, endOf, endOfInside, StringReader } from './string.js';
 
@@ -10,7 +11,7 @@ export type Content = 'json' | 'prose';
 
 export interface TextOptions {
   content?: Content;
-  key?: string;
+  key?: Key;
   /** How many JSON strings this text lies inside. */
   level?: number;
 }
@@ -32,7 +33,9 @@ const CUT_SCALAR = /(?:[-+\d.eE]{1,400}|[a-z]{1,5})\s{0,400}$/y;
 
 interface Container {
   /** Of the field that is being read. An array's items have the array's. */
-  key: string | undefined;
+  key: Key | undefined;
+  /** That of an object itself. */
+  parent?: Key;
   /** Undefined in an array. */
   keys: UniqueKeys | undefined;
   expectsKey: boolean;
@@ -53,7 +56,7 @@ function holdsJson(text: string): boolean {
   return OPENER.test(text) || endOf(LIST, text, 0) >= 0;
 }
 
-function mayEditText(editor: Editor, text: string, key: string | undefined): boolean {
+function mayEditText(editor: Editor, text: string, key: Key | undefined): boolean {
   return holdsJson(text) || editor.mayEdit(text, key);
 }
 
@@ -142,7 +145,12 @@ class JsonReader implements Reader {
     else if (next === ',') container.expectsKey = container.keys !== undefined;
     else if (next === '[') this.#containers.push({ key: container.key, keys: undefined, expectsKey: false });
     else if (next === '{')
-      this.#containers.push({ key: undefined, keys: new UniqueKeys(), expectsKey: true });
+      this.#containers.push({
+        key: container.key,
+        parent: container.key,
+        keys: new UniqueKeys(),
+        expectsKey: true,
+      });
     else {
       if (this.#containers.length > 1) this.#containers.pop();
       this.#endValue();
@@ -194,7 +202,7 @@ class JsonReader implements Reader {
     const unique = (container.keys as UniqueKeys).claim(key, edited);
     if (unique === key) this.#output.keep(this.#key.length);
     else this.#output.replace(this.#key.length, () => encode(unique));
-    container.key = key;
+    container.key = keyIn(container.parent, key);
     container.expectsKey = false;
     this.#key = '';
   }

@@ -1,6 +1,7 @@
 // Edits a copy of one request, or of one reply with all of its events. A shape says what to leave alone.
 import type { EditedText } from '../editor.js';
 import { editText, rewriterOf } from '../json/reader.js';
+import { type Key, keyIn } from '../key.js';
 import { UniqueKeys } from '../unique-keys.js';
 import { define, Edited, type Fields, isObject, requireDepth, ValueEditor } from '../value.js';
 import { editFile } from './files.js';
@@ -50,7 +51,7 @@ export class BodyEditor {
     return kind === 'reasoning' ? this.#direction.reasoning : this.#direction.text;
   }
 
-  #edit(value: unknown, treatment: Treatment, holder: Fields, depth: number, key?: string): unknown {
+  #edit(value: unknown, treatment: Treatment, holder: Fields, depth: number, key?: Key): unknown {
     if (value instanceof Edited) return value.text;
     if (typeof treatment === 'object') return this.#editShaped(value, treatment, depth);
     switch (treatment) {
@@ -104,13 +105,13 @@ export class BodyEditor {
       const isKept = !hasCallersKeys && (Object.hasOwn(shape, key) || FIELD_NAME.test(key));
       const name = keys.claim(key, isKept ? key : this.#editData(key));
       const treatment = treatmentOf(shape, fields, key) ?? (isNumber(value) ? 'opaque' : 'data');
-      const edited = this.#edit(value, treatment, fields, depth + 1, key);
+      const edited = this.#edit(value, treatment, fields, depth + 1, keyIn(undefined, key));
       if (edited !== undefined || value === undefined) define(copy, name, edited);
     }
     return copy;
   }
 
-  #editData(text: string, key?: string): string {
+  #editData(text: string, key?: Key): string {
     return this.#repeats.get(text) ?? editText(this.#direction.text, text, { key });
   }
 

@@ -1,5 +1,6 @@
 // The way from names to placeholders, and the way back.
 import { type Editor, type Output, Spans } from '../editor.js';
+import type { Key } from '../key.js';
 import type { Placeholders } from './placeholders.js';
 import { LOOK_BACK, possiblePlaceholdersIn } from './spellings.js';
 
@@ -20,7 +21,7 @@ export function hidingEditor(names: Editor, placeholders: Placeholders): Editor 
     output.keep(text.length - at);
   }
 
-  function hide(text: string, key: string | undefined, output: Output): void {
+  function hide(text: string, key: Key | undefined, output: Output): void {
     const spans = Spans.in(names, text, key);
     // A placeholder's brackets end the words beside it, so each stretch between two names is read alone.
     const between = [...spans, { start: text.length }].map(({ start }, i) =>
