@@ -151,6 +151,34 @@ it('finds a name that a reply cuts between its text blocks', async () => {
   }
 });
 
+it('finds a name that a stream of Responses cuts between its parts', async () => {
+  const whole = 'To Dana Scully or Dana';
+  for (let first = 1; first < whole.length; first += 2) {
+    for (let second = first; second < whole.length; second += 3) {
+      const texts = [whole.slice(0, first), whole.slice(first, second), whole.slice(second)];
+      const content = texts.map((text) => ({ type: 'output_text', text }));
+      const given = content.flatMap((part, content_index) =>
+        [
+          { type: 'response.content_part.added', part: { ...part, text: '' } },
+          ...Array.from(part.text, (delta) => ({ type: 'response.output_text.delta', delta })),
+          { type: 'response.output_text.done', text: part.text },
+          { type: 'response.content_part.done', part },
+        ].map((event) => ({ ...event, item_id: 'i', output_index: 0, content_index })),
+      );
+      given.push({ type: 'response.output_item.done', output_index: 0, item: { type: 'message', content } });
+      const events = await streamOf(given.map((event, sequence_number) => ({ ...event, sequence_number })));
+      const all = (type) => events.filter((event) => event.type === `response.${type}`);
+      const streamed = texts.map(() => '');
+      for (const { content_index, delta } of all('output_text.delta')) streamed[content_index] += delta;
+      expect(streamed.join('')).toBe('To # or Dana');
+      expect(all('output_text.done').map(({ text }) => text)).toEqual(streamed);
+      expect(all('content_part.done').map(({ part }) => part.text)).toEqual(streamed);
+      expect(events.at(-1).item.content.map(({ text }) => text)).toEqual(streamed);
+      expect(events.map((event) => event.sequence_number)).toEqual(events.map((_, i) => i));
+    }
+  }
+});
+
 it.each([
   ['Gemini', 'data: {"candidates":[{"content":{"parts":[{"text":"Dana "}]}}]}\n\n'],
   ['Bedrock', 'data: {"contentBlockDelta":{"delta":{"text":"Dana "}},"usage":{}}\n\n'],

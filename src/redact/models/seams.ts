@@ -40,7 +40,9 @@ export interface TextEvents {
   roleOf(event: Fields): 'start' | 'delta' | 'end' | 'aside' | 'other';
   partOf(event: Fields): unknown;
   textOf(delta: Fields): string;
+  /** One more delta for a part. */
   deltaOf(part: unknown, text: string): Fields;
+  withText(delta: Fields, text: string): Fields;
 }
 
 interface Seam {
@@ -107,7 +109,7 @@ export class StreamSeams {
       const text = events.textOf(event);
       const wanted = overhang - moved.length;
       moved += text.slice(0, wanted);
-      return events.deltaOf(events.partOf(event), text.slice(wanted));
+      return events.withText(event, text.slice(wanted));
     });
     this.#seam = undefined;
     this.#tail = '';

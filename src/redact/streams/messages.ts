@@ -42,6 +42,7 @@ const TEXT_EVENTS: TextEvents = {
   partOf: (event) => event.index,
   textOf: (event) => deltaIn(event).text as string,
   deltaOf: (index, text) => deltaEvent({ index, type: 'text_delta', field: 'text' }, text),
+  withText: (event, text) => ({ ...event, delta: { ...deltaIn(event), text } }),
 };
 
 export class MessagesEditor implements EventEditor {
