@@ -24,6 +24,7 @@ const TEXT_EVENTS: TextEvents = {
   partOf: (part) => part.id,
   textOf: (part) => part.delta as string,
   deltaOf: (id, delta) => ({ type: 'text-delta', id, delta }),
+  withText: (part, delta) => ({ ...part, delta }),
 };
 
 export class SdkPartsEditor implements EventEditor {
