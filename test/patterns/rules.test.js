@@ -14,6 +14,8 @@ test.each([
   [CARD, 'pay 4111 1111 1111 1112.', []],
   [CARD, `${VISA} 12`, [VISA]],
   [CARD, `12 ${VISA}`, [VISA]],
+  [CARD, `90210 ${VISA}`, [VISA]],
+  [{ source: r`\b\d{4}(?: \d{4}){3}\b`, check: 'luhn' }, `4021 ${VISA} 12`, [VISA]],
   [CARD, '411111111111111112', []],
   [CARD, `${VISA} ${VISA}`, [VISA, VISA]],
   [{ source: r`card:(?<match>(?:\d ?){12,18}\d)`, check: 'luhn' }, `card:${VISA} 12`, [VISA]],
@@ -70,9 +72,12 @@ function cardsIn(text, source) {
   const cards = [];
   for (const { 0: span, index } of text.matchAll(new RegExp(source, 'g'))) {
     const last = index + span.length;
-    if (passes(index, last)) cards.push([index, last, 1]);
-    for (let start = Math.max(index, cards.at(-1)?.[1] ?? 0); start < last; start++) {
-      let end = last;
+    if (passes(index, last)) {
+      cards.push([index, last, 1]);
+      continue;
+    }
+    for (let start = index; start < last; start++) {
+      let end = text.length;
       while (
         end > start &&
         !(isCut(start) && isCut(end) && whole.test(text.slice(start, end)) && passes(start, end))
@@ -83,10 +88,10 @@ function cardsIn(text, source) {
       start = end - 1;
     }
   }
-  return cards;
+  return cards.sort((a, b) => a[1] - b[1] || a[0] - b[0]);
 }
 
-test('a failed check tries the matches inside it, on random digits', () => {
+test('a failed check tries the matches that start inside it, on random digits', () => {
   const source = r`(?:\d[ -]?){2,7}\d`;
   const set = compile([{ source, check: 'luhn' }]);
   let cardCount = 0;

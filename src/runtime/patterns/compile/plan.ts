@@ -15,8 +15,6 @@ export interface Rule {
   id: number;
   checksum: ((lettersAndDigits: string) => boolean) | undefined;
   minEntropy: number;
-  /** The length of its shortest match. */
-  leastUnits: number;
   /** What is reported may be only a part of the match. */
   isNarrowed: boolean;
 }
@@ -53,7 +51,6 @@ function plan(spec: PatternSpec, id: number): Planned {
     id,
     checksum,
     minEntropy: spec.minEntropy ?? 0,
-    leastUnits: root.min,
     isNarrowed: root.hasGroup || checksum !== undefined,
   };
   let literals = bestTrigger(root, findLiteral);

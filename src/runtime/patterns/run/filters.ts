@@ -4,6 +4,7 @@ import { unitsToString } from '../../../support/units.js';
 import { joinsWords } from '../../search/boundaries.js';
 import type { Rule } from '../compile/plan.js';
 import { MATCH_END, MATCH_WORDS, SPAN_END, SPAN_START } from '../interface.generated.js';
+import { MAX_CHECKED_UNITS } from '../limits.js';
 import type { Runnable } from './machine.js';
 import type { TextTail } from './text-tail.js';
 
@@ -15,7 +16,7 @@ export interface Candidate {
   spanEnd: number;
 }
 
-/** A pattern's matches from `start` to each end inside one match, shortest first. Undefined if they need more text. */
+/** A pattern's matches from `start` to each of their ends, shortest first. Undefined if they need more text. */
 type EndLister = (start: number) => Candidate[] | undefined;
 
 const NEITHER_LETTER_NOR_DIGIT = /[^\p{L}\p{Nd}]/gu;
@@ -87,7 +88,8 @@ export function endLister(
   const { machine, program } = set;
   const { units, words } = machine.scanner;
   const origin = Math.max(tail.start, match.start - set.lookBehind);
-  const end = Math.min(tail.end, match.end + set.lookAhead);
+  const lastEnd = Math.min(tail.end, match.end + MAX_CHECKED_UNITS);
+  const end = Math.min(tail.end, lastEnd + set.lookAhead);
   const isTextEnd = isEnd && end === tail.end;
   units.set(tail.view(origin, end), machine.text >>> 1);
   return (start) => {
@@ -95,7 +97,7 @@ export function endLister(
       program.address,
       index,
       start - origin,
-      match.end - origin,
+      lastEnd - origin,
       end - origin,
       isTextEnd,
     );
@@ -115,11 +117,12 @@ export function endLister(
 }
 
 /**
- * The match if it passes its check. If not, the pattern's other matches inside it that do: leftmost, then longest,
- * without overlaps. Undefined while that depends on text to come.
+ * The match if it passes its check. If not, the pattern's other matches that start inside it and do: leftmost,
+ * then longest. The last may end beyond it, as a card number does after a postcode. Undefined while that depends on
+ * text to come.
  */
 export function checked(
-  { checksum, leastUnits }: Rule,
+  { checksum }: Rule,
   tail: TextTail,
   isEnd: boolean,
   match: Candidate,
@@ -127,19 +130,21 @@ export function checked(
 ): Candidate[] | undefined {
   if (checksum === undefined || checksum(lettersOf(textOf(tail, match.spanStart, match.spanEnd))))
     return [match];
-  if (match.end - match.start === leastUnits) return [];
   if (match.end === tail.end && !isEnd) return undefined;
-  const { letters, cuts } = cutsOf(tail, match);
-  const passes = ({ spanStart, spanEnd }: Candidate): boolean => {
+  const inside = cutsOf(tail, match);
+  const passes = ({ end, spanStart, spanEnd }: Candidate): boolean => {
+    // A group that lies wholly beyond belongs to the pattern's next match.
+    if (spanStart >= match.end) return false;
+    const { letters, cuts } = end > match.end ? cutsOf(tail, { ...match, end }) : inside;
     const from = cuts[spanStart - match.start];
     const to = cuts[spanEnd - match.start];
     return from !== undefined && to !== undefined && checksum(letters.slice(from, to));
   };
   const listEnds = listerFor(match);
   const passed: Candidate[] = [];
-  for (let start = match.start; start + leastUnits <= match.end; start++) {
+  for (let start = match.start; start < match.end; start++) {
     // Where a group is reported, it is the group that must not begin inside a run.
-    if (start > match.start && cuts[start - match.start] === undefined) continue;
+    if (start > match.start && inside.cuts[start - match.start] === undefined) continue;
     const others = listEnds(start);
     if (others === undefined) return undefined;
     const best = others.findLast(passes);
