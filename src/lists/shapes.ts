@@ -25,6 +25,7 @@ const MANY_LINES = 20;
 const ANY_SEPARATOR = `[${SEPARATORS.join('')}]`;
 const CJK = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 const AS_HOSTS: ListFix = { action: 'read its host names', options: { format: 'hosts' } };
+const AS_PATTERNS: ListFix = { action: 'read patterns', options: { format: 'patterns' } };
 
 /** In order: a hosts file may have tabs, and the right side of a mapping may have commas. */
 const DETECTORS: Detector[] = [
@@ -42,8 +43,15 @@ const DETECTORS: Detector[] = [
   byPattern(
     /\\[dswb][+*{]|^\\b\w|\w\\\.[\w(]|\(\^\||\(\?[:i]|\w\.[*+]\??\w|\[\w{2,}\]\{\d|\[\^?(?:a-z|0-9|A-Z)|\(\w+\|\w+[|)]|^\^\w.*\$$/m,
     'a regular expression',
-    { action: 'read patterns', options: { format: 'patterns' } },
+    AS_PATTERNS,
     /[\\([^*+]/,
+  ),
+  // `/api/users` and `/ads/` are paths, so it takes a usual flag or a mark of a pattern.
+  byPattern(
+    /^\/(?:(?:[^/\\\n]|\\.)+\/(?:gi?|ig?)m?s?u?|(?=[^/\n]*[^/\n*][+|\\[])[^/\n]+\/)$/m,
+    'a regular expression',
+    AS_PATTERNS,
+    /^[ \t]*\//m,
   ),
   findTabs,
   findTrailingSeparators,

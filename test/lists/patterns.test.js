@@ -101,3 +101,19 @@ it('a heading in capitals gives the verdict of one in small letters', async () =
   const policy = { rules: [{ name: 'mild', when: { severity: 2 }, action: 'mask' }] };
   expect((await createMatcher(entries, { policy })).check('spam').action).toBe('mask');
 });
+
+it.each(['pattern\n/free nitro/i\n', '/free nitro/i\n/x+y/\n'])(
+  'takes no literal in %j for a keyword',
+  async (text) => {
+    const { fixes } = await readList(text).catch((error) => error);
+    const list = await readList(text, fixes[0].options);
+    expect(await matching(list, ['FREE nitro', 'pattern'])).toEqual(['FREE nitro']);
+  },
+);
+
+it('warns of a literal among keywords or in a cell, and not of a path', async () => {
+  const reasons = async (text) => (await readList(text)).warnings.map(({ reason }) => reason).join();
+  expect(await reasons('a\nb\n/x+y/\n')).toMatch(/regular expression/);
+  expect(await reasons('pattern,severity\n/free nitro/i,1\n')).toMatch(/slashes/);
+  expect(await reasons('/ads/\n/static/img\n/user/id\n')).toBe('');
+});

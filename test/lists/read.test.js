@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { ListError, readList } from '../../dist/lists.js';
+import { ListError, readList, readPolicy } from '../../dist/lists.js';
 
 const entriesOf = async (text, options) => (await readList(text, { entries: true, ...options })).entries;
 const reasonsOf = async (text, options) =>
@@ -279,3 +279,23 @@ it.each([
 ])('refuses misuse: %j, %j', (source, options, kind) =>
   expect(readList(source, options)).rejects.toThrow(kind),
 );
+
+it('reads even two host names as hosts', async () => {
+  expect((await readList('evil.com\nbad.org\n')).entries).toEqual(
+    ['evil.com', 'bad.org'].map((keyword) => ({ keyword, wholeWord: 'domain' })),
+  );
+  expect((await readList('node.js\nvue.js\n')).format).toBe('lines');
+});
+
+it('reads an array in a cell, and warns of values that are only joined', async () => {
+  const { entries, warnings } = await readList('term\ttags\nw\t["a","b"]\nx\ta\ny\ta; b\nz\t[1]\n', {
+    entries: true,
+  });
+  expect(entries.map(({ data }) => data.tags)).toEqual([['a', 'b'], 'a', 'a; b', '[1]']);
+  expect(warnings).toMatchObject([{ line: 4, reason: expect.stringContaining('is one value') }]);
+});
+
+it('refuses an id that JSON would round', async () => {
+  const text = '{"rules":[{"name":"a","action":"log",\n"context":{"channel":123456789012345678}}]}';
+  await expect(readPolicy(text)).rejects.toThrow(/line 2.*long id as a string/);
+});

@@ -36,12 +36,13 @@ export function isBlocklistComment(text: string): boolean {
   return COMMENT.test(text);
 }
 
-/** Whether at least `share` of the first lines are bare host names or addresses, and too many for chance. */
+/** Whether at least `share` of the first lines are bare host names or addresses, and not by chance. */
 export function areHostNames(lines: Iterable<Line>, share: number): boolean {
   const sample = firstOf(lines, SAMPLE_LINES);
   const hosts = sample.filter(({ text }) => text.includes('.') && hostOf(text) !== undefined);
   const sure = hosts.filter(({ text }) => COMMON_ENDING.test(text) || IPV4.test(text));
-  return hosts.length > 2 && hosts.length >= sample.length * share && sure.length * 3 >= hosts.length;
+  if (hosts.length <= 2) return sure.length > 0 && sure.length === sample.length;
+  return hosts.length >= sample.length * share && sure.length * 3 >= hosts.length;
 }
 
 /** The host, without a final dot or a mark that stands for its subdomains. */

@@ -28,7 +28,8 @@ export function isBlocklist(file: ListFile): boolean {
   const kinds = sample.map(({ text }) => rules.read(text)?.kind).filter((kind) => kind !== undefined);
   if (kinds.includes('block') && kinds.length * 2 >= sample.length) return true;
   const names = sample.map(({ text, line }) => ({ text: withoutComment(text), line }));
-  return areHostNames(names, 0.99);
+  // One name may as well be a keyword, and gets a warning.
+  return names.length > 1 && areHostNames(names, 0.99);
 }
 
 export async function readHosts(file: ListFile): Promise<Reading> {

@@ -101,6 +101,11 @@ export function numberReaderFor(
   return areNumbers ? (cell) => Number(cell.normalize('NFKC').replace(',', '.')) : undefined;
 }
 
+/** The values of a cell such as `["spam","fraud"]`. `[1]` alone is more likely a footnote. */
+export function readArray(cell: string): unknown[] | undefined {
+  return /^\[\s*(?:"|[^\],]+,)/.test(cell) ? (parseJsonCell(cell) as unknown[] | undefined) : undefined;
+}
+
 /** Undefined if the cell is not JSON. */
 export function parseJsonCell(cell: string): unknown {
   try {

@@ -12,13 +12,13 @@ import {
   warnOfLeftOut,
 } from '../entries/columns.js';
 import { checkComments, SKIP_COMMENTS } from '../formats/comments.js';
-import { doubtOuterSpaces } from '../formats/patterns.js';
+import { doubtPatterns } from '../formats/patterns.js';
 import type { Line, ListFile } from '../list-file.js';
 import { isName } from '../options.js';
 import { checkPolicy } from '../policy.js';
 import { listSome, quote } from '../problems.js';
 import { checkShape } from '../shapes.js';
-import { isMarker, numberReaderFor, parseJsonCell, readValue, unguard } from './cells.js';
+import { isMarker, numberReaderFor, parseJsonCell, readArray, readValue, unguard } from './cells.js';
 import { findLayout, firstTableRow, type Layout } from './headings.js';
 import { chooseDelimiter, type Row, readRows, statedDelimiter } from './rows.js';
 
@@ -64,6 +64,8 @@ export async function readTableRows(
   requireDistinctNames(file, used, heading);
   const details = used.filter(({ index }) => index !== patternAt);
   for (const column of details) if (column.role === undefined) typeNumbers(file, body, column, delimiter);
+  for (const column of details)
+    if (column.role === undefined && !marker) doubtSeveralValues(file, body, column);
   if (!marker && indexes.length > 0)
     doubtRows(file, body, indexes[0], !others.some(({ isFilled }) => isFilled));
 
@@ -95,7 +97,7 @@ export async function readTableRows(
       collector.add(marker ? unguard(text) : text, line, fields);
     }
   }
-  doubtOuterSpaces(file, patterns);
+  doubtPatterns(file, patterns);
   const leftOut = others
     .filter((other) => other.isFilled && !used.includes(other))
     .map(({ name, index }) => (heading && name ? quote(name) : String(index + 1)));
@@ -233,6 +235,19 @@ function requireDistinctNames(file: ListFile, columns: OtherColumn[], heading: R
   }
 }
 
+/** `spam; fraud` is one value, which no test of `spam` fits. A cell with `spam` alone shows that it is meant as two. */
+function doubtSeveralValues(file: ListFile, body: Row[], { index, name }: OtherColumn): void {
+  const joined = body.filter(({ cells }) => /\D[;,|]/.test(cells[index] ?? '') && !readArray(cells[index]));
+  if (joined.length === 0) return;
+  const values = new Set(body.map(({ cells }) => cells[index]).filter(Boolean));
+  const row = joined.find(({ cells }) => cells[index].split(/[;,|]/).some((part) => values.has(part.trim())));
+  if (row)
+    file.warn(
+      row.line,
+      `${quote(row.cells[index])} in ${quote(name)} is one value. Write several as ["a","b"]`,
+    );
+}
+
 function fieldsOf(file: ListFile, { cells, line }: Row, columns: OtherColumn[]): Field[] {
   const isExport = file.marker !== undefined;
   const fields: Field[] = [];
@@ -241,6 +256,8 @@ function fieldsOf(file: ListFile, { cells, line }: Row, columns: OtherColumn[]):
     if (!cell) continue;
     const text = isExport ? unguard(cell) : cell;
     let value: unknown = role === undefined ? (readNumber?.(cell) ?? readValue(cell, isExport)) : text;
+    // An export's cell that looks like an array holds a string.
+    if (role === undefined && !isExport) value = readArray(cell) ?? value;
     if (role === 'data') {
       // An export has JSON here. In anyone else's table, only what is plainly JSON is taken for it.
       const json = isExport || /^[[{]/.test(text) ? parseJsonCell(text) : undefined;
