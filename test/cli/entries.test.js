@@ -158,3 +158,16 @@ it('masks the union of overlapping matches, by the rule that suits every script'
   ];
   expect((await acor(args, { input: 'John Smith Barney, class, 사기를' })).stdout).toBe('_, class, _를');
 });
+
+it('says how to remove a pattern, and keeps no column from the policy unasked', async () => {
+  const policy = folder.write('mild.yml', 'rules: [{ name: mild, when: { severity: 1 }, action: mask }]');
+  const sheet = folder.write('mild.csv', 'term,Severity\ndarn,1\n');
+  await json('add', '--words', sheet, '-e', 'free\\s+nitro', '--policy', policy);
+  const results = await Promise.all([
+    raw('remove', 'free\\s+nitro'),
+    raw('replace', '--latest', '--words', sheet),
+    raw('add', '--words', sheet),
+  ]);
+  expect(results[0].stderr).toMatch(/nothing was removed.* -e/);
+  expect(results.slice(1)).toEqual(Array(2).fill(failure(2, /policy tests "Severity".*--entries/)));
+});

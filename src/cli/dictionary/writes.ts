@@ -13,6 +13,8 @@ import { toGoReceipt } from './results.js';
 import { type DictionaryFlags, readStored, withDictionary } from './session.js';
 import { refuseShrink, refuseShrinkUnread } from './shrink.js';
 
+const PATTERN_MARK = /[\\[(|+*?^$]/;
+
 export function create(flags: DictionaryFlags): Promise<void> {
   return withDictionary(flags, { create: true }, async (dictionary, signal) => {
     const version = await dictionary.readVersion({ signal });
@@ -26,13 +28,15 @@ export async function add(args: string[], flags: DictionaryFlags): Promise<void>
   const list = await readOperands(args, flags);
   const { entries, caseSensitive, policy, parts = [] } = list;
   const bringsPolicy = policy !== undefined && flags.policy === undefined;
-  const dependsOnStored = bringsPolicy || parts.some(({ fields }) => fields.length > 0);
+  const dependsOnStored =
+    bringsPolicy || unreadColumns(list, flags).length > 0 || parts.some(({ fields }) => fields.length > 0);
   await write({ ...flags, caseSensitive }, { create: true }, async (dictionary, options) => {
     const commit = (add: typeof entries, expectedVersion: string | undefined) =>
       dictionary.update({ add, policy }, { ...options, expectedVersion });
     if (!dependsOnStored) return toGoReceipt(await commit(entries, flags.expectedVersion));
     const receipt = await onCurrent(dictionary, flags, options, async (current, version) => {
       if (bringsPolicy) refuseOtherPolicy(list, current);
+      refuseUnreadColumn(list, current, flags);
       const stored = () => readStored(current, options.signal);
       return commit(await keepStoredDetails(list, stored, { replaces: false }), version);
     });
@@ -49,14 +53,43 @@ function refuseOtherPolicy(list: WordList, { policy }: Snapshot): void {
   );
 }
 
+/** The headings of each table whose data was left out without `--no-entries`. */
+function unreadColumns({ parts = [] }: WordList, { entries }: DictionaryFlags): string[] {
+  if (entries !== undefined) return [];
+  return parts.flatMap(({ columns, fields }) =>
+    columns.length < 2 || fields.some((field) => field.startsWith('data')) ? [] : columns,
+  );
+}
+
+/** Without the data that a rule tests, an entry would get another action. */
+function refuseUnreadColumn(list: WordList, { policy }: Snapshot, flags: DictionaryFlags): void {
+  const tested = (policy?.rules ?? []).flatMap(({ when = {} }) =>
+    Object.keys(when).map((field) => field.toLowerCase()),
+  );
+  const column = unreadColumns(list, flags).find((name) => tested.includes(name.toLowerCase()));
+  if (column === undefined) return;
+  throw new UsageError(
+    `the dictionary's policy tests ${JSON.stringify(column)}. To read that column, pass --entries; to leave it out, --no-entries`,
+  );
+}
+
 export async function remove(args: string[], flags: DictionaryFlags): Promise<void> {
   if (flags.policy !== undefined)
     throw new UsageError('remove takes no --policy. To clear it, run acor dictionary policy --clear');
   const { entries, caseSensitive } = await readOperands(args, flags);
   const { expectedVersion } = flags;
-  await write({ ...flags, caseSensitive }, { create: false }, async (dictionary, options) =>
-    toGoReceipt(await dictionary.update({ remove: entries }, { ...options, expectedVersion })),
-  );
+  await write({ ...flags, caseSensitive }, { create: false }, async (dictionary, options) => {
+    const result = await dictionary.update({ remove: entries }, { ...options, expectedVersion });
+    if (
+      result.removed === 0 ||
+      (result.removed < entries.length && args.some((arg) => PATTERN_MARK.test(arg)))
+    )
+      report(
+        `${result.removed === 0 ? 'nothing was' : 'not all were'} removed. A pattern is named with -e, ` +
+          'and with the flags that acor dictionary export shows',
+      );
+    return toGoReceipt(result);
+  });
 }
 
 export async function setPolicy(file: string | undefined, flags: DictionaryFlags): Promise<void> {
@@ -84,6 +117,7 @@ export async function replace(flags: DictionaryFlags): Promise<void> {
       return toGoReceipt(await dictionary.update(changes, { ...options, expectedVersion, repair: true }));
     }
     const receipt = await onCurrent(dictionary, flags, options, async (current, version) => {
+      refuseUnreadColumn(list, current, flags);
       const stored = () => readStored(current, options.signal);
       const entries = await keepStoredDetails(list, stored, { replaces: true });
       await refuseShrink(current, entries, flags, options);

@@ -22,7 +22,7 @@ export interface WordList<Entries = (string | Entry)[]> {
   parts?: ListPart[];
 }
 
-export interface ListPart extends Pick<List, 'fields' | 'format'> {
+export interface ListPart extends Pick<List, 'fields' | 'format' | 'columns'> {
   entries: Iterable<string | Entry>;
   /** It is a table of entries, or was read as one, so it can stand for all that a dictionary holds. */
   isWhole: boolean;
