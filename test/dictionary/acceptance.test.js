@@ -62,6 +62,21 @@ describe('when Redis loses its data and another process creates the name again',
     expect([reader.size, reader.status().lastError]).toEqual([500, undefined]);
   });
 
+  test('a reader waits for a policy to be back, unless accept decides', async () => {
+    const policy = { otherwise: 'mask' };
+    await (await open(backend.store)).update({ add: ['spam'], policy });
+    const reader = await open(backend.store, { readOnly: true });
+    const trusting = await open(backend.store, { accept: () => true });
+    const writer = await loseAndCreate();
+    await writer.update({ add: ['spam'] });
+    await failsWith(reader.refresh(), 'REFUSED', { message: expect.stringContaining('no policy') });
+    await trusting.refresh();
+    expect([reader, trusting].map((each) => each.check('spam').action)).toEqual(['mask', 'block']);
+    await writer.update({ policy });
+    await reader.refresh();
+    expect(reader.version).toBe(writer.version);
+  });
+
   test('a refresh never creates the dictionary itself', async () => {
     const reader = await open(backend.store);
     await backend.redis.admin.flushall();

@@ -26,6 +26,8 @@ export async function requireAccepted(
       throw refusal('the dictionary was created again, and is empty');
     if (!accept) throw refusal('the dictionary was created again, and is less than half as large');
   }
+  if (isRecreated && previous.hasPolicy && !next.hasPolicy && !accept)
+    throw refusal('the dictionary was created again, and has no policy');
   if (!accept) return;
   const candidate = {
     version,

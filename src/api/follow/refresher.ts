@@ -218,7 +218,12 @@ export class Refresher {
     this.onOutcome?.(outcome);
     const { version, matcher } = this.#serving as LoadedVersion;
     if (before && version !== before.version) {
-      const change = { version, previousVersion: before.version, size: matcher.size };
+      const change = {
+        version,
+        previousVersion: before.version,
+        size: matcher.size,
+        hasPolicy: matcher.policy !== undefined,
+      };
       callSafely(this.#settings.onVersion, change, (error) =>
         callSafely(this.#settings.onRefreshError, toError(error)),
       );
@@ -326,5 +331,5 @@ export class Refresher {
 }
 
 function summarize({ version, matcher }: LoadedVersion): VersionSummary {
-  return { version, size: matcher.size };
+  return { version, size: matcher.size, hasPolicy: matcher.policy !== undefined };
 }

@@ -182,8 +182,13 @@ class Publisher {
     if (published?.version !== current.version) return undefined;
     const { version } = this.#compiled;
     if (version !== current.version) {
-      const replaced = { version: current.version, size: published.size };
-      await requireAccepted({ version, size: this.#matcher.size }, replaced, accept, signal);
+      const replaced = {
+        version: current.version,
+        size: published.size,
+        hasPolicy: published.policy !== undefined,
+      };
+      const { size, policy } = this.#matcher;
+      await requireAccepted({ version, size, hasPolicy: policy !== undefined }, replaced, accept, signal);
     }
     const change = await compileChanges(published, this.#matcher, version, pace);
     return change && change.bytes.length <= Math.min(maxFileBytes, this.#changeBudget) ? change : undefined;

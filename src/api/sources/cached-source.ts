@@ -68,7 +68,11 @@ export class CachedSource implements VersionSource {
     const isRepair = wanted !== undefined && (!cached || cached.wasBuilt);
     return {
       ...this.#saving({ loaded, seenAt, step, isRepair, seen }),
-      replaces: cached && { version: wanted.version, size: wanted.size },
+      replaces: cached && {
+        version: wanted.version,
+        size: wanted.size,
+        hasPolicy: cached.loaded.matcher.policy !== undefined,
+      },
     };
   }
 

@@ -20,6 +20,8 @@ export interface VersionSummary {
   readonly version: string;
   /** The number of keywords and patterns. */
   readonly size: number;
+  /** Unknown until the version is loaded. */
+  readonly hasPolicy?: boolean;
 }
 
 export interface LoadedVersion {
