@@ -15,6 +15,7 @@ import type { Searcher } from '../runtime/searcher.js';
 import type { FilterOptions, Replacement, RewriteOptions, RewriteStreamOptions } from '../runtime/types.js';
 import { type OptionNames, requireKnownOptions, requireOneOf } from '../support/options.js';
 import type { Editor, Output, Reader } from './editor.js';
+import { foldIdentifiers } from './identifiers.js';
 import type { Key } from './key.js';
 import { MatchReader, Pass } from './match-reader.js';
 
@@ -23,7 +24,7 @@ export interface RedactOptions<Data = unknown> extends FilterOptions<Data> {
   overlaps?: RewriteStreamOptions['overlaps'];
   /**
    * The spellings to see through, besides the searcher's own folds. Default: escapes, invisibles, compatibility,
-   * accents, vowel marks, typography and emphasis. `[]` adds none.
+   * accents, vowel marks, typography, emphasis, and names joined as in `dana-scully`. `[]` adds none.
    */
   folds?: readonly Fold[];
 }
@@ -48,6 +49,7 @@ const ORDINARY_SPELLINGS = [
   foldAccents,
   foldTypography,
   foldEmphasis,
+  foldIdentifiers,
 ];
 
 const nameOf = (key: Key) => `${key.name}: `;

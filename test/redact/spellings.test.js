@@ -45,6 +45,10 @@ it.each([
   ['/users/Dana%20Scully/', '/users/#/'],
   ['/?q=Dana+Scully&n=1', '/?q=#&n=1'],
   ['Dana+Scully', '#'],
+  ['user_Dana_Scully', 'user_#'],
+  ['/u/dana-scully', '/u/#'],
+  ['dana.scully@', '#@'],
+  ['DanaScully', '#'],
   ['<b>O&#39;Neil</b>', '<b>#</b>'],
   ['O’Neil', '#'],
   ['\x1b[31mDana Scully\x1b[0m', '\x1b[31m#\x1b[0m'],
@@ -61,6 +65,21 @@ it.each([
   const pseudonyms = createPseudonyms(names, { wholeWord: 'auto' });
   expect(pseudonyms.hide(text)).toBe(expected.replace('#', '[NAME_1]'));
   expect(pseudonyms.restore(pseudonyms.hide(text))).toBe(text);
+});
+
+it('joins no words across a sentence or a dash', async () => {
+  for (const text of ['Ask Dana. Scully knows', 'Dana - Scully']) await expectEverywhere(names, text, text);
+});
+
+it("finds the name of a message's author", async () => {
+  let sent;
+  const fetch = async (...request) => {
+    sent = await new Request(...request).json();
+    return Response.json({});
+  };
+  const body = JSON.stringify({ messages: [{ role: 'user', name: 'Dana_Scully', content: 'Hi' }] });
+  await redactingFetch(names, 'someone', { fetch })('http://model.invalid', { method: 'POST', body });
+  expect(sent.messages[0].name).toBe('someone');
 });
 
 it('takes other folds, or none', async () => {

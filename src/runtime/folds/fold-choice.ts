@@ -20,7 +20,8 @@ export function requireFolds(folds: Iterable<Fold>): Fold[] {
   if (!given.every((fold) => typeof fold?.load === 'function')) {
     throw new TypeError('folds must be a list of folds, such as [foldAccents, foldLeet]');
   }
-  return FOLD_NAMES.flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
+  // Redaction has a fold of its own, which no policy can name.
+  return [...FOLD_NAMES, 'identifiers'].flatMap((name) => given.find((fold) => fold?.name === name) ?? []);
 }
 
 export class FoldChoice {
