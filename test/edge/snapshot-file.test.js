@@ -210,7 +210,7 @@ test('what is not a snapshot file is named', async () => {
     [broken, /^UNAVAILABLE: the download broke off/],
     [gzipSync(FILES.tables), /^CORRUPT: .* is gzipped/],
     [Buffer.from('spam\neggs\n'), /^CORRUPT: .* needs `acor compile`/],
-    [withField(FILES.tables, 'formatVersion', 3), /^CORRUPT: .* format 3, which needs a newer/],
+    [withField(FILES.tables, 'formatVersion', 4), /^NEWER_FORMAT: .* format 4.*upgrade acor-wasm/],
     [withField(FILES.keywords, 'keywordCount', 2), /^CORRUPT: .* disagrees with its header/],
     [edited(FILES.keywords, (file) => file.fill(0xc0, 49, 50)), /^CORRUPT: .* malformed keyword/],
   ];
