@@ -4,9 +4,6 @@ import { ioredisTransport } from '../../dist/adapters/ioredis/transport.js';
 import { redisStore } from '../../dist/adapters/redis/store.js';
 import { openDictionary } from '../../dist/index.js';
 import { upstashStore } from '../../dist/upstash.js';
-import { dumpKeyspace, loadKeyspace } from '../support/keyspace.js';
-import { startRedisProxy } from '../support/redis-proxy.js';
-import { startUpstashBridge } from '../support/upstash-bridge.js';
 import {
   collect,
   heldInRedis,
@@ -16,7 +13,10 @@ import {
   QUIET,
   storedEntries,
   useBackend,
-} from './helpers.js';
+} from '../dictionary/helpers.js';
+import { dumpKeyspace, loadKeyspace } from '../support/keyspace.js';
+import { startRedisProxy } from '../support/redis-proxy.js';
+import { startUpstashBridge } from '../support/upstash-bridge.js';
 
 const backend = useBackend('ioredis 6');
 const FIRST = [{ keyword: 'a', data: 0 }, { keyword: 'garbage', data: 0 }, { keyword: 'rubbish' }];
