@@ -218,12 +218,7 @@ export class Refresher {
     this.onOutcome?.(outcome);
     const { version, matcher } = this.#serving as LoadedVersion;
     if (before && version !== before.version) {
-      const change = {
-        version,
-        previousVersion: before.version,
-        size: matcher.size,
-        hasPolicy: matcher.policy !== undefined,
-      };
+      const change = { version, previousVersion: before.version, size: matcher.size };
       callSafely(this.#settings.onVersion, change, (error) =>
         callSafely(this.#settings.onRefreshError, toError(error)),
       );
