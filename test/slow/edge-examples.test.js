@@ -121,8 +121,8 @@ describe('examples/vercel-middleware', () => {
       const manifest = JSON.parse(
         await readFile(join(project, '.next/server/middleware-manifest.json'), 'utf8'),
       );
-      // Webpack lists the fold module too, though this program does not use it.
-      expect(manifest.middleware['/'].wasm).toHaveLength(bundler === '--webpack' ? 2 : 1);
+      // A stored list may need the fold and pattern modules, so both lie beside the engine.
+      expect(manifest.middleware['/'].wasm).toHaveLength(3);
 
       const url = await serveNext(project, {
         UPSTASH_REDIS_REST_URL: bridge.url,
